@@ -1,0 +1,152 @@
+"""Time and memory budgets: a refusal before work starts, and a stop while it runs."""
+
+import math
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+
+from exact.errors import BudgetError, InputError
+
+DEFAULT_SECONDS = 300.0
+DEFAULT_GIGABYTES = 4.0
+_GIGABYTE = 1e9
+_SECONDS_BETWEEN_MEMORY_READINGS = 0.05
+
+
+@dataclass(frozen=True)
+class Cost:
+    """A forecast. Floats are fine here: a forecast decides whether to start, never a result."""
+
+    seconds: float = 0.0
+    bytes: float = 0.0
+
+    def __add__(self, other: "Cost") -> "Cost":
+        return Cost(self.seconds + other.seconds, self.bytes + other.bytes)
+
+
+@dataclass(frozen=True)
+class Limits:
+    """What one job may spend."""
+
+    seconds: float = DEFAULT_SECONDS
+    gigabytes: float = DEFAULT_GIGABYTES
+
+    def allow(self, cost: Cost) -> bool:
+        return cost.seconds <= self.seconds and cost.bytes <= self.gigabytes * _GIGABYTE
+
+    def time_words(self) -> str:
+        return f"the time budget of {self.seconds:g} s (raise it with --max-seconds)"
+
+    def memory_words(self) -> str:
+        return f"the memory budget of {self.gigabytes:g} GB (raise it with --max-memory)"
+
+
+class _Meter:
+    """What the running job has spent. Memory counts from the job's start."""
+
+    def __init__(self, limits: Limits) -> None:
+        import psutil
+
+        self._limits = limits
+        self._process = psutil.Process()
+        self._started = self._last_reading = time.monotonic()
+        self._baseline = self._process.memory_info().rss
+
+    def check(self) -> None:
+        now = time.monotonic()
+        if now - self._started > self._limits.seconds:
+            raise BudgetError(f"stopped at {self._limits.time_words()}; a smaller job may fit")
+        if now - self._last_reading > _SECONDS_BETWEEN_MEMORY_READINGS:
+            self._last_reading = now
+            used = self._process.memory_info().rss - self._baseline
+            if used > self._limits.gigabytes * _GIGABYTE:
+                raise BudgetError(
+                    f"stopped at {self._limits.memory_words()}; a smaller job may fit"
+                )
+
+
+_limits: ContextVar[Limits] = ContextVar("limits", default=Limits())  # noqa: B039 (frozen)
+_meter: ContextVar[_Meter | None] = ContextVar("meter", default=None)
+
+
+@contextmanager
+def limits(
+    seconds: float = DEFAULT_SECONDS, gigabytes: float = DEFAULT_GIGABYTES
+) -> Iterator[None]:
+    """Give each job started inside the block this budget. `math.inf` lifts a limit.
+
+    >>> with limits(seconds=3600, gigabytes=16):
+    ...     current_limits().seconds
+    3600
+    """
+    if not (seconds > 0 and gigabytes > 0):
+        raise InputError("a time or memory budget must be above 0")
+    limits_token, meter_token = _limits.set(Limits(seconds, gigabytes)), _meter.set(None)
+    try:
+        yield
+    finally:
+        _limits.reset(limits_token)
+        _meter.reset(meter_token)
+
+
+def current_limits() -> Limits:
+    return _limits.get()
+
+
+@contextmanager
+def job() -> Iterator[None]:
+    """Meter the block, or the decorated function. A job inside a job shares the outer meter."""
+    token = _meter.set(_meter.get() or _Meter(_limits.get()))
+    try:
+        yield
+    finally:
+        _meter.reset(token)
+
+
+def checkpoint() -> None:
+    """Stop the running job if it has spent its budget. Cheap enough for any outer loop."""
+    meter = _meter.get()
+    if meter is not None:
+        meter.check()
+
+
+def require(cost: Cost, what: str, advice: str = "") -> None:
+    """Refuse `what` unless its forecast fits the budget."""
+    allowed = _limits.get()
+    if allowed.allow(cost):
+        return
+    if cost.seconds > allowed.seconds:
+        need, budget = _rough(cost.seconds, "s"), allowed.time_words()
+    else:
+        need, budget = _rough(cost.bytes / _GIGABYTE, "GB"), allowed.memory_words()
+    raise BudgetError(f"{what} needs {need}, past {budget}" + (f"; {advice}" if advice else ""))
+
+
+def require_size(cost_at: Callable[[int], Cost], n: int, what: str, advice: str = "") -> None:
+    """Like `require` for a job of `n` rows, naming the largest N that would fit."""
+
+    def forecast(size: int) -> Cost:
+        try:
+            return cost_at(size)
+        except OverflowError:
+            return Cost(math.inf, math.inf)
+
+    allowed, cost = _limits.get(), forecast(n)
+    if allowed.allow(cost):
+        return
+    fits, too_large = 0, 1
+    while too_large < n and allowed.allow(forecast(too_large)):
+        fits, too_large = too_large, min(2 * too_large, n)
+    while too_large - fits > 1:
+        middle = (fits + too_large) // 2
+        fits, too_large = (middle, too_large) if allowed.allow(forecast(middle)) else (fits, middle)
+    size = f"N = {fits} would fit" if fits else "no N would fit"
+    require(cost, what, f"{size}; {advice}" if advice else size)
+
+
+def _rough(amount: float, unit: str) -> str:
+    if amount > 1e15:
+        return f"over 1e+15 {unit}"
+    return f"about {float(f'{amount:.2g}'):g} {unit}"

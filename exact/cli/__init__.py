@@ -1,0 +1,1 @@
+"""The command line. Modules here import the mathematics only when a command runs."""

@@ -1,0 +1,82 @@
+"""Flags that mean the same in every command. Numbers stay text until the library reads them."""
+
+import functools
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import click
+
+Command: TypeAlias = Callable[..., Any]
+
+_MODEL_HELP = "k parents (symmetric, with --pr), or 2^k class-1 probabilities such as 0.9,0.2."
+
+rows = click.option("-n", "--rows", "n", required=True, metavar="N", help="Rows in a dataset.")
+pr = click.option("--pr", metavar="P", help="The strength of symmetric models, such as 4/5.")
+shared = click.option(
+    "--shared", default="0", metavar="S", help="Make the first S parents of both models the same."
+)
+seed = click.option("--seed", default="0", metavar="S", help="Seed of the random numbers [0].")
+workers = click.option("--workers", metavar="COUNT", help="Processes to use [one per core].")
+
+
+def with_flags(command: Command, *flags: Callable[[Command], Command]) -> Command:
+    """`command` with these flags, listed in this order in its help."""
+    for flag in reversed(flags):
+        command = flag(command)
+    return command
+
+
+def measure(command: Command) -> Command:
+    """-m, --alpha and --features, handed to the command as one `measure`."""
+
+    @functools.wraps(command)
+    def run(*, measure: str, alpha: str | None, features: str | None, **rest: Any) -> Any:
+        from exact.measures.loading import load_measure
+
+        return command(measure=load_measure(measure).using(alpha=alpha, features=features), **rest)
+
+    return with_flags(
+        run,
+        click.option(
+            "-m",
+            "--measure",
+            required=True,
+            metavar="NAME",
+            help="A measure such as er, xer, bdeu, k2, mdl or bic, or your own as FILE.py:NAME.",
+        ),
+        click.option("--alpha", metavar="A", help="The prior's equivalent sample size [1]."),
+        click.option("--features", metavar="F", help="The number of features, for MDL."),
+    )
+
+
+def model_flags(**flags: dict[str, Any]) -> Callable[[Command], Command]:
+    """One MODEL flag per keyword, with those click settings, and --pr. Hands over Models."""
+
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def run(*, pr: str | None, **given: Any) -> Any:
+            from exact.models import Model
+            from exact.values import as_probability
+
+            strength = None if pr is None else as_probability(pr, "pr")
+            for name in flags:
+                if isinstance(given[name], tuple):
+                    given[name] = tuple(Model.parse(text, strength) for text in given[name])
+                elif given[name] is not None:
+                    given[name] = Model.parse(given[name], strength)
+            return command(**given)
+
+        defaults: dict[str, Any] = {"required": True, "metavar": "MODEL"}
+        declared = (click.option(f"--{name}", **defaults | more) for name, more in flags.items())
+        return with_flags(run, *declared, pr)
+
+    return decorate
+
+
+TRUTH = {"help": f"The model that generates the rows: {_MODEL_HELP}"}
+RIVAL = {"help": "A model on other features, written like the truth."}
+
+truth_and_rival = model_flags(truth=TRUTH, rival=RIVAL)
+models = model_flags(
+    models={"nargs": 2, "metavar": "MODEL MODEL", "help": f"Two models, each {_MODEL_HELP}"}
+)

@@ -1,0 +1,107 @@
+"""Where a command's result goes: the terminal, JSON, a CSV file, a picture."""
+
+import functools
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from exact.cli.options import Command, with_flags
+from exact.errors import InputError, quoted
+
+if TYPE_CHECKING:
+    from exact.io.report import Report
+
+_PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
+
+
+@dataclass(frozen=True)
+class Output:
+    """The output flags of one run."""
+
+    as_json: bool
+    asked_digits: int | None
+    csv_path: Path | None
+    plot_path: Path | None
+
+    @property
+    def digits(self) -> int:
+        """The significant digits to certify, where a value is only enclosed."""
+        from exact.values import DEFAULT_DIGITS
+
+        return self.asked_digits or DEFAULT_DIGITS
+
+    def show(
+        self,
+        report: Callable[[], "Report"],
+        document: Callable[[], dict[str, Any]],
+        plotted: object = None,
+    ) -> None:
+        """Write the files asked for, then print the report or the JSON document.
+
+        Both are given as functions, since either may be costly. `plotted` goes to `exact.plot`.
+        """
+        from exact.io.atomic import write_text
+        from exact.io.json_values import json_text
+
+        report = functools.cache(report)
+        if self.plot_path:
+            from exact.plots import plot
+
+            plot(plotted, self.plot_path)
+        if self.csv_path:
+            write_text(self.csv_path, report().csv(self.asked_digits))
+        if self.as_json:
+            echo(json_text(document(), self.digits))
+        else:
+            echo(report().text(self.asked_digits))
+
+
+def echo(text: str) -> None:
+    """Print to standard output, whatever its encoding."""
+    encoding = sys.stdout.encoding or "utf-8"
+    sys.stdout.write(text.encode(encoding, "backslashreplace").decode(encoding) + "\n")
+
+
+def output(*, csv: bool = True, plot: bool = False) -> Callable[[Command], Command]:
+    """--json, --digits, and perhaps --csv and --plot, handed to the command as `output`."""
+
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def run(*, as_json: bool, digits: str | None, **given: Any) -> Any:
+            from exact.values import MAX_PRINTED_DIGITS, as_integer
+
+            asked = None if digits is None else as_integer(digits, "digits", 1, MAX_PRINTED_DIGITS)
+            csv_path, plot_path = (writable(given.pop(name, None)) for name in ("csv", "plot"))
+            if plot_path and plot_path.suffix.lower() not in _PICTURE_SUFFIXES:
+                raise InputError("the --plot file must end in .png, .svg or .pdf")
+            return command(output=Output(as_json, asked, csv_path, plot_path), **given)
+
+        flags = [
+            click.option("--json", "as_json", is_flag=True, help="Print one JSON object."),
+            click.option("--digits", metavar="D", help="Significant digits of decimals."),
+        ]
+        if csv:
+            flags.append(click.option("--csv", metavar="FILE", help="Also write the table as CSV."))
+        if plot:
+            flags.append(
+                click.option("--plot", metavar="FILE", help="Also draw a PNG, SVG or PDF.")
+            )
+        return with_flags(run, *flags)
+
+    return decorate
+
+
+def writable(name: str | None) -> Path | None:
+    """An output path, checked before the work rather than after it."""
+    if name is None:
+        return None
+    path = Path(name)
+    if path.is_dir():
+        raise InputError(f"cannot write {quoted(name, 200)}: it is a folder")
+    if not path.parent.is_dir():
+        raise InputError(f"cannot write {quoted(name, 200)}: its folder does not exist")
+    return path

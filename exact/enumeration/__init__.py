@@ -1,0 +1,1 @@
+"""Patterns, and the engines that turn them into distributions."""

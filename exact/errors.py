@@ -1,0 +1,30 @@
+"""The errors a user can cause. The command line prints each as one line and exits 2."""
+
+
+class ExactError(Exception):
+    """Base of every error that is the input's fault rather than the program's."""
+
+
+class InputError(ExactError, ValueError):
+    """An argument or a file is malformed, ambiguous or impossible."""
+
+
+class BudgetError(ExactError):
+    """A job needs more time or memory than its budget allows."""
+
+
+class MissingExtraError(ExactError):
+    """An optional dependency is not installed."""
+
+    @classmethod
+    def of(cls, package: str, extra: str) -> "MissingExtraError":
+        """The error for `package`, which the extra named `extra` installs."""
+        return cls(
+            f'{package} is not installed; run pip install ".[{extra}]" in a clone of exact-verifier'
+        )
+
+
+def quoted(text: object, limit: int = 40) -> str:
+    """User text made short and inert, for use inside a one-line message."""
+    shown = str(text)
+    return repr(shown if len(shown) <= limit else shown[: limit - 1] + "…")

@@ -1,0 +1,1 @@
+"""Files and words: reading tables, writing results. No mathematics."""

@@ -1,0 +1,66 @@
+"""The JSON form of numbers: {"exact": ..., "approx": ...}, with bounds where it is not exact."""
+
+import json
+import math
+from fractions import Fraction
+from functools import lru_cache
+from typing import Literal
+
+from exact.values import (
+    DEFAULT_DIGITS,
+    Enclosure,
+    Estimate,
+    LogSum,
+    Quantity,
+    approximate_text,
+    exact_text,
+    rounded_text,
+)
+
+
+def value_json(quantity: Quantity, digits: int = DEFAULT_DIGITS) -> dict[str, str | None]:
+    """One number as the contract's V.
+
+    >>> value_json(Fraction(151, 200))
+    {'exact': '151/200', 'approx': '0.755'}
+    """
+    if isinstance(quantity, LogSum):
+        return dict(_logarithmic_json(quantity, digits))
+    approx = approximate_text(quantity, digits)
+    if isinstance(quantity, Enclosure | Estimate):
+        lower, upper = _bound(quantity.lower, digits, "down"), _bound(quantity.upper, digits, "up")
+        return {"exact": None, "approx": approx, "lower": lower, "upper": upper}
+    if isinstance(quantity, float):
+        return {"exact": approx if math.isinf(quantity) else None, "approx": approx}
+    return {"exact": exact_text(quantity), "approx": approx}
+
+
+def json_text(document: object, digits: int = DEFAULT_DIGITS, indent: int | None = None) -> str:
+    """`document` as JSON. Fractions, LogSums, enclosures, estimates and infinities become V.
+
+    Integers and finite floats stay plain JSON numbers, and None is null.
+    """
+
+    def encoded(item: object) -> object:
+        if isinstance(item, dict):
+            return {key: encoded(value) for key, value in item.items()}
+        if isinstance(item, list | tuple):
+            return [encoded(value) for value in item]
+        if isinstance(item, LogSum | Enclosure | Estimate | Fraction):
+            return value_json(item, digits)
+        if isinstance(item, float) and not math.isfinite(item):
+            return None if math.isnan(item) else value_json(item, digits)
+        return item
+
+    return json.dumps(encoded(document), indent=indent, allow_nan=False)
+
+
+@lru_cache(maxsize=1 << 15)  # A level recurs in every row of a joint distribution.
+def _logarithmic_json(value: LogSum, digits: int) -> dict[str, str]:
+    return {"exact": exact_text(value), "approx": approximate_text(value, digits)}
+
+
+def _bound(end: Fraction | float, digits: int, outward: Literal["down", "up"]) -> str:
+    if isinstance(end, float) and math.isinf(end):
+        return str(end)
+    return rounded_text(Fraction(end), digits, outward)

@@ -1,0 +1,71 @@
+"""The scores. Enumeration, sampling and the oracle all use these definitions.
+
+>>> @additive("mixed", better=LOWER)
+... def mixed_cells(cell):
+...     return int(max(cell.counts) < cell.total)
+>>> mixed_cells, named("bdeu").using(alpha=10)
+(<measure mixed, lower is better>, <measure bdeu (alpha = 10), higher is better>)
+"""
+
+from exact.errors import InputError, quoted
+from exact.measures import dirichlet, error_rates, likelihoods
+from exact.measures.definition import HIGHER, LOWER, Cell, Context, Measure, additive, product
+from exact.values import ln, log2
+
+LIKELIHOOD = likelihoods.likelihood
+ER = error_rates.apparent_error
+XER = error_rates.leave_one_out_error
+BD0 = dirichlet.vanishing_prior
+BDEU = dirichlet.bdeu
+BDS = dirichlet.bds
+K2 = dirichlet.k2
+BDJ = dirichlet.jeffreys
+ML = likelihoods.maximum_likelihood
+LL = likelihoods.log_likelihood
+MDL = likelihoods.mdl
+MDL_LB = likelihoods.mdl_lam_bacchus
+AIC = likelihoods.aic
+BIC = likelihoods.bic
+
+ALL = (LIKELIHOOD, ER, XER, BD0, BDEU, K2, BDJ, ML, LL, MDL, MDL_LB, AIC, BIC, BDS)
+
+
+def named(name: str | Measure) -> Measure:
+    """The built-in measure called `name`. A Measure is returned as it is."""
+    if isinstance(name, Measure):
+        return name
+    for measure in ALL:
+        if measure.name == str(name).strip().lower():
+            return measure
+    raise InputError(
+        f"unknown measure {quoted(name)}; choose from {', '.join(m.name for m in ALL)}"
+    )
+
+
+__all__ = [
+    "AIC",
+    "ALL",
+    "BD0",
+    "BDEU",
+    "BDJ",
+    "BDS",
+    "BIC",
+    "ER",
+    "HIGHER",
+    "K2",
+    "LIKELIHOOD",
+    "LL",
+    "LOWER",
+    "MDL",
+    "MDL_LB",
+    "ML",
+    "XER",
+    "Cell",
+    "Context",
+    "Measure",
+    "additive",
+    "ln",
+    "log2",
+    "named",
+    "product",
+]

@@ -1,0 +1,21 @@
+"""Measures that count misclassified rows."""
+
+from fractions import Fraction
+
+from exact.measures.definition import LOWER, Cell, additive
+
+
+@additive("er", better=LOWER, unit="rows")
+def apparent_error(cell: Cell) -> int:
+    """Rows outside the cell's majority class."""
+    return cell.total - max(cell.counts)
+
+
+@additive("xer", better=LOWER, unit="rows")
+def leave_one_out_error(cell: Cell) -> Fraction:
+    """Rows misclassified when held out; a t-way tie that includes the class costs 1 − 1/t."""
+    largest = max(cell.counts)
+    if cell.counts.count(largest) > 1:
+        return Fraction(cell.total)
+    # Only the sole leader's rows can be right, and they tie with every class one row behind.
+    return cell.total - Fraction(largest, 1 + cell.counts.count(largest - 1))

@@ -1,0 +1,50 @@
+"""A measure named on the command line: built in, or defined in the user's own Python file."""
+
+import runpy
+import traceback
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TypeVar
+
+from exact.errors import ExactError, InputError, quoted
+from exact.measures import named
+from exact.measures.definition import Measure, Part
+
+Argument = TypeVar("Argument")
+
+
+def load_measure(reference: str) -> Measure:
+    """A built-in name, or `FILE.py:NAME` for the measure called NAME in that file."""
+    path, _, name = reference.rpartition(":")
+    if not path.endswith(".py"):
+        return named(reference)
+    try:
+        defined = runpy.run_path(path)
+    except Exception as error:
+        raise InputError(f"cannot load {quoted(path, 200)}: {_summary(error)}") from None
+    for variable, found in defined.items():
+        if isinstance(found, Measure) and name in (variable, found.name):
+            model_term = _blamed(found.model_term, found.name) if found.model_term else None
+            cell_score = _blamed(found.cell_score, found.name)
+            return replace(found, cell_score=cell_score, model_term=model_term)
+    raise InputError(f"{quoted(path, 200)} defines no measure called {quoted(name)}")
+
+
+def _blamed(function: Callable[[Argument], Part], name: str) -> Callable[[Argument], Part]:
+    """`function`, with its failures reported as bad input rather than as our crash."""
+
+    def guarded(argument: Argument) -> Part:
+        try:
+            return function(argument)
+        except ExactError:
+            raise
+        except Exception as error:
+            line = traceback.extract_tb(error.__traceback__)[-1].lineno
+            message = f"the measure {name} failed at line {line}: {_summary(error)}"
+            raise InputError(message) from None
+
+    return guarded
+
+
+def _summary(error: Exception) -> str:
+    return f"{type(error).__name__}: {error}"

@@ -1,0 +1,124 @@
+"""Models: a number of parents, and the probability of class 1 in each of their cells."""
+
+import sys
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+from exact.errors import InputError, quoted
+from exact.values import Number, as_integer, as_probability, exact_text
+
+MAX_PARENTS = 1000
+
+# A Fraction, or a sympy polynomial in one symbol.
+Theta: TypeAlias = Any
+Groups: TypeAlias = tuple[tuple[Theta, int], ...]
+
+
+@dataclass(frozen=True, repr=False)
+class Model:
+    """A model with `k` binary parents. Build one with `symmetric`, `of` or `parse`.
+
+    >>> Model.symmetric(20, 0.8).groups
+    ((Fraction(4, 5), 524288), (Fraction(1, 5), 524288))
+    >>> Model.of(["0.9", "0.9", "0.9", "0.1"]).k
+    2
+    """
+
+    k: int
+    pr: Theta | None
+    _listed: tuple[Theta, ...] = ()
+
+    @staticmethod
+    def symmetric(k: Number, pr: Number | Theta) -> "Model":
+        """θ = pr in the cells with an even number of 1 bits, and 1 − pr in the rest."""
+        return Model(as_integer(k, "a symmetric model's k", 1, MAX_PARENTS), _theta(pr, "pr"))
+
+    @staticmethod
+    def of(thetas: Iterable[Number | Theta]) -> "Model":
+        """One θ for each of 2^k cells, the first parent being the most significant bit."""
+        if isinstance(thetas, str):
+            raise InputError("Model.of takes a list of probabilities; Model.parse reads text")
+        listed = tuple(_theta(theta, "each θ") for theta in thetas)
+        if len(listed).bit_count() != 1:
+            raise InputError(
+                f"a model needs 2^k values of θ (1, 2, 4, 8, ...), but {len(listed)} were given"
+            )
+        return Model(len(listed).bit_length() - 1, None, listed)
+
+    @staticmethod
+    def parse(text: str, pr: Number | Theta | None = None) -> "Model":
+        """Read `3` (symmetric, with `pr`), `0.9,0.2` (a list of θ) or `0.8,` (no parents)."""
+        if "," in text:
+            return Model.of(text.strip().removesuffix(",").split(","))
+        try:
+            k = as_integer(text, "k", 1, MAX_PARENTS)
+        except InputError:
+            raise InputError(
+                f"a model is a number of parents from 1 to {MAX_PARENTS}, or a list of θ such as "
+                f"0.9,0.2 (or 0.8, for no parents), not {quoted(text)}"
+            ) from None
+        if pr is None:
+            raise InputError(f"the symmetric model {k} needs --pr")
+        return Model.symmetric(k, pr)
+
+    @property
+    def cells(self) -> int:
+        return 1 << self.k
+
+    @property
+    def groups(self) -> Groups:
+        """The distinct θ values, each with its number of cells."""
+        return self.groups_within(0, 0)
+
+    @property
+    def is_symbolic(self) -> bool:
+        return any(not isinstance(theta, Fraction) for theta, _ in self.groups)
+
+    def theta(self, cell: int) -> Theta:
+        """The probability of class 1 in the cell whose parents' bits spell `cell`."""
+        if self.pr is None:
+            return self._listed[cell]
+        return 1 - self.pr if cell.bit_count() % 2 else self.pr
+
+    def groups_within(self, shared: int, state: int) -> Groups:
+        """`groups` for the cells whose first `shared` parents spell `state`."""
+        size = 1 << (self.k - shared)
+        if self.pr is None or size == 1:
+            cells = range(state * size, (state + 1) * size)
+            return tuple(Counter(self.theta(cell) for cell in cells).items())
+        if self.pr == 1 - self.pr:
+            return ((self.pr, size),)
+        return ((self.pr, size // 2), (1 - self.pr, size // 2))
+
+    def __str__(self) -> str:
+        if self.pr is not None:
+            return f"k = {self.k}, pr = {_text(self.pr)}"
+        return f"θ = ({', '.join(map(_text, self._listed))})"
+
+    def __repr__(self) -> str:
+        if self.pr is not None:
+            return f"Model.symmetric({self.k}, {_text(self.pr)!r})"
+        return f"Model.of({[_text(theta) for theta in self._listed]})"
+
+
+def as_shared(shared: Number, first: Model, second: Model) -> int:
+    """Read how many leading parents two models have in common."""
+    return as_integer(shared, "the number of shared parents", 0, min(first.k, second.k))
+
+
+def _theta(value: Number | Theta, name: str) -> Theta:
+    sympy = sys.modules.get("sympy")  # Without sympy loaded, no value can be symbolic.
+    if sympy is None or not isinstance(value, sympy.Expr) or not value.free_symbols:
+        return as_probability(value, name)
+    polynomial = value.as_poly(*value.free_symbols)
+    rational = polynomial is not None and (polynomial.domain.is_ZZ or polynomial.domain.is_QQ)
+    if len(value.free_symbols) > 1 or not rational:
+        raise InputError(f"a symbolic {name} must be a rational polynomial in one symbol")
+    return sympy.expand(value)
+
+
+def _text(theta: Theta) -> str:
+    return exact_text(theta) if isinstance(theta, Fraction) else str(theta)

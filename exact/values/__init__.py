@@ -1,0 +1,50 @@
+"""Exact numbers: rationals, sums of logarithms, factored products and enclosures."""
+
+from exact.values.balls import ball_ends, precisions
+from exact.values.enclosure import Enclosure, Estimate, certify
+from exact.values.factored import Factored, factored_product, ln, log2, power, rising
+from exact.values.logsum import LogSum, Value, ball, exact_sum
+from exact.values.matching import find_level, score_window
+from exact.values.rational import (
+    Number,
+    as_fraction,
+    as_integer,
+    as_probability,
+    decimal_step,
+    quotient,
+)
+from exact.values.rounding import DEFAULT_DIGITS, MAX_PRINTED_DIGITS, rounded_text
+from exact.values.text import Quantity, approximate_text, as_value, exact_text
+
+__all__ = [
+    "DEFAULT_DIGITS",
+    "MAX_PRINTED_DIGITS",
+    "Enclosure",
+    "Estimate",
+    "Factored",
+    "LogSum",
+    "Number",
+    "Quantity",
+    "Value",
+    "approximate_text",
+    "as_fraction",
+    "as_integer",
+    "as_probability",
+    "as_value",
+    "ball",
+    "ball_ends",
+    "certify",
+    "decimal_step",
+    "exact_sum",
+    "exact_text",
+    "factored_product",
+    "find_level",
+    "ln",
+    "log2",
+    "power",
+    "precisions",
+    "quotient",
+    "rising",
+    "rounded_text",
+    "score_window",
+]

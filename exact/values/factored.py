@@ -1,0 +1,110 @@
+"""Products kept as powers of integers, so that a score of a million digits stays small."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from types import MappingProxyType
+
+from flint import fmpz
+
+from exact.errors import InputError
+from exact.values.logsum import Logarithm, Value, log_sum
+from exact.values.rational import quotient
+
+
+class Factored:
+    """A rational ≥ 0 as ∏ integer^exponent. Compare two through `fraction` or `log`."""
+
+    __slots__ = ("powers",)
+
+    def __init__(self, powers: Mapping[int, int]) -> None:
+        if powers.get(0, 0) < 0:
+            raise ZeroDivisionError("a product divides by zero")
+        kept = {base: exponent for base, exponent in powers.items() if exponent and base != 1}
+        self.powers: Mapping[int, int] = MappingProxyType({0: 1} if 0 in kept else kept)
+
+    @staticmethod
+    def of(value: "Factored | Fraction | int") -> "Factored":
+        if isinstance(value, Factored):
+            return value
+        if value < 0:
+            raise InputError("a product score or the argument of a logarithm cannot be negative")
+        powers = Counter({value.numerator: 1})
+        powers[value.denominator] -= 1
+        return Factored(powers)
+
+    @property
+    def is_zero(self) -> bool:
+        return 0 in self.powers
+
+    def __mul__(self, other: "Factored | Fraction | int") -> "Factored":
+        return factored_product([self, other])
+
+    __rmul__ = __mul__
+
+    def __truediv__(self, other: "Factored | Fraction | int") -> "Factored":
+        return self * Factored.of(other) ** -1
+
+    def __rtruediv__(self, other: Fraction | int) -> "Factored":
+        return self**-1 * other
+
+    def __pow__(self, exponent: int) -> "Factored":
+        return Factored({base: power * exponent for base, power in self.powers.items()})
+
+    def __reduce__(self) -> tuple[type, tuple[dict[int, int]]]:
+        return Factored, (dict(self.powers),)
+
+    def __repr__(self) -> str:
+        return f"Factored({dict(self.powers)})"
+
+    def fraction(self) -> Fraction:
+        """The product multiplied out."""
+        above = [fmpz(base) ** power for base, power in self.powers.items() if power > 0]
+        below = [fmpz(base) ** -power for base, power in self.powers.items() if power < 0]
+        return quotient(_balanced_product(above), _balanced_product(below))
+
+    def log(self, logarithm: Logarithm = "ln") -> Value:
+        if self.is_zero:
+            raise InputError("the logarithm of 0 is not finite")
+        return log_sum(0, self.powers.items(), logarithm)
+
+
+def factored_product(factors: Iterable[Factored | Fraction | int]) -> Factored:
+    powers: Counter[int] = Counter()
+    for factor in factors:
+        powers.update(Factored.of(factor).powers)
+    return Factored(powers)
+
+
+def power(base: Fraction | int, exponent: int) -> Factored:
+    """base^exponent, with 0^0 = 1."""
+    return Factored.of(base) ** exponent
+
+
+def rising(start: Fraction | int, length: int) -> Factored:
+    """The rising factorial start·(start + 1)···(start + length − 1), for start > 0.
+
+    >>> rising(Fraction(1, 2), 3).fraction()
+    Fraction(15, 8)
+    """
+    top, step = start.numerator, start.denominator
+    powers = Counter(range(top, top + length * step, step))
+    powers[step] -= length
+    return Factored(powers)
+
+
+def ln(value: Factored | Fraction | int) -> Value:
+    """The exact natural logarithm of a positive rational."""
+    return Factored.of(value).log("ln")
+
+
+def log2(value: Factored | Fraction | int) -> Value:
+    """The exact binary logarithm of a positive rational."""
+    return Factored.of(value).log("log2")
+
+
+def _balanced_product(factors: list[fmpz]) -> fmpz:
+    if len(factors) <= 1:
+        return factors[0] if factors else fmpz(1)
+    half = len(factors) // 2
+    return _balanced_product(factors[:half]) * _balanced_product(factors[half:])

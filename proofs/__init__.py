@@ -1,0 +1,1 @@
+"""The statements of Helman (2005), as data and checks."""
