@@ -1,0 +1,172 @@
+"""Finding a table's separator and its header, perhaps under a title."""
+
+import csv
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from exact.errors import InputError, quoted
+
+SEPARATORS = (",", ";", "\t", "|")
+_RECORDS_EXAMINED = 200
+_DECLARATION = re.compile(r'"?sep=(\\t|.)"?[,;\t ]*', re.IGNORECASE)
+_COMMENT = re.compile(r"^#\s*")
+
+Record = tuple[int, list[str]]
+
+
+@dataclass(frozen=True)
+class Header:
+    """Where a table starts. `fit` is the share of the next rows that are as wide as it."""
+
+    separator: str
+    line: int
+    names: tuple[str, ...]
+    fit: float
+
+
+def folded(name: str) -> str:
+    """A column's name without its letter case and spaces."""
+    return "".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def listing(names: Sequence[str]) -> str:
+    return ", ".join(map(quoted, names[:20])) + (", …" if len(names) > 20 else "")
+
+
+def find_header(lines: Sequence[str], required: Sequence[str], name: str) -> Header:
+    """The first line that names the `required` columns, or else the first under any title."""
+    declared = _DECLARATION.fullmatch(lines[0].rstrip("\n")) if lines else None
+    separators = (declared[1].replace("\\t", "\t"),) if declared else SEPARATORS
+    if separators == ('"',):
+        raise InputError(f"{name}, line 1: a quotation mark cannot be the separator")
+    heads = {mark: list(_head(lines, mark, 1 if declared else 0)) for mark in separators}
+    plain = [header for mark, head in heads.items() if (header := _under_title(mark, head))]
+    if not plain:
+        raise InputError(f"{name} is empty")
+    if not required:
+        return _best(plain, name)
+    found = [header for mark, head in heads.items() if (header := _naming(required, mark, head))]
+    if not found and not declared:
+        spaced = _naming(required, " ", list(_head(lines, " ", 0)))
+        found = [spaced] if spaced and spaced.fit == 1 else []
+    if found:
+        return _best(found, name)
+    likeliest = max(plain, key=_merit)
+    missing = [column for column in required if not _holds(likeliest.names, [column])]
+    raise InputError(
+        f"{name} has no column {listing(missing)}: its header, on line {likeliest.line}, "
+        f"holds {listing([column for column in likeliest.names if column])}"
+    )
+
+
+def _head(lines: Sequence[str], separator: str, skipped: int) -> Iterator[Record]:
+    """The first records that are not blank, read leniently, since a title obeys no rules."""
+    reader = csv.reader(islice(lines, skipped, None), delimiter=separator, skipinitialspace=True)
+    line, found = skipped + 1, 0
+    try:
+        for fields in reader:
+            cells = [field.strip() for field in fields]
+            if any(cells):
+                yield line, cells
+                found += 1
+            if found == _RECORDS_EXAMINED:
+                return
+            line = skipped + reader.line_num + 1
+    except csv.Error:
+        return  # The strict reading reports it, if this is the right separator.
+
+
+def _filled(cells: Sequence[str]) -> int:
+    return sum(map(bool, cells))
+
+
+def _extent(cells: Sequence[str]) -> int:
+    return max(place for place, cell in enumerate(cells, 1) if cell)
+
+
+def _holds(cells: Sequence[str], required: Sequence[str]) -> bool:
+    return set(map(folded, required)) <= set(map(folded, cells))
+
+
+def _header(separator: str, head: Sequence[Record], place: int) -> Header:
+    line, names = head[place]
+    width = _extent(names)
+    fits = [_extent(cells) <= width <= len(cells) for _, cells in head[place + 1 :]]
+    return Header(separator, line, tuple(names), sum(fits) / len(fits) if fits else 0)
+
+
+def _under_title(separator: str, head: Sequence[Record]) -> Header | None:
+    """The first record that is not a comment, a lone cell, or a narrow line set apart."""
+    if not head:
+        return None
+    widths = Counter(_extent(cells) for _, cells in head)
+    usual = max(widths, key=lambda width: (widths[width], width))
+    for place, (line, cells) in enumerate(head[:-1]):
+        set_apart = head[place + 1][0] > line + 1
+        is_title = _extent(cells) == 1 or set_apart or cells[0].startswith("#")
+        if _extent(cells) >= usual or not is_title:
+            return _header(separator, head, place)
+    return _header(separator, head, len(head) - 1)
+
+
+def _naming(required: Sequence[str], separator: str, head: Sequence[Record]) -> Header | None:
+    found = []
+    for place, (line, cells) in enumerate(head):
+        # numpy.savetxt writes its header as a comment.
+        if separator == " " and cells[0] == "#":
+            cells = cells[1:]
+        elif not _holds(cells, required):
+            cells = [_COMMENT.sub("", cells[0]), *cells[1:]]
+        if _holds(cells, required) and not _is_data(head, place, len(set(required))):
+            found.append(_header(separator, [(line, cells), *head[place + 1 :]], 0))
+    # A title may mention a column; then the real header follows it, and fits the rows.
+    return next((header for header in found if header.fit > 0.5), found[0] if found else None)
+
+
+def _is_data(head: Sequence[Record], place: int, named: int) -> bool:
+    """Whether a record that holds the wanted names is a row of labels under another header."""
+    line, cells = head[place]
+    width = _filled(cells)
+    above = [
+        other
+        for _, other in head[:place]
+        if _filled(other) >= width and not other[0].startswith("#")
+    ]
+    if not above:
+        return False
+    others = (other for _, other in head if other != cells or width == 1)
+    recurring = sum(any(a and a == b for a, b in zip(cells, row, strict=False)) for row in others)
+    if recurring > (width == 1):
+        return True
+    blank_below = place + 1 < len(head) and head[place + 1][0] > line + 1
+    set_apart = head[place - 1][0] < line - 1 and not blank_below
+    is_prose = len(above) == 1 and " " in above[0][0]
+    return not (set_apart or (named == width and (width > 1 or is_prose)))
+
+
+def _merit(header: Header) -> tuple[bool, bool, float, int]:
+    wide = _extent(header.names) > 1
+    return wide and header.fit > 0.5, wide, header.fit, -header.line
+
+
+def _best(headers: Sequence[Header], name: str) -> Header:
+    first = min(header.line for header in headers)
+    # A stray separator in one label does not make that row the header of a wider table.
+    credible = [header for header in headers if header.line == first or header.fit > 0.5]
+    best, *others = sorted(credible, key=_merit, reverse=True)
+    if _extent(best.names) == 1:  # One column: a comma, unless the header is padded with another.
+        return max(credible, key=lambda header: (header.line == best.line, len(header.names)))
+    tied = [best, *(other for other in others if _merit(other) == _merit(best))]
+    if len(tied) == 1:
+        return best
+    if tabbed := [header for header in tied if header.separator == "\t"]:
+        return tabbed[0]  # Labels often hold commas, but hardly ever tabs.
+    one, other = (header.separator for header in tied[:2])
+    raise InputError(
+        f"{name}, line {best.line}: both {one!r} and {other!r} could be the separator; "
+        f"put sep={one} or sep={other} on a first line of its own"
+    )

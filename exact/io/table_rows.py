@@ -1,0 +1,205 @@
+"""A table's rows, told apart from what people leave around them: footers, totals, headers."""
+
+import csv
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from exact.errors import InputError, quoted
+from exact.io.headers import SEPARATORS, Header
+from exact.io.numerals import Notation
+from exact.values import as_fraction
+
+Row = tuple[str, ...]
+
+_TOTAL = re.compile(r"(grand )?(totals?|totale|sum|summe|gesamt|all)\s*:?", re.IGNORECASE)
+_REMARK = re.compile(r"#.*|\(\d+ rows?( affected)?\)|\w[\w ]*: .+", re.DOTALL)
+_DECIMAL_COMMA = re.compile(r"[+-]?\d+,\d+")
+
+
+@dataclass
+class Body:
+    """The rows under a header while they are tidied. Whatever is left out gets a note."""
+
+    name: str
+    header: Header
+    columns: Row = ()
+    rows: list[Row] = field(default_factory=list)
+    lines: list[int] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def fault(self, line: int, cause: str) -> InputError:
+        return InputError(f"{self.name}, line {line}: {cause}")
+
+    def leave_out(self, places: Sequence[int], what: str) -> None:
+        if not places:
+            return
+        more = f" and {len(places) - 1:,} more" if len(places) > 1 else ""
+        self.notes.append(f"Left out {what}: line {self.lines[places[0]]}{more}.")
+        gone = set(places)
+        self.rows = [row for place, row in enumerate(self.rows) if place not in gone]
+        self.lines = [line for place, line in enumerate(self.lines) if place not in gone]
+
+
+def read_body(lines: Sequence[str], header: Header, name: str) -> Body:
+    """The rows under `header`, each as wide as the named columns."""
+    names = list(header.names)
+    while not names[-1]:
+        names.pop()
+    body = Body(name, header, tuple(names))
+    _split(body, lines)
+    if len(names) == 1:
+        _check_single_column(body, lines)
+    else:
+        _drop_remarks(body)
+    _square(body)
+    _drop_repeated_headers(body)
+    _drop_total(body)
+    _drop_unnamed_columns(body)
+    return body
+
+
+def _split(body: Body, lines: Sequence[str]) -> None:
+    separator, start = body.header.separator, body.header.line
+    # Blanks between a closing quote and the separator are padding, which `csv` would refuse.
+    padding = re.compile(rf'(?<=[^"\s{re.escape(separator)}]") +(?={re.escape(separator)}|$)')
+    trimmed = (padding.sub("", text) if '" ' in text else text for text in lines[start - 1 :])
+    reader = csv.reader(trimmed, delimiter=separator, skipinitialspace=True, strict=True)
+    line, single, spanning = start, len(body.columns) == 1, []
+    try:
+        for fields in reader:
+            row = tuple(map(str.strip, fields))
+            # In one column, "" is how a missing value is told from a blank line.
+            if line > start and (any(row) or (single and '"' in lines[line - 1])):
+                body.rows.append(row)
+                body.lines.append(line)
+            line, previous = start + reader.line_num, line
+            if line > previous + 1:
+                spanning.append(previous)
+    except csv.Error as error:
+        cause = "a quotation mark is not closed, or text follows the closing one"
+        too_long = "a cell is too long; is a quotation mark not closed?"
+        raise body.fault(line, too_long if "limit" in str(error) else cause) from None
+    if spanning:
+        body.notes.append(f"A quoted cell runs over several lines, from line {spanning[0]}.")
+
+
+def _check_single_column(body: Body, lines: Sequence[str]) -> None:
+    """With no separator in the header, one in the rows may be text or a missing column."""
+    if lines[0].lower().lstrip('"').startswith("sep=") or not body.rows:
+        return
+    bare = [lines[line - 1] for line in body.lines if '"' not in lines[line - 1]]
+    for mark in SEPARATORS:
+        if len(bare) == len(body.rows) and all(mark in text.strip(f"{mark} \n") for text in bare):
+            raise body.fault(
+                body.lines[0],
+                f"every row holds {mark!r} but the header names one column; "
+                "name the other columns, or put each value in quotes",
+            )
+    for place, row in enumerate(body.rows):
+        if len(row) == 2 and _DECIMAL_COMMA.fullmatch(text := lines[body.lines[place] - 1].strip()):
+            body.rows[place] = (text,)
+
+
+def _drop_remarks(body: Body) -> None:
+    """Comment lines anywhere, and the lone cells that follow the last row."""
+    width = len(body.columns)
+    comments = [
+        place
+        for place, row in enumerate(body.rows)
+        if row[0].startswith("#") and len(row) != width and (len(row) == 1 or row[0][1:2] in "# ")
+    ]
+    body.leave_out(comments, "a comment")
+    end = len(body.rows)
+    while end and not any(body.rows[end - 1][1:]):
+        end -= 1
+    labels = {row[0] for row in body.rows[:end]}
+    for place in range(max(end, 1), len(body.rows)):
+        set_apart = body.lines[place] > body.lines[place - 1] + 1
+        texts = [row[0] for row in body.rows[place : place + 20]]
+        is_prose = _REMARK.fullmatch(texts[0]) or (set_apart and " " in texts[0])
+        if is_prose and labels.isdisjoint(texts) and place + len(texts) == len(body.rows):
+            body.leave_out(range(place, len(body.rows)), "a footer")
+            return
+
+
+def _square(body: Body) -> None:
+    width = len(body.columns)
+    for place, row in enumerate(body.rows):
+        if len(row) == width:
+            continue
+        if len(row) < width or any(row[width:]):
+            advice = "; quote a value that holds the separator" if len(row) > width else ""
+            raise body.fault(
+                body.lines[place],
+                f"the row has {len(row)} cell{'s' * (len(row) > 1)}, but the header on line "
+                f"{body.header.line} has {width}{advice}",
+            )
+        body.rows[place] = row[:width]
+
+
+def _drop_repeated_headers(body: Body) -> None:
+    repeats = [place for place, row in enumerate(body.rows) if row == body.columns]
+    if not repeats or all(name.isdigit() for name in body.columns if name):
+        return  # Columns called 0 and 1 are bound to meet a row of 0 and 1.
+    others = [row for row in set(body.rows) if row != body.columns]
+    recurs = [
+        any(row[place] == name for row in others) for place, name in enumerate(body.columns) if name
+    ]
+    if len(recurs) > 1 and all(recurs):
+        return
+    if len(recurs) == 1 or any(recurs):
+        raise body.fault(
+            body.lines[repeats[0]],
+            "this could be a row or the header again; delete it, or rename a column",
+        )
+    body.leave_out(repeats, "a repeated header")
+
+
+def _drop_total(body: Body) -> None:
+    """A last row called Total goes if its sums are right, and stays if it reads as data."""
+    if len(body.rows) < 2 or len(body.columns) < 2:
+        return
+    *rows, last = body.rows
+    place, label = next((place, cell) for place, cell in enumerate(last) if cell)
+    if not _TOTAL.fullmatch(label) or any(row[place] == label for row in rows):
+        return
+    others = [
+        (cell, [row[column] for row in rows])
+        for column, cell in enumerate(last)
+        if column != place and (cell or body.columns[column])
+    ]
+    sums = [_is_sum(cell, column, body.header.separator) for cell, column in others if cell]
+    familiar = all(cell in column for cell, column in others)
+    if None in sums or (familiar and not any(sums)):
+        return
+    if familiar or (sums and not any(sums)):
+        doubt = "could be a row or a total" if familiar else "is not the sum of the rows above"
+        raise body.fault(
+            body.lines[-1], f"{quoted(label)} {doubt}; delete the line, or move it up if it is data"
+        )
+    body.leave_out([len(rows)], "a total")
+
+
+def _is_sum(cell: str, column: Sequence[str], separator: str) -> bool | None:
+    """Whether `cell` is the column's sum; None if it is no number."""
+    notation = Notation.of(separator, ()).for_whole_numbers([cell, *column])
+    total = None
+    try:
+        total = as_fraction(notation.plain(cell))
+        values = {text: as_fraction(notation.plain(text)) for text in set(column)}
+    except InputError:
+        return None if total is None else False
+    return total == sum(values[text] for text in column)
+
+
+def _drop_unnamed_columns(body: Body) -> None:
+    """Margins, and the row names that pandas and R write under an empty heading."""
+    named = [place for place, name in enumerate(body.columns) if name]
+    if len(named) == len(body.columns):
+        return
+    for place, name in enumerate(body.columns):
+        if not name and any(row[place] for row in body.rows):
+            body.notes.append(f"Left out column {place + 1}, which has no name.")
+    body.columns = tuple(body.columns[place] for place in named)
+    body.rows = [tuple([row[place] for place in named]) for row in body.rows]
