@@ -8,7 +8,7 @@
 """
 
 from exact.errors import InputError, quoted
-from exact.measures import dirichlet, error_rates, likelihoods
+from exact.measures import dirichlet, error_rates, likelihoods, nml
 from exact.measures.definition import HIGHER, LOWER, Cell, Context, Measure, additive, product
 from exact.values import ln, log2
 
@@ -26,8 +26,10 @@ MDL = likelihoods.mdl
 MDL_LB = likelihoods.mdl_lam_bacchus
 AIC = likelihoods.aic
 BIC = likelihoods.bic
+FNML = nml.factorized
+QNML = nml.quotient
 
-ALL = (LIKELIHOOD, ER, XER, BD0, BDEU, K2, BDJ, ML, LL, MDL, MDL_LB, AIC, BIC, BDS)
+ALL = (LIKELIHOOD, ER, XER, BD0, BDEU, K2, BDJ, ML, LL, MDL, MDL_LB, AIC, BIC, BDS, FNML, QNML)
 
 
 def named(name: str | Measure) -> Measure:
@@ -51,6 +53,7 @@ __all__ = [
     "BDS",
     "BIC",
     "ER",
+    "FNML",
     "HIGHER",
     "K2",
     "LIKELIHOOD",
@@ -59,6 +62,7 @@ __all__ = [
     "MDL",
     "MDL_LB",
     "ML",
+    "QNML",
     "XER",
     "Cell",
     "Context",

@@ -1,0 +1,77 @@
+"""Normalized maximum likelihood: the best fit, divided by the best fits of all possible data."""
+
+from functools import lru_cache
+
+from flint import fmpz
+
+from exact.budget import Cost, require
+from exact.measures.definition import HIGHER, Cell, Context, product
+from exact.measures.likelihoods import best_fit
+from exact.values import Factored, power
+
+_SECONDS_PER_BIT = 3e-7
+
+
+@lru_cache(maxsize=1 << 10)
+def normalizer(states: int, rows: int) -> Factored:
+    """The sum of the maximum likelihoods of all sequences of `rows` values with `states` states.
+
+    It equals Σ_j C(n, j)·(states − 1)^(j) / n^j with a rising factorial, which has n + 1 terms
+    however many states there are.
+
+    >>> normalizer(2, 2).fraction(), normalizer(3, 3).fraction()
+    (Fraction(5, 2), Fraction(53, 9))
+    """
+    if rows == 0 or states == 1:
+        return Factored.of(1)
+    bits = rows * (rows.bit_length() + (states + rows).bit_length())
+    require(Cost(bits * _SECONDS_PER_BIT, bits), "the NML normalizer", "use fewer parents")
+    _, denominator, later_terms = _split(states, rows, 0, rows)
+    # The denominator is n!·n^n, and n^n alone makes every term whole.
+    whole = (denominator + later_terms) // fmpz.fac_ui(rows)
+    return _without_shared_primes(whole, rows) / power(rows, rows)
+
+
+def _split(states: int, n: int, start: int, stop: int) -> tuple[fmpz, fmpz, fmpz]:
+    """Binary splitting: term `stop` and the sum of terms start + 1 … stop, over term `start`.
+
+    Returns the first one's numerator, the common denominator and the second one's numerator.
+    """
+    if stop - start == 1:
+        step = fmpz((n - start) * (states - 1 + start))
+        return step, fmpz(stop * n), step
+    middle = (start + stop) // 2
+    top, bottom, total = _split(states, n, start, middle)
+    next_top, next_bottom, next_total = _split(states, n, middle, stop)
+    return top * next_top, bottom * next_bottom, total * next_bottom + top * next_total
+
+
+def _without_shared_primes(whole: fmpz, rows: int) -> Factored:
+    """`whole` with the primes of `rows` split off; Python's division would take seconds on them."""
+    powers = {}
+    for prime, _ in fmpz(rows).factor():
+        exponent, stride = 0, 1 << rows.bit_length()
+        while stride:
+            smaller, rest = divmod(whole, prime**stride)
+            if rest:
+                stride //= 2
+            else:
+                whole, exponent = smaller, exponent + stride
+        powers[int(prime)] = exponent
+    return Factored(powers) * int(whole)
+
+
+@product("fnml", better=HIGHER, unit="probability", tables_only=True)
+def factorized(cell: Cell) -> Factored:
+    """Each cell's best fit over its own normalizer (Silander and others 2008)."""
+    return best_fit(cell) / normalizer(cell.context.r, cell.total)
+
+
+def _normalizer_quotient(context: Context) -> Factored:
+    return normalizer(context.q, context.n) / normalizer(context.q * context.r, context.n)
+
+
+@product("qnml", better=HIGHER, model_term=_normalizer_quotient, unit="ratio", tables_only=True)
+def quotient(cell: Cell) -> Factored:
+    """The family's NML over the parents' NML, each as one variable (Silander and others 2018)."""
+    return best_fit(cell)
