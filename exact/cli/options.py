@@ -26,13 +26,17 @@ def with_flags(command: Command, *flags: Callable[[Command], Command]) -> Comman
     return command
 
 
-def measure(command: Command) -> Command:
+def measure(command: Command, required: bool = True) -> Command:
     """-m, --alpha and --features, handed to the command as one `measure`."""
 
     @functools.wraps(command)
-    def run(*, measure: str, alpha: str | None, features: str | None, **rest: Any) -> Any:
+    def run(*, measure: str | None, alpha: str | None, features: str | None, **rest: Any) -> Any:
         from exact.measures.loading import load_measure
 
+        if measure is None:
+            if alpha is not None or features is not None:
+                raise click.UsageError("--alpha and --features need a measure: give -m")
+            return command(measure=None, **rest)
         return command(measure=load_measure(measure).using(alpha=alpha, features=features), **rest)
 
     return with_flags(
@@ -40,13 +44,16 @@ def measure(command: Command) -> Command:
         click.option(
             "-m",
             "--measure",
-            required=True,
+            required=required,
             metavar="NAME",
             help="A measure such as er, xer, bdeu, k2, mdl or bic, or your own as FILE.py:NAME.",
         ),
         click.option("--alpha", metavar="A", help="The prior's equivalent sample size [1]."),
         click.option("--features", metavar="F", help="The number of features, for MDL."),
     )
+
+
+optional_measure = functools.partial(measure, required=False)
 
 
 def model_flags(**flags: dict[str, Any]) -> Callable[[Command], Command]:
@@ -79,4 +86,7 @@ RIVAL = {"help": "A model on other features, written like the truth."}
 truth_and_rival = model_flags(truth=TRUTH, rival=RIVAL)
 models = model_flags(
     models={"nargs": 2, "metavar": "MODEL MODEL", "help": f"Two models, each {_MODEL_HELP}"}
+)
+prior = click.option(
+    "--prior", default="1/2", metavar="P", help="The chance that the first model is true [1/2]."
 )

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from enum import Enum
 from fractions import Fraction
+from types import FunctionType
 from typing import TypeAlias
 
 from exact.errors import InputError
@@ -182,7 +183,14 @@ class _Definer:
         if not isinstance(better, Better):
             raise InputError("better must be measures.LOWER or measures.HIGHER")
         settings = (model_term, uses_theta, options, unit, tables_only)
-        return lambda cell_score: Measure(name, better, self.is_product, cell_score, *settings)
+
+        def define(cell_score: Callable[[Cell], Part]) -> Measure:
+            if isinstance(cell_score, FunctionType):
+                # The measure takes over the function's name; this tells pickle where it went.
+                cell_score.__qualname__ += ".cell_score"
+            return Measure(name, better, self.is_product, cell_score, *settings)
+
+        return define
 
 
 additive = _Definer(is_product=False)

@@ -20,14 +20,6 @@ def best_fit(cell: Cell) -> Factored:
     return by_class / power(cell.total, cell.total)
 
 
-def _fit_in_nats(cell: Cell) -> Value:
-    return ln(best_fit(cell))
-
-
-def _data_bits(cell: Cell) -> Value:
-    return -log2(best_fit(cell))
-
-
 def _aic_penalty(context: Context) -> int:
     return -context.parameters
 
@@ -57,13 +49,31 @@ def _lam_bacchus_bits(context: Context) -> Value:
     return context.k * log2(_features(context)) + _table_bits(context)
 
 
-maximum_likelihood = product("ml", better=HIGHER, unit="probability")(best_fit)
-log_likelihood = additive("ll", better=HIGHER, unit="nats")(_fit_in_nats)
-aic = additive("aic", better=HIGHER, model_term=_aic_penalty, unit="nats")(_fit_in_nats)
-bic = additive("bic", better=HIGHER, model_term=_bic_penalty, unit="nats")(_fit_in_nats)
-mdl = additive("mdl", better=LOWER, model_term=_model_bits, options=("features",), unit="bits")(
-    _data_bits
-)
-mdl_lam_bacchus = additive(
-    "mdl-lb", better=LOWER, model_term=_lam_bacchus_bits, options=("features",), unit="bits"
-)(_data_bits)
+@product("ml", better=HIGHER, unit="probability")
+def maximum_likelihood(cell: Cell) -> Factored:
+    return best_fit(cell)
+
+
+@additive("ll", better=HIGHER, unit="nats")
+def log_likelihood(cell: Cell) -> Value:
+    return ln(best_fit(cell))
+
+
+@additive("aic", better=HIGHER, model_term=_aic_penalty, unit="nats")
+def aic(cell: Cell) -> Value:
+    return ln(best_fit(cell))
+
+
+@additive("bic", better=HIGHER, model_term=_bic_penalty, unit="nats")
+def bic(cell: Cell) -> Value:
+    return ln(best_fit(cell))
+
+
+@additive("mdl", better=LOWER, model_term=_model_bits, options=("features",), unit="bits")
+def mdl(cell: Cell) -> Value:
+    return log2(1 / best_fit(cell))
+
+
+@additive("mdl-lb", better=LOWER, model_term=_lam_bacchus_bits, options=("features",), unit="bits")
+def mdl_lam_bacchus(cell: Cell) -> Value:
+    return log2(1 / best_fit(cell))

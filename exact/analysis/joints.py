@@ -1,0 +1,102 @@
+"""The joint distribution of the truth's score and a rival's."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import NamedTuple
+
+from exact.analysis.distributions import Distribution, listing_cost, rival_marginal, truth_marginal
+from exact.analysis.lookups import Laws, row_blocks
+from exact.analysis.wording import footnote, heading, method_of
+from exact.budget import Cost, job
+from exact.enumeration.experiment import Experiment
+from exact.enumeration.weighing import Probability, Weight
+from exact.io.report import Report, Reportable
+from exact.measures import Measure
+from exact.models import Model
+from exact.values import LogSum, Number, Value, find_level
+
+
+class JointRow(NamedTuple):
+    truth: Value
+    rival: Value
+    probability: Probability
+
+
+@dataclass(frozen=True, repr=False)
+class Joint(Reportable):
+    """Iterates over the possible score pairs, ascending. Work is done when first needed."""
+
+    _experiment: Experiment
+
+    @property
+    def method(self) -> str:
+        return method_of(self._experiment.truth, self._experiment.rival)
+
+    @job()
+    def probability(self, truth: Number | LogSum, rival: Number | LogSum) -> Probability:
+        """The chance of these two scores; 0 if they cannot occur together."""
+        (law,) = self._laws.reaching(truth, rival)
+        row, column = find_level(law.truth_levels, truth), find_level(law.rival_levels, rival)
+        if row is None or column is None:
+            return Fraction(0)
+        return law.probability(law.block([row], [column])[0, 0])
+
+    @job()
+    def marginals(self) -> tuple[Distribution, Distribution]:
+        """The distributions of the truth's score and of the rival's."""
+        (law,) = self._laws.whole()
+        return truth_marginal(self._experiment, law), rival_marginal(self._experiment, law)
+
+    def __iter__(self) -> Iterator[JointRow]:
+        with job():
+            (law,) = self._laws.whole(lambda rows, cols, bits: listing_cost(rows * cols, bits))
+            grid = self._grid
+        return (
+            JointRow(truth, rival, law.probability(weight))
+            for truth, weights in zip(law.truth_levels, grid, strict=True)
+            for rival, weight in zip(law.rival_levels, weights, strict=True)
+            if weight
+        )
+
+    @job()
+    def __len__(self) -> int:
+        return sum(sum(map(bool, weights)) for weights in self._grid)
+
+    @cached_property
+    def _laws(self) -> Laws:
+        return Laws(self._experiment)
+
+    @cached_property
+    def _grid(self) -> list[Sequence[Weight]]:
+        (law,) = self._laws.whole(expansion_cost)
+        columns = range(len(law.rival_levels))
+        blocks = (law.block(rows, columns) for rows in row_blocks(law.truth_levels, columns))
+        return [weights for block in blocks for weights in block.tolist()]
+
+    def report(self) -> Report:
+        experiment = self._experiment
+        return Report(
+            f"Joint distribution of {heading(experiment, ('truth', 'rival'))}",
+            JointRow._fields,
+            list(iter(self)),
+            [footnote(experiment.measure, experiment.truth, experiment.rival)],
+        )
+
+
+def expansion_cost(rows: float, columns: float, bits: float) -> Cost:
+    """Of multiplying two factors out into a grid of weights."""
+    return Cost(rows * columns * (3e-7 + bits**2 * 2e-11), rows * columns * (80 + bits / 8))
+
+
+def joint(
+    measure: Measure | str, truth: Model, rival: Model, n: Number, *, shared: Number = 0
+) -> Joint:
+    """The joint distribution of both scores when `truth` generates n rows.
+
+    >>> both = joint("er", Model.symmetric(1, "4/5"), Model.symmetric(2, "4/5"), n=2)
+    >>> both.probability(0, 0), len(both)
+    (Fraction(151, 200), 4)
+    """
+    return Joint(Experiment.of(measure, truth, rival, n, shared))

@@ -1,0 +1,53 @@
+"""Laws computed when first needed, and only as far as a question needs them."""
+
+from collections.abc import Iterator, Sequence
+
+from exact.budget import checkpoint
+from exact.enumeration.experiment import EVERY_SCORE, Afterwards, Experiment, Worst, require_budget
+from exact.enumeration.laws import Law
+from exact.measures import LOWER, Measure
+from exact.progress import track
+from exact.values import LogSum, Number, Value, score_window
+
+# Below this N a whole table is as quick as a cut one, and it serves every later question.
+_LEAST_ROWS_TO_CUT = 15
+_PAIRS_PER_BLOCK = 1 << 18
+
+
+class Laws:
+    """The laws of one experiment, or of it and its swap."""
+
+    def __init__(self, *experiments: Experiment) -> None:
+        self._experiments = experiments
+        self._whole: list[Law] | None = None
+
+    def whole(self, afterwards: Afterwards | None = None) -> list[Law]:
+        """Every score pair. `afterwards` is what the caller will go on to spend on each law."""
+        if self._whole is None or afterwards is not None:
+            require_budget([(each, EVERY_SCORE) for each in self._experiments], afterwards)
+        if self._whole is None:
+            self._whole = [each.law() for each in self._experiments]
+        return self._whole
+
+    def reaching(self, first: Number | LogSum, second: Number | LogSum) -> list[Law]:
+        """Laws that are complete at least for these two scores and all better ones."""
+        experiment = self._experiments[0]
+        worst: Worst = _worst(experiment.measure, first), _worst(experiment.measure, second)
+        if self._whole is not None or experiment.shared or experiment.n < _LEAST_ROWS_TO_CUT:
+            return self.whole()
+        asked = list(zip(self._experiments, (worst, worst[::-1]), strict=False))
+        require_budget(asked)
+        return [each.law(scores) for each, scores in asked]
+
+
+def _worst(measure: Measure, typed: Number | LogSum) -> Value:
+    low, high = score_window(typed)
+    return high if measure.better is LOWER else low
+
+
+def row_blocks(rows: Sequence[object], columns: Sequence[object]) -> Iterator[range]:
+    """The rows of a grid of score pairs, in runs small enough to expand at once."""
+    height = max(1, _PAIRS_PER_BLOCK // max(1, len(columns)))
+    for start in track(range(0, len(rows), height), "score pairs"):
+        checkpoint()
+        yield range(start, min(start + height, len(rows)))

@@ -1,0 +1,50 @@
+"""`exact coherence`."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from exact.cli import documents, options
+from exact.cli.output import Output, output
+from exact.cli.running import budgeted
+
+if TYPE_CHECKING:
+    from exact.measures import Measure
+    from exact.models import Model
+
+
+@click.command("coherence")
+@options.measure
+@options.rows
+@options.models
+@options.shared
+@options.prior
+@output(plot=True)
+@budgeted
+def command(
+    measure: "Measure",
+    n: str,
+    models: tuple["Model", "Model"],
+    shared: str,
+    prior: str,
+    output: Output,
+) -> None:
+    """Whether the better score is always the likelier model.
+
+    Gives the first score pair at which it is not, and the regret. Exits 0 either way.
+
+    \b
+    Example:
+      exact coherence -m bic -n 10 --models 1 2 --pr 4/5
+    """
+    from exact.analysis.comparisons import compare
+
+    pair = compare(measure, *models, n, shared=shared, prior=prior)
+    verdict = pair.coherence()
+    document = {
+        "coherent": verdict.coherent,
+        "witness": documents.ratio_row(verdict.witness) if verdict.witness else None,
+        "regret": verdict.regret,
+        "method": pair.method,
+    }
+    output.show(verdict.report, lambda: document, pair)

@@ -1,0 +1,36 @@
+"""`exact joint`."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from exact.cli import options
+from exact.cli.output import Output, output
+from exact.cli.running import budgeted
+
+if TYPE_CHECKING:
+    from exact.measures import Measure
+    from exact.models import Model
+
+
+@click.command("joint")
+@options.measure
+@options.rows
+@options.truth_and_rival
+@options.shared
+@output(plot=True)
+@budgeted
+def command(
+    measure: "Measure", n: str, truth: "Model", rival: "Model", shared: str, output: Output
+) -> None:
+    """The joint distribution of the truth's score and a rival's.
+
+    \b
+    Example:
+      exact joint -m er -n 10 --truth 1 --rival 5 --pr 4/5
+    """
+    from exact.analysis.joints import joint
+
+    result = joint(measure, truth, rival, n, shared=shared)
+    rows = (row._asdict() for row in result)
+    output.show(result.report, lambda: {"joint": list(rows), "method": result.method}, result)
