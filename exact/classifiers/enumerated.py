@@ -1,0 +1,123 @@
+"""Every training set at once. Under 1S a training set matters only through its count pattern."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from itertools import combinations_with_replacement, product
+
+from exact.budget import Cost, job, require_size
+from exact.classifiers.contest import Contest, Outcome, Referee
+from exact.classifiers.criteria import CRITERIA
+from exact.classifiers.elimination import marginal
+from exact.classifiers.network import Network
+from exact.classifiers.procedure import Procedure
+from exact.classifiers.samples import Row
+from exact.classifiers.selection import Selection
+from exact.classifiers.structure import Structure
+from exact.errors import InputError
+from exact.progress import track
+from exact.values import Number, as_integer, rounded_text
+
+_SECONDS_PER_CANDIDATE = 3e-4
+_SECONDS_PER_SQUARED_ROW = 1e-9
+_FEW_STATES = 1 << 12
+
+
+@job()
+def exact_selection(
+    network: Network,
+    class_name: str,
+    rows: Number,
+    structures: Sequence[Structure] | None = None,
+    procedure: Procedure | None = None,
+) -> Selection:
+    """Each criterion's exact chance of each pick, and its exact expected RMSE."""
+    size = as_integer(rows, "rows", 1)
+    contest = Contest.of(network, class_name, structures, procedure)
+    if (contest.procedure.split, contest.procedure.fit) != ("1s", "ofe"):
+        raise InputError(
+            "every training set can be enumerated only for 1S with OFE; sample instead"
+        )
+    states = math.prod(network.structure.sizes)
+    # Impossible states make the job smaller, but finding them is quick only in a small network.
+    _require_time(contest, len(_possible_rows(network)) if states <= _FEW_STATES else states, size)
+
+    weights, referee = _possible_rows(network), Referee(contest)
+    patterns = math.comb(len(weights) + size - 1, size)
+    outcomes: Counter[Outcome] = Counter()
+    for sample in track(combinations_with_replacement(weights, size), "count patterns", patterns):
+        outcomes[referee.judge(sample)[1]] += _pattern_weight(Counter(sample), weights)
+    return _expectations(contest, size, patterns, outcomes)
+
+
+def _possible_rows(network: Network) -> dict[Row, int]:
+    """Each joint state of positive probability, with a weight in proportion to it."""
+    structure = network.structure
+    joint, _ = marginal(structure, network.tables, range(len(structure.variables)))
+    states = product(*map(range, structure.sizes))
+    return {row: weight for row, weight in zip(states, joint.values.flat, strict=True) if weight}
+
+
+def _pattern_weight(counts: Counter[Row], weights: Mapping[Row, int]) -> int:
+    orders = math.factorial(counts.total()) // math.prod(map(math.factorial, counts.values()))
+    return orders * math.prod(weights[row] ** count for row, count in counts.items())
+
+
+def _require_time(contest: Contest, states: int, size: int) -> None:
+    def cost(rows: int) -> Cost:
+        fewer, more = sorted((rows, states - 1))
+        patterns = math.comb(fewer + more, fewer) if fewer < 100 else math.inf
+        each = len(contest.structures) * _SECONDS_PER_CANDIDATE + rows**2 * _SECONDS_PER_SQUARED_ROW
+        return Cost(patterns * each)
+
+    what = f"enumerating the training sets over {rounded_text(states, 6)} joint states"
+    require_size(cost, size, what, "or sample them, with --trials")
+
+
+def _expectations(
+    contest: Contest, size: int, patterns: int, outcomes: Counter[Outcome]
+) -> Selection:
+    everything = outcomes.total()
+    imperfect = {outcome: weight for outcome, weight in outcomes.items() if min(outcome.errors)}
+    picked = {outcome: outcome.picked_errors() for outcome in outcomes}
+    candidates = range(len(contest.structures))
+
+    def mean(
+        quantity: Callable[[Outcome], Fraction], among: Mapping[Outcome, int] = outcomes
+    ) -> Fraction:
+        weighted = sum(
+            (quantity(outcome) * weight for outcome, weight in among.items()), Fraction()
+        )
+        return weighted / sum(among.values())
+
+    def rmse(criterion: int) -> Fraction | None:
+        if not imperfect:
+            return None
+        return mean(lambda outcome: picked[outcome][criterion] / min(outcome.errors), imperfect)
+
+    def picked_error(criterion: int) -> Fraction:
+        return mean(lambda outcome: picked[outcome][criterion])
+
+    def chances(criterion: int) -> tuple[Fraction, ...]:
+        shares = [Fraction(0) for _ in candidates]
+        for outcome, weight in outcomes.items():
+            for at in outcome.picks[criterion]:
+                shares[at] += Fraction(weight, len(outcome.picks[criterion]))
+        return tuple(share / everything for share in shares)
+
+    def error(candidate: int) -> Fraction:
+        return mean(lambda outcome: outcome.errors[candidate])
+
+    return Selection(
+        contest,
+        size,
+        "exact",
+        patterns,
+        rmse={name: rmse(at) for at, name in enumerate(CRITERIA)},
+        picked_error={name: picked_error(at) for at, name in enumerate(CRITERIA)},
+        picks={name: chances(at) for at, name in enumerate(CRITERIA)},
+        errors=tuple(map(error, candidates)),
+        least_error=mean(lambda outcome: min(outcome.errors)),
+        perfect=1 - Fraction(sum(imperfect.values()), everything),
+    )

@@ -1,0 +1,46 @@
+"""Approximate 95% intervals for means over sampled training sets."""
+
+import math
+import statistics
+from collections.abc import Sequence
+from fractions import Fraction
+
+from exact.errors import InputError
+from exact.values import Estimate
+
+_UPPER_TAIL = 0.975
+_LARGEST_RATIO = 10**100
+
+
+def float_ratio(error: Fraction, least: Fraction) -> float:
+    """One training set's RMSE, as a float that can be squared."""
+    if error > least * _LARGEST_RATIO:
+        raise InputError(
+            "the least error is so near 0 that RMSE passes 1e100; it cannot be sampled"
+        )
+    return float(error / least)
+
+
+def mean_estimate(
+    values: Sequence[float], floor: float = -math.inf, ceiling: float = math.inf
+) -> Estimate:
+    """Student's interval for independent values, cut to the range that the mean must lie in."""
+    from scipy.special import stdtrit
+
+    count, mean = len(values), statistics.fmean(values)
+    if count < 2:
+        return Estimate(mean, floor, ceiling)
+    deviation = math.sqrt(math.fsum((value - mean) ** 2 for value in values) / (count - 1))
+    margin = float(stdtrit(count - 1, _UPPER_TAIL)) * deviation / math.sqrt(count)
+    return Estimate(mean, max(floor, mean - margin), min(ceiling, mean + margin))
+
+
+def share_estimate(shares: Sequence[float]) -> Estimate:
+    """Wilson's interval. Shares between 0 and 1 vary less than coin flips, so it errs wide."""
+    count, mean = len(shares), statistics.fmean(shares)
+    pull = statistics.NormalDist().inv_cdf(_UPPER_TAIL) ** 2 / count
+    centre = (mean + pull / 2) / (1 + pull)
+    margin = math.sqrt(pull * (mean * (1 - mean) + pull / 4)) / (1 + pull)
+    return Estimate(
+        mean, min(mean, max(0.0, centre - margin)), max(mean, min(1.0, centre + margin))
+    )

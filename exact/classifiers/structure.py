@@ -1,0 +1,164 @@
+"""Discrete variables, and the directed acyclic graph over them."""
+
+import graphlib
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+from typing import TypeAlias
+
+from exact.errors import InputError, quoted
+
+Edge: TypeAlias = tuple[int, int]
+
+MAX_TABLE_ENTRIES = 1 << 20
+_NAMES_LISTED = 8
+
+
+@dataclass(frozen=True)
+class Variable:
+    """A name and its states, which are always text."""
+
+    name: str
+    states: tuple[str, ...]
+
+    def index(self, state: str) -> int:
+        if state not in self.states:
+            raise InputError(
+                f"{quoted(self.name)} has no state {quoted(state)}; "
+                f"its states are {listed(self.states)}"
+            )
+        return self.states.index(state)
+
+
+@dataclass(frozen=True, repr=False)
+class Structure:
+    """A graph without cycles. `parents[i]` holds the positions of variable i's parents."""
+
+    variables: tuple[Variable, ...]
+    parents: tuple[tuple[int, ...], ...]
+
+    def __post_init__(self) -> None:
+        if cycle := find_cycle(self.parents):
+            raise InputError(f"the graph has a cycle: {self._path(cycle)}")
+        for child, parents in enumerate(self.parents):
+            name = self.variables[child].name
+            if len(set(parents)) < len(parents):
+                raise InputError(f"{quoted(name)} has the same parent twice")
+            require_small_table(name, self.row_count(child) * self.sizes[child])
+
+    @cached_property
+    def sizes(self) -> tuple[int, ...]:
+        """Each variable's number of states."""
+        return tuple(len(variable.states) for variable in self.variables)
+
+    @cached_property
+    def order(self) -> tuple[int, ...]:
+        """The variables' positions, parents first."""
+        return tuple(graphlib.TopologicalSorter(dict(enumerate(self.parents))).static_order())
+
+    @cached_property
+    def parameters(self) -> int:
+        """k, the number of free parameters."""
+        return self.parameters_of(range(len(self.variables)))
+
+    def index(self, name: str) -> int:
+        """The position of the variable called `name`."""
+        names = [variable.name for variable in self.variables]
+        if name in names:
+            return names.index(name)
+        alike = [other for other in names if other.lower() == str(name).lower()]
+        advice = f"did you mean {quoted(alike[0])}?" if alike else f"it has {listed(names)}"
+        raise InputError(f"the network has no variable {quoted(name)}; {advice}")
+
+    def blanket(self, name: str) -> tuple[str, ...]:
+        """The Markov blanket: the variable's parents, its children and their other parents."""
+        return tuple(self.variables[member].name for member in self.blanket_of(self.index(name)))
+
+    def blanket_size(self, name: str) -> int:
+        """k_C, plus r − 1 for each blanket member with r states that is not a child."""
+        target = self.index(name)
+        touching = self.tables_touching(target)
+        others = (member for member in self.blanket_of(target) if member not in touching)
+        return self.parameters_of(touching) + sum(self.sizes[member] - 1 for member in others)
+
+    def with_parents(self, parents: Mapping[str, Sequence[str]]) -> "Structure":
+        """The same variables with these edges only, as in `{"C": ["A", "B"]}`."""
+        chosen: list[tuple[int, ...]] = [()] * len(self.variables)
+        for child, names in parents.items():
+            chosen[self.index(child)] = tuple(
+                map(self.index, [names] if isinstance(names, str) else names)
+            )
+        return Structure(self.variables, tuple(chosen))
+
+    def toggled(self, edge: Edge) -> "Structure":
+        """This structure with the edge deleted if it is there, and added if not."""
+        tail, head = edge
+        old = self.parents[head]
+        new = tuple(parent for parent in old if parent != tail) if tail in old else (*old, tail)
+        return Structure(self.variables, (*self.parents[:head], new, *self.parents[head + 1 :]))
+
+    def tables_touching(self, target: int) -> tuple[int, ...]:
+        """The target, then its children: the tables that a prediction of it uses."""
+        return (target, *(child for child, parents in enumerate(self.parents) if target in parents))
+
+    def blanket_of(self, target: int) -> tuple[int, ...]:
+        touching = self.tables_touching(target)
+        members = {member for child in touching for member in (child, *self.parents[child])}
+        return tuple(sorted(members - {target}))
+
+    def ancestry(self, members: Iterable[int]) -> set[int]:
+        """These variables and all their ancestors."""
+        found = set(members)
+        for child in reversed(self.order):
+            if child in found:
+                found.update(self.parents[child])
+        return found
+
+    def row_count(self, child: int) -> int:
+        return math.prod(self.sizes[parent] for parent in self.parents[child])
+
+    def row_labels(self, child: int) -> Iterable[tuple[str, ...]]:
+        """The parents' states in each row of the child's table. The last parent varies fastest."""
+        return product(*(self.variables[parent].states for parent in self.parents[child]))
+
+    def parameters_of(self, children: Iterable[int]) -> int:
+        return sum(self.row_count(child) * (self.sizes[child] - 1) for child in children)
+
+    def __str__(self) -> str:
+        """The graph as `[A][B][C|A:B]`."""
+        names = [variable.name for variable in self.variables]
+        givens = (":".join(names[parent] for parent in parents) for parents in self.parents)
+        return "".join(
+            f"[{name}|{given}]" if given else f"[{name}]"
+            for name, given in zip(names, givens, strict=True)
+        )
+
+    def __repr__(self) -> str:
+        return f"<structure {self}>"
+
+    def _path(self, members: Sequence[int]) -> str:
+        return " -> ".join(
+            quoted(self.variables[member].name) for member in members[:_NAMES_LISTED]
+        )
+
+
+def find_cycle(parents: Sequence[Sequence[int]]) -> list[int]:
+    """A closed path along the edges, or an empty list."""
+    try:
+        graphlib.TopologicalSorter(dict(enumerate(parents))).prepare()
+    except graphlib.CycleError as error:
+        return list(error.args[1])
+    return []
+
+
+def require_small_table(name: str, entries: int) -> None:
+    if entries > MAX_TABLE_ENTRIES:
+        raise InputError(f"the table of {quoted(name)} has over {MAX_TABLE_ENTRIES:,} entries")
+
+
+def listed(names: Sequence[str]) -> str:
+    """The first few names, for a message."""
+    rest = len(names) - _NAMES_LISTED
+    return ", ".join(map(quoted, names[:_NAMES_LISTED])) + (f" and {rest} more" if rest > 0 else "")
