@@ -1,0 +1,94 @@
+"""exact criteria: which structure each of Guo and Greiner's criteria picks, and at what cost."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from exact.cli import network_options, options
+from exact.cli.output import Output, output
+from exact.cli.running import budgeted
+from exact.errors import InputError
+
+if TYPE_CHECKING:
+    from exact.classifiers import Network, Structure
+
+
+@click.command("criteria")
+@click.argument("source", metavar="[NET.bif]", default=network_options.EXAMPLE)
+@network_options.class_name
+@click.option("-n", "--rows", "n", metavar="N", help="Rows in a training set.")
+@network_options.data
+@click.option("--trials", metavar="T", help="Average over T random training sets.")
+@click.option("--exact", "every", is_flag=True, help="Average over every training set.")
+@options.seed
+@network_options.procedure
+@click.option("--dag", multiple=True, metavar="DAG", help='A candidate, as "[C][B|C]". Repeatable.')
+@click.option("--deletions", metavar="D", help="Blanket edges to delete, one at a time [all].")
+@click.option("--additions", metavar="A", help="Blanket edges to add, one at a time [3].")
+@click.option("--sequence-seed", metavar="S", help="Seed of the choice of those edges [0].")
+@output(plot=True)
+@budgeted
+def command(
+    source: str,
+    class_name: str | None,
+    n: str | None,
+    data: str | None,
+    trials: str | None,
+    every: bool,
+    seed: str,
+    settings: dict[str, str],
+    output: Output,
+    **candidates: Any,
+) -> None:
+    """Compare criteria for a classifier's structure by true error.
+
+    The criteria are AIC, MDL, BDe, CAIC, CMDL, CE, BV and CLL. With -n or --data alone, each is
+    shown along the candidates for one training set. RMSE is the error of a criterion's pick over
+    the least error of any candidate. Without NET.bif, a small built-in network is used.
+
+    \b
+    Examples:
+      exact criteria -n 20 --plot curves.png
+      exact criteria -n 20 --trials 200 --split 5cv
+      exact criteria chain.bif --class C -n 10 --exact
+    """
+    from exact import classifiers
+
+    if (n is None) == (data is None):
+        raise InputError("give either -n, the number of rows to draw, or --data")
+    if len(network_options.typed(data=data, trials=trials)) + every > 1:
+        raise InputError("give only one of --data, --trials and --exact")
+    procedure = classifiers.Procedure(**settings)
+    network, class_name = network_options.network_and_class(source, class_name)
+    contest = _candidates(network, class_name, **candidates), procedure
+    result: classifiers.Curves | classifiers.Selection
+    if n is None:
+        sample = classifiers.read_sample(str(data), network.structure)
+        result = classifiers.criteria_curves(network, class_name, sample, *contest)
+    elif every:
+        result = classifiers.exact_selection(network, class_name, n, *contest)
+    elif trials is not None:
+        result = classifiers.sampled_selection(
+            network, class_name, n, *contest, trials=trials, seed=seed
+        )
+    else:
+        result = classifiers.criteria_curves(network, class_name, network.sample(n, seed), *contest)
+    output.show(result.report, result.document, result)
+
+
+def _candidates(
+    network: "Network",
+    class_name: str,
+    dag: tuple[str, ...],
+    deletions: str | None,
+    additions: str | None,
+    sequence_seed: str | None,
+) -> tuple["Structure", ...]:
+    from exact.classifiers import structure_sequence
+
+    shape = network_options.typed(deletions=deletions, additions=additions, seed=sequence_seed)
+    if not dag:
+        return structure_sequence(network.structure, class_name, **shape)
+    if shape:
+        raise InputError("--dag lists the candidates, so it takes no flags for a sequence of them")
+    return tuple(network_options.structure(network, text) for text in dag)
