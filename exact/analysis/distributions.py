@@ -52,12 +52,14 @@ class Distribution(Reportable, Mapping[Value, Probability]):
     def _by_score(self) -> dict[Value | int, Probability]:
         return dict(zip(self.scores, self.probabilities, strict=True))
 
+    @property
+    def title(self) -> str:
+        rival = f"rival: {self.model}; " if self.truth else ""
+        return f"{self.measure}, N = {self.n}; {rival}truth: {self.truth or self.model}"
+
     def report(self) -> Report:
-        roles = (
-            f"rival: {self.model}; truth: {self.truth}" if self.truth else f"truth: {self.model}"
-        )
         return Report(
-            f"Distribution of {self.measure}, N = {self.n}; {roles}",
+            f"Distribution of {self.title}",
             ("score", "probability"),
             list(zip(self.scores, self.probabilities, strict=True)),
             [footnote(self.measure, self.model, self.truth or self.model)],

@@ -34,6 +34,10 @@ class Joint(Reportable):
     def method(self) -> str:
         return method_of(self._experiment.truth, self._experiment.rival)
 
+    @property
+    def title(self) -> str:
+        return heading(self._experiment, ("truth", "rival"))
+
     @job()
     def probability(self, truth: Number | LogSum, rival: Number | LogSum) -> Probability:
         """The chance of these two scores; 0 if they cannot occur together."""
@@ -78,7 +82,7 @@ class Joint(Reportable):
     def report(self) -> Report:
         experiment = self._experiment
         return Report(
-            f"Joint distribution of {heading(experiment, ('truth', 'rival'))}",
+            f"Joint distribution of {self.title}",
             JointRow._fields,
             list(iter(self)),
             [footnote(experiment.measure, experiment.truth, experiment.rival)],

@@ -9,35 +9,37 @@ from exact.values.logsum import LogSum, Value
 from exact.values.rational import Number, decimal_step
 from exact.values.text import approximate_text, as_value
 
-# A shorter decimal such as 0.2 is more likely meant as 1/5 than as a rounding of 1/6.
-_LEAST_ROUNDED_RATIONAL = 10**5
+# Six significant digits. A shorter decimal such as 0.2 more likely means 1/5 than a rounded 1/6.
+_STEPS_IN_A_LONG_DECIMAL = 10**5
 
 
 def score_window(typed: Number | LogSum) -> tuple[Value, Value]:
-    """The least and greatest scores that `typed` could stand for."""
-    value = as_value(typed)
-    step = None if isinstance(typed, LogSum) else decimal_step(typed)
-    return (value - step / 2, value + step / 2) if step else (value, value)
+    """Bounds on the scores that `typed` could stand for."""
+    value, step = as_value(typed), _step(typed)
+    return value - step, value + step
 
 
 def find_level(levels: Sequence[Value], typed: Number | LogSum) -> int | None:
     """The index in ascending `levels` of the one that `typed` equals, or else rounds to.
 
-    Any decimal may stand for an irrational level; a rational one needs six significant digits.
+    Any decimal may be a rounded irrational level. One of six or more significant digits may also
+    be a rounded rational level or, failing that, a level with its later digits cut off.
 
-    >>> find_level([Fraction(1, 6), Fraction(1, 4)], "0.166667")
-    0
+    >>> [find_level([Fraction(1, 6)], text) for text in ("0.166667", "0.166666", "0.17")]
+    [0, 0, None]
     """
-    value, (low, high) = as_value(typed), score_window(typed)
+    value, step = as_value(typed), _step(typed)
     try:
-        nearby = range(bisect_left(levels, low), bisect_right(levels, high))
+        nearby = range(bisect_left(levels, value - step), bisect_right(levels, value + step))
     except TypeError as error:
         raise InputError(str(error)) from None
-    for index in nearby:
-        if levels[index] == value:
-            return index
-    long_enough = abs(value) >= (high - low) * _LEAST_ROUNDED_RATIONAL
-    matches = [i for i in nearby if long_enough or not isinstance(levels[i], Fraction)]
+    is_long = abs(value) >= step * _STEPS_IN_A_LONG_DECIMAL
+    eligible = [i for i in nearby if is_long or not isinstance(levels[i], Fraction)]
+    matches = (
+        [i for i in nearby if levels[i] == value]
+        or [i for i in eligible if abs(levels[i] - value) <= step / 2]
+        or [i for i in eligible if is_long and abs(value) < abs(levels[i]) < abs(value) + step]
+    )
     if len(matches) > 1:
         first, second = (approximate_text(levels[index], 20) for index in matches[:2])
         raise InputError(
@@ -45,3 +47,7 @@ def find_level(levels: Sequence[Value], typed: Number | LogSum) -> int | None:
             f"such as {first} and {second}; give more digits"
         )
     return matches[0] if matches else None
+
+
+def _step(typed: Number | LogSum) -> Fraction:
+    return (None if isinstance(typed, LogSum) else decimal_step(typed)) or Fraction(0)
