@@ -1,0 +1,83 @@
+"""exact score: the exact score of a family or a DAG on a CSV file."""
+
+import csv
+from typing import TYPE_CHECKING
+
+import click
+
+from exact.cli import options
+from exact.cli.output import Output, output
+from exact.cli.running import budgeted
+from exact.errors import InputError, quoted
+
+if TYPE_CHECKING:
+    from exact.measures import Measure
+
+
+@click.command("score")
+@click.argument("data", metavar="DATA.csv")
+@options.measure
+@click.option("--child", metavar="C", help="The column to score.")
+@click.option("--parents", default="", metavar="A,B", help="The child's parents [none].")
+@click.option("--dag", metavar="DAG", help='A whole graph, such as "[A][B][C|A:B]".')
+@click.option(
+    "--states",
+    multiple=True,
+    metavar="C=a,b,c",
+    help="Declare a column's states, seen or not. Repeatable.",
+)
+@click.option(
+    "--against",
+    metavar="OTHER",
+    help='Compare with another DAG, or with other parents of the child ("" for none).',
+)
+@output()
+@budgeted
+def command(
+    data: str,
+    measure: "Measure",
+    child: str | None,
+    parents: str,
+    dag: str | None,
+    states: tuple[str, ...],
+    against: str | None,
+    output: Output,
+) -> None:
+    """Score a family or a DAG on a table, exactly.
+
+    The measures are ll, aic, bic, mdl, k2, bdj, bdeu, bds, fnml, qnml, er and xer. The file has
+    a header. Labels are text; put one that holds a comma in double quotes.
+
+    \b
+    Examples:
+      exact score data.csv -m bdeu --alpha 1 --child C --parents A,B
+      exact score data.csv -m k2 --dag "[A][B|A]" --against "[B][A|B]"
+    """
+    from exact.oracle.scoring import score_each
+    from exact.oracle.structures import as_structure
+
+    structures = [as_structure(child, _listed(parents), dag)]
+    if against is not None:
+        other = (_listed(against), None) if dag is None else ((), against)
+        structures.append(as_structure(child, *other))
+    first, *others = score_each(data, measure, structures, _declared(states), output.digits)
+    result = first.compare(others[0]) if others else first
+    output.show(result.report, result.document)
+
+
+def _listed(text: str) -> list[str]:
+    """Split as a row of the file is split, so that the same spelling names the same label."""
+    fields = next(csv.reader([" ".join(text.strip().splitlines())], skipinitialspace=True))
+    return [field.strip() for field in fields]
+
+
+def _declared(flags: tuple[str, ...]) -> dict[str, list[str]]:
+    declared = {}
+    for flag in flags:
+        name, equals, labels = flag.partition("=")
+        if not equals:
+            raise InputError(f"--states is written like C=a,b,c, not {quoted(flag)}")
+        if name.strip() in declared:
+            raise InputError(f"--states names the column {quoted(name)} twice")
+        declared[name.strip()] = _listed(labels)
+    return declared

@@ -1,0 +1,9 @@
+"""Exact scores of real tables, and checks of other implementations against them."""
+
+from exact.oracle.cases import Case
+from exact.oracle.checking.checker import check
+from exact.oracle.checking.findings import Check, Finding
+from exact.oracle.scores import Comparison, Score
+from exact.oracle.scoring import score
+
+__all__ = ["Case", "Check", "Comparison", "Finding", "Score", "check", "score"]

@@ -1,0 +1,1 @@
+"""Programs that ask other libraries for their scores. Each runs without `exact`."""

@@ -1,0 +1,77 @@
+"""A table of numbered states, with the family to score on it."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from exact.errors import InputError
+from exact.measures import Measure, named
+from exact.oracle.families import Counts, on_log_scale, table_measure
+from exact.values import Number, Value
+
+SCORES = ("ll", "aic", "bic", "mdl", "k2", "bdj", "bdeu", "bds", "fnml", "qnml", "er", "xer")
+TOLERANCE = Fraction(1, 10**5)
+
+
+@dataclass(frozen=True)
+class Case:
+    """Rows whose states count from 0. The child is the last column; `parents` are columns too.
+
+    >>> case = Case(cardinalities=(2, 3), rows=((0, 0),), parents=(0,))
+    >>> case.expected("k2")
+    -1*ln(3)
+    """
+
+    cardinalities: tuple[int, ...]
+    rows: tuple[tuple[int, ...], ...]
+    parents: tuple[int, ...]
+
+    def __post_init__(self) -> None:
+        # Lists are welcome, but a case must be hashable.
+        object.__setattr__(self, "cardinalities", tuple(self.cardinalities))
+        object.__setattr__(self, "rows", tuple(map(tuple, self.rows)))
+        object.__setattr__(self, "parents", tuple(self.parents))
+        if not self.rows or not self.cardinalities:
+            raise InputError("a case needs at least one row and one column")
+        ranges = [range(size) for size in self.cardinalities]
+        for row in set(self.rows):
+            if len(row) != len(ranges) or not all(map(range.__contains__, ranges, row)):
+                raise InputError(f"the row {row} does not fit the cardinalities")
+        if len(set(self.parents) & set(range(self.child))) != len(self.parents):
+            raise InputError("the parents must be distinct columns before the last")
+
+    @property
+    def child(self) -> int:
+        return len(self.cardinalities) - 1
+
+    @cached_property
+    def counts(self) -> Counts:
+        columns = (*self.parents, self.child)
+        rows = (tuple(row[column] for column in columns) for row in self.rows)
+        return Counts.of(rows, [self.cardinalities[column] for column in columns])
+
+    def expected(self, measure: str | Measure, alpha: Number | None = None) -> Value:
+        """The exact score as libraries report it: a product's natural log, else the score."""
+        measure = table_measure(named(measure).using(alpha=alpha), len(self.cardinalities))
+        return on_log_scale(self.counts.score(measure))
+
+    def document(self) -> dict[str, Any]:
+        return {
+            "cardinalities": list(self.cardinalities),
+            "rows": list(map(list, self.rows)),
+            "parents": list(self.parents),
+            "child": self.child,
+        }
+
+    def __str__(self) -> str:
+        rows = " ".join(f"({','.join(map(str, row))})" for row in self.rows[:12])
+        more = f" ... ({len(self.rows):,} in all)" if len(self.rows) > 12 else ""
+        sizes = ",".join(map(str, self.cardinalities))
+        return f"rows {rows}{more}; cardinalities {sizes}; parents {list(self.parents)}"
+
+
+def size(case: Case) -> tuple[int, int, int]:
+    """The order in which one case is smaller than another."""
+    return len(case.rows), math.prod(case.cardinalities), len(case.parents)

@@ -1,0 +1,1 @@
+"""Holds another implementation of the scores against the exact values."""

@@ -1,0 +1,166 @@
+"""What a check found, as data, as JSON and in words."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, TypeAlias
+
+from exact.io.report import Report, Reportable, readable
+from exact.oracle.cases import TOLERANCE
+from exact.oracle.checking.conventions import ERROR_COUNTS, Difference
+from exact.oracle.checking.protocol import Answer, Question
+from exact.oracle.checking.ranking import Upset
+from exact.oracle.checking.search import MOST_ROWS, SEEDED_TABLES, SMALL_SHAPES
+
+Verdict: TypeAlias = Literal[
+    "right", "approximate", "other-convention", "wrong", "non-finite", "refused", "crashed"
+]
+FAULTS = ("crashed", "non-finite", "wrong")
+
+
+@dataclass(frozen=True)
+class Example:
+    """The smallest failing table. `should_return` is in the program's own convention."""
+
+    question: Question
+    answer: Answer
+    should_return: float
+    script: str
+    script_name: str
+
+    def document(self) -> dict[str, Any]:
+        numeric = self.answer.kind in ("finite", "non-finite")
+        return {
+            **self.question.request(),
+            "expected": self.question.expected,
+            "should_return": self.should_return,
+            "returned": str(self.answer) if numeric else None,
+            "message": None if numeric else self.answer.message,
+            "script": self.script,
+        }
+
+
+@dataclass(frozen=True)
+class Finding:
+    """The verdict on one score. Of the `asked` cases, `failed` were neither right nor refused."""
+
+    score: str
+    verdict: Verdict
+    asked: int
+    failed: int
+    refused: int
+    conventions: tuple[Difference, ...]
+    approximation: str | None
+    largest_error: float | None
+    smallest: Example | None
+    upset: Upset | None
+
+    @property
+    def is_fault(self) -> bool:
+        return self.verdict in FAULTS
+
+    @property
+    def changes_winner(self) -> bool | None:
+        """Whether the search found two structures wrongly ordered; None where it did not look."""
+        looked = self.verdict in ("wrong", "non-finite", "approximate")
+        return self.upset is not None if looked else None
+
+    @property
+    def error_words(self) -> str:
+        unit = "rows" if self.score in ERROR_COUNTS else "nats"
+        if self.largest_error is None or self.largest_error <= TOLERANCE:
+            return ""
+        return f"{self.largest_error:.3g} {unit}"
+
+    def document(self) -> dict[str, Any]:
+        upset = self.upset and {
+            **self.upset.first.request(),
+            "other_parents": self.upset.second.case.parents,
+            "exact_winner": self.upset.exact,
+            "reported_winner": self.upset.reported,
+        }
+        return {
+            "score": self.score,
+            "verdict": self.verdict,
+            "smallest": self.smallest and self.smallest.document(),
+            "asked": self.asked,
+            "failed": self.failed,
+            "refused": self.refused,
+            "conventions": [{"kind": c.kind, "detail": c.detail} for c in self.conventions],
+            "approximation": self.approximation,
+            "largest_error": self.largest_error,
+            "changes_winner": self.changes_winner,
+            "upset": upset,
+        }
+
+    def details(self) -> list[str]:
+        """What there is to say beyond the verdict, one fact a line."""
+        lines = [f"Convention, {difference}." for difference in self.conventions]
+        if self.verdict == "approximate":
+            lines.append(f"Declared approximation: {self.approximation}.")
+        if self.refused:
+            lines.append(f"Refused {self.refused:,} of {self.asked:,} cases.")
+        if self.smallest:
+            question, answer = self.smallest.question, self.smallest.answer
+            alpha = f"; alpha {readable(question.alpha)}" if question.alpha else ""
+            got = {"crashed": f"Crashed: {answer}", "refused": f"Refused: {answer}"}.get(
+                answer.kind, f"Returned {answer.value:.7g}"
+            )
+            lines.append(f"Smallest table: {question.case}{alpha}.")
+            lines.append(f"{got}; should return {self.smallest.should_return:.7g}.")
+        if self.upset:
+            lines.append(f"It can change the winner: {self.upset}.")
+        elif self.changes_winner is False:
+            lines.append("No change of winner was found.")
+        return lines
+
+
+@dataclass(frozen=True, repr=False)
+class Check(Reportable):
+    """The findings on one implementation. `check` makes one."""
+
+    name: str
+    version: str | None
+    seed: int
+    scores: tuple[Finding, ...]
+
+    def __getitem__(self, score: str) -> Finding:
+        return {finding.score: finding for finding in self.scores}[score]
+
+    @property
+    def passed(self) -> bool:
+        """Whether no score is wrong, non-finite or crashed."""
+        return not any(finding.is_fault for finding in self.scores)
+
+    @property
+    def title(self) -> str:
+        return f"{self.name} {self.version}" if self.version else self.name
+
+    @property
+    def method(self) -> str:
+        shapes = ", ".join(
+            f"{'×'.join(map(str, shape))} up to {rows} rows" for shape, rows in SMALL_SHAPES.items()
+        )
+        return (
+            f"exhaustive up to symmetry ({shapes}), then {SEEDED_TABLES} "
+            f"sampled tables of up to {MOST_ROWS:,} rows (seed {self.seed}); tolerance 1e-5 nats"
+        )
+
+    def report(self) -> Report:
+        rows = [
+            [f.score, f.verdict, f"{f.failed} of {f.asked}", f.error_words] for f in self.scores
+        ]
+        notes = []
+        for finding in self.scores:
+            if details := finding.details():
+                notes += [f"{finding.score}:", *(f"  {line}" for line in details), ""]
+        columns = ["score", "verdict", "failed", "largest error"]
+        return Report(self.title, columns, rows, [*notes, f"Method: {self.method}."])
+
+    def document(self) -> dict[str, Any]:
+        """The fields of `exact check --json`."""
+        return {
+            "name": self.name,
+            "version": self.version,
+            "scores": [finding.document() for finding in self.scores],
+            "seed": self.seed,
+            "method": self.method,
+        }

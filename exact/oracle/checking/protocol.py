@@ -1,0 +1,124 @@
+"""The lines that the checker and a program exchange. docs/checking-libraries.md describes them."""
+
+import json
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, Literal
+
+from exact.errors import InputError, quoted
+from exact.oracle.cases import SCORES, Case
+from exact.values import Value
+
+VERSION = 1
+
+
+@dataclass(frozen=True)
+class Greeting:
+    """A program's first line. `approximations` maps a score to why it is inexact on purpose."""
+
+    name: str
+    version: str | None
+    scores: tuple[str, ...]
+    approximations: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Question:
+    score: str
+    case: Case
+    alpha: Fraction | None
+
+    @cached_property
+    def expected(self) -> Value:
+        return self.case.expected(self.score, self.alpha)
+
+    def request(self) -> dict[str, Any]:
+        alpha = None if self.alpha is None else float(self.alpha)
+        return {"score": self.score, "alpha": alpha, **self.case.document()}
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A number, or why there is none. `fatal` says that the process had to be started again."""
+
+    kind: Literal["finite", "non-finite", "refused", "crashed"]
+    value: float = math.nan
+    message: str = ""
+    fatal: bool = False
+
+    def __str__(self) -> str:
+        return self.message if self.kind in ("refused", "crashed") else repr(self.value)
+
+
+class AbsentError(InputError):
+    """The program runs, but the library that it wraps is not installed."""
+
+
+def read_greeting(line: str, default_name: str) -> Greeting:
+    message = _json_object(line)
+    if message is None or type(message.get("protocol")) is not int:
+        raise InputError(
+            'the program must first print a greeting such as {"protocol": 1, "scores": ["k2"]}, '
+            f"but it printed {quoted(line.strip(), 80)}"
+        )
+    if message["protocol"] != VERSION:
+        raise InputError(
+            f"the program speaks protocol {message['protocol']}, "
+            f"but this version of exact knows only protocol {VERSION}"
+        )
+    if "absent" in message:
+        raise AbsentError(f"the program needs {quoted(message['absent'])}, which is not installed")
+    scores, approximations = message.get("scores"), message.get("approximations") or {}
+    if not isinstance(scores, list) or not scores:
+        raise InputError('the greeting must list at least one score, as in "scores": ["k2"]')
+    for score in scores:
+        if score not in SCORES:
+            raise InputError(f"unknown score {quoted(score)}; choose from {', '.join(SCORES)}")
+    if not isinstance(approximations, dict) or not all(
+        score in scores and isinstance(reason, str) and reason
+        for score, reason in approximations.items()
+    ):
+        raise InputError('the greeting\'s "approximations" must map listed scores to reasons')
+    version = message.get("version")
+    return Greeting(
+        str(message.get("name") or default_name),
+        None if version is None else str(version),
+        tuple(dict.fromkeys(scores)),
+        approximations,
+    )
+
+
+def read_answer(line: str) -> Answer:
+    message = _json_object(line) or {}
+    if "error" in message:
+        return Answer("crashed", message=str(message["error"]))
+    if "refused" in message:
+        return Answer("refused", message=str(message["refused"]))
+    value = _number(message["value"]) if "value" in message else None
+    if value is None:
+        # The real answer may still be on its way, and would be taken for the next one.
+        text = f"printed {quoted(line.strip(), 80)}, which is no answer"
+        return Answer("crashed", message=text, fatal=True)
+    return Answer("finite" if math.isfinite(value) else "non-finite", value)
+
+
+def _number(value: object) -> float | None:
+    if value is None:  # JavaScript and others write NaN and the infinities as null.
+        return math.nan
+    if isinstance(value, bool) or not isinstance(value, int | float | str):
+        return None
+    try:
+        return float(str(value))
+    except ValueError:
+        return None
+
+
+def _json_object(line: str) -> dict[str, Any] | None:
+    try:
+        message = json.loads(line.removeprefix("\ufeff"))
+    except (ValueError, RecursionError):
+        return None
+    return message if isinstance(message, dict) else None

@@ -1,0 +1,110 @@
+"""Asks a program for one score on every case, and gives a verdict on the answers."""
+
+import math
+import sys
+from collections import Counter
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from flint import ctx
+
+from exact.measures import named
+from exact.oracle.cases import Case, size
+from exact.oracle.checking.conventions import Convention, exceeds_tolerance
+from exact.oracle.checking.findings import Example, Finding, Verdict
+from exact.oracle.checking.inference import infer_convention
+from exact.oracle.checking.process import Program
+from exact.oracle.checking.protocol import Answer, Question
+from exact.oracle.checking.ranking import find_upset
+from exact.oracle.checking.shrinking import shrink
+from exact.oracle.checking.targets import Target
+from exact.progress import track
+
+ALPHAS = (Fraction(1), Fraction(10), Fraction(5, 2))
+_BITS = 128
+_SHRINKING_ATTEMPTS = 300
+# Each fatal failure costs a restart, and perhaps a whole time limit.
+_MOST_FATAL_FAILURES = 2
+_WORST_FIRST: tuple[Verdict, ...] = ("crashed", "non-finite", "wrong", "approximate", "refused")
+
+
+@dataclass(frozen=True)
+class _Judge:
+    convention: Convention
+    approximation: str | None
+
+    def __call__(self, question: Question, answer: Answer) -> Verdict:
+        if answer.kind != "finite":
+            return answer.kind
+        if not exceeds_tolerance(self.convention.error(question, answer.value)):
+            return "right"
+        return "approximate" if self.approximation else "wrong"
+
+
+def examine(program: Program, target: Target, score: str, cases: list[Case]) -> Finding:
+    answers = _ask_all(program, score, cases)
+    values = {q: answer.value for q, answer in answers.items() if answer.kind == "finite"}
+    with ctx.workprec(_BITS):
+        convention = infer_convention(score, values)
+        judge = _Judge(convention, program.greeting.approximations.get(score))
+        outcomes = {question: judge(question, answer) for question, answer in answers.items()}
+        tally = Counter(outcomes.values())
+        verdict: Verdict = next((worst for worst in _WORST_FIRST if tally[worst]), "right")
+        if convention.differences and verdict in ("right", "refused"):
+            verdict = "other-convention"
+        failing = {q for q, outcome in outcomes.items() if outcome not in ("right", "refused")}
+        example = None
+        if verdict in _WORST_FIRST:
+            question = min(
+                (q for q in answers if outcomes[q] == verdict), key=lambda q: size(q.case)
+            )
+            example = _example(program, target, judge, question, answers[question])
+        errors = [abs(float(convention.error(*answer))) for answer in values.items()]
+        return Finding(
+            score=score,
+            verdict=verdict,
+            asked=len(answers),
+            failed=len(failing),
+            refused=tally["refused"],
+            conventions=convention.differences,
+            approximation=judge.approximation,
+            largest_error=min(max(errors), sys.float_info.max) if errors else None,
+            smallest=example,
+            upset=None if verdict == "crashed" else find_upset(answers, failing, convention),
+        )
+
+
+def _ask_all(program: Program, score: str, cases: list[Case]) -> dict[Question, Answer]:
+    alphas = ALPHAS if "alpha" in named(score).options else (None,)
+    questions = [Question(score, case, alpha) for case in cases for alpha in alphas]
+    answers, fatal = {}, 0
+    for question in track(list(dict.fromkeys(questions)), score):
+        answers[question] = program.ask(question)
+        fatal += answers[question].fatal
+        if fatal == _MOST_FATAL_FAILURES:
+            break
+    return answers
+
+
+def _example(
+    program: Program, target: Target, judge: _Judge, question: Question, answer: Answer
+) -> Example:
+    verdict, convention, answers = judge(question, answer), judge.convention, {question: answer}
+
+    def fails_alike(case: Case) -> bool:
+        smaller = replace(question, case=case)
+        fatal = sum(known.fatal for known in answers.values())
+        if not convention.applies_to(case) or fatal > _MOST_FATAL_FAILURES:
+            return False
+        answers[smaller] = program.ask(smaller)
+        return judge(smaller, answers[smaller]) == verdict
+
+    smallest = replace(question, case=shrink(question.case, fails_alike, _SHRINKING_ATTEMPTS))
+    predicted = float(convention.predicted(smallest))
+    # Where every answer of this width failed, the graph prior's share of the value is unknown.
+    tolerance = float(convention.tolerance(smallest))
+    script = target.script(
+        smallest, predicted, tolerance if convention.applies_to(smallest.case) else math.inf
+    )
+    name = f"test_{question.score}{target.suffix}"
+    return Example(smallest, answers[smallest], predicted, script, name)

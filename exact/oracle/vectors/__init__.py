@@ -1,0 +1,1 @@
+"""Test vectors: cases with their exact answers, for libraries to test against."""

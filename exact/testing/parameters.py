@@ -1,0 +1,71 @@
+"""Decorators that run a pytest test once for each test vector."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from fnmatch import fnmatchcase
+from functools import cache
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from exact.errors import InputError, MissingExtraError, quoted
+from exact.oracle.vectors.generation import read_vectors, vectors
+from exact.testing.vectors import JointVector, ScoreVector, joint_vectors_of, score_vectors_of
+
+if TYPE_CHECKING:
+    import pytest
+
+File: TypeAlias = str | os.PathLike[str] | None
+Vector: TypeAlias = ScoreVector | JointVector
+
+_current_vectors = cache(vectors)
+
+
+def score_vectors(
+    *scores: str, xfail: Mapping[str, str] | None = None, file: File = None
+) -> "pytest.MarkDecorator":
+    """Pass each ScoreVector of these scores (all by default) as the argument `vector`.
+
+    `xfail` maps an id, a pattern such as `bdeu/unseen-*` or a flag to the reason why it fails.
+    Such a test must fail: once it passes, pytest reports it. `file` pins a saved set of vectors.
+    """
+    found = score_vectors_of(_document(file))
+    return _parametrize(_chosen(found, [vector.score for vector in found], scores), xfail or {})
+
+
+def joint_vectors(
+    *measures: str, xfail: Mapping[str, str] | None = None, file: File = None
+) -> "pytest.MarkDecorator":
+    """Like `score_vectors`, for each JointVector of these measures."""
+    found = joint_vectors_of(_document(file))
+    return _parametrize(_chosen(found, [vector.measure for vector in found], measures), xfail or {})
+
+
+def _document(file: File) -> dict[str, Any]:
+    return _current_vectors() if file is None else read_vectors(file)
+
+
+def _chosen(found: Iterable[Vector], names: list[str], wanted: Sequence[str]) -> list[Vector]:
+    for name in wanted:
+        if name not in names:
+            choices = ", ".join(dict.fromkeys(names))
+            raise InputError(f"there are no vectors for {quoted(name)}; choose from {choices}")
+    return [vector for vector, name in zip(found, names, strict=True) if name in (wanted or names)]
+
+
+def _parametrize(chosen: list[Vector], xfail: Mapping[str, str]) -> "pytest.MarkDecorator":
+    try:
+        import pytest
+    except ImportError:
+        raise MissingExtraError.of("pytest", "testing") from None
+    for key in xfail:
+        if not any(_matches(key, vector) for vector in chosen):
+            raise InputError(f"the expected failure {quoted(key, 80)} matches no chosen vector")
+    parameters = []
+    for vector in chosen:
+        reasons = (reason for key, reason in xfail.items() if _matches(key, vector))
+        marks = [pytest.mark.xfail(reason=reason, strict=True) for reason in reasons]
+        parameters.append(pytest.param(vector, id=vector.id, marks=marks))
+    return pytest.mark.parametrize("vector", parameters)
+
+
+def _matches(key: str, vector: Vector) -> bool:
+    return fnmatchcase(vector.id, key) or (isinstance(vector, ScoreVector) and key in vector.flags)

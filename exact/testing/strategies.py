@@ -1,0 +1,56 @@
+"""Hypothesis strategies for tables and models. They shrink towards few rows, states and parents."""
+
+from fractions import Fraction
+
+from exact.errors import MissingExtraError
+from exact.models import Model
+from exact.oracle.cases import Case
+from exact.values import as_integer
+
+try:
+    from hypothesis import strategies as st
+except ImportError:
+    raise MissingExtraError.of("hypothesis", "testing") from None
+
+__all__ = ["models", "probabilities", "tables"]
+
+
+def tables(
+    *, max_parents: int = 3, max_states: int = 4, max_rows: int = 30, unseen_states: bool = True
+) -> st.SearchStrategy[Case]:
+    """Cases of two or more columns, in which a column need not be a parent.
+
+    With `unseen_states=False` every declared state occurs, for libraries that cannot declare any.
+    """
+    max_parents = as_integer(max_parents, "max_parents")
+    max_states = as_integer(max_states, "max_states", 2)
+    max_rows = as_integer(max_rows, "max_rows", 1 if unseen_states else max_states)
+
+    @st.composite
+    def table(draw: st.DrawFn) -> Case:
+        columns = draw(st.integers(2, max(2, max_parents + 1)))
+        sizes = tuple(draw(st.integers(2, max_states)) for _ in range(columns))
+        row = st.tuples(*(st.integers(0, size - 1) for size in sizes))
+        least = 1 if unseen_states else max(sizes)
+        rows = draw(st.lists(row, min_size=least, max_size=max_rows))
+        if not unseen_states:
+            orders = [draw(st.permutations(range(size))) for size in sizes]
+            rows[:least] = (tuple(order[i % len(order)] for order in orders) for i in range(least))
+        parents = draw(st.lists(st.integers(0, columns - 2), unique=True, max_size=max_parents))
+        return Case(sizes, tuple(rows), tuple(parents))
+
+    return table()
+
+
+def probabilities(*, max_denominator: int = 20) -> st.SearchStrategy[Fraction]:
+    """Fractions from 0 to 1, both included."""
+    return st.fractions(0, 1, max_denominator=as_integer(max_denominator, "max_denominator", 1))
+
+
+def models(*, max_parents: int = 3, max_denominator: int = 20) -> st.SearchStrategy[Model]:
+    """Models that list a θ for each cell, and symmetric ones."""
+    most = as_integer(max_parents, "max_parents", 0, 10)
+    theta = probabilities(max_denominator=max_denominator)
+    lists = st.integers(0, most).flatmap(lambda k: st.lists(theta, min_size=2**k, max_size=2**k))
+    listed = lists.map(Model.of)
+    return listed | st.builds(Model.symmetric, st.integers(1, most), theta) if most else listed

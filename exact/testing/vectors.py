@@ -1,0 +1,121 @@
+"""One test vector, and the assertion that a library's answer agrees with it."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, SupportsFloat
+
+from exact.measures import named
+from exact.oracle.cases import TOLERANCE, Case
+from exact.values import Number, Value, approximate_text, as_fraction, as_value, exact_text
+
+_RELATIVE_ROUNDING = 1e-9
+
+
+@dataclass(frozen=True)
+class ScoreVector:
+    """A local score. `expected` is a product score's natural logarithm, else the score."""
+
+    id: str
+    why: str
+    flags: tuple[str, ...]
+    score: str
+    alpha: int | None
+    case: Case
+    expected: Value
+
+    def check(self, value: SupportsFloat, tolerance: Number = TOLERANCE) -> None:
+        """Assert that `value` is within `tolerance` of `expected`, in the score's own unit."""
+        __tracebackhide__ = True
+        _assert_close(value, self.expected, tolerance, f"{self.id} on {self.case}. {self.why}")
+
+
+@dataclass(frozen=True)
+class JointVector:
+    """`expected` lists (the truth's score, the rival's score, probability) for `n` rows."""
+
+    id: str
+    why: str
+    measure: str
+    alpha: int | None
+    n: int
+    truth: tuple[Fraction, ...]
+    rival: tuple[Fraction, ...]
+    expected: tuple[tuple[Value, Value, Fraction], ...]
+
+    def check(self, rows: Iterable[Iterable[SupportsFloat]], tolerance: Number = "1e-9") -> None:
+        """Assert that (truth, rival, probability) rows, in any order, are this distribution.
+
+        Rows whose scores differ only by rounding are added up. `tolerance` bounds the error of
+        each probability.
+        """
+        __tracebackhide__ = True
+        levels = [(float(truth), float(rival)) for truth, rival, _ in self.expected]
+        found: defaultdict[tuple[float, float], float] = defaultdict(float)
+        for row in rows:
+            truth, rival, probability = map(float, row)
+            near = (pair for pair in levels if _same(pair[0], truth) and _same(pair[1], rival))
+            found[next(near, (truth, rival))] += probability
+        expected = dict(zip(levels, (row[2] for row in self.expected), strict=True))
+        for pair in {**found, **expected}:
+            what = f"{self.id}, the probability of the scores {pair}. {self.why}"
+            _assert_close(found[pair], expected.get(pair, Fraction(0)), tolerance, what)
+
+
+def assert_score(
+    value: SupportsFloat,
+    case: Case,
+    score: str,
+    alpha: Number | None = None,
+    tolerance: Number = TOLERANCE,
+) -> None:
+    """Assert that `value` is the score of `case`; for a product score, its natural logarithm.
+
+    >>> assert_score(math.log(1 / 3), Case((2, 3), ((0, 0),), (0,)), "k2")
+    """
+    __tracebackhide__ = True
+    measure = named(score).using(alpha=alpha)
+    _assert_close(value, case.expected(measure), tolerance, f"{measure} on {case}.")
+
+
+def score_vectors_of(document: dict[str, Any]) -> list[ScoreVector]:
+    found = []
+    for table in document["tables"]:
+        case = Case(table["cardinalities"], table["rows"], table["parents"])
+        for entry in table["scores"]:
+            about = entry["id"], table["why"], tuple(table["flags"])
+            expected = as_value(entry["expected"]["exact"])
+            found.append(ScoreVector(*about, entry["score"], entry["alpha"], case, expected))
+    return found
+
+
+def joint_vectors_of(document: dict[str, Any]) -> list[JointVector]:
+    return [
+        JointVector(
+            **{field: entry[field] for field in ("id", "why", "measure", "alpha", "n")},
+            truth=tuple(map(as_fraction, entry["truth"])),
+            rival=tuple(map(as_fraction, entry["rival"])),
+            expected=tuple(map(_joint_row, entry["joint"])),
+        )
+        for entry in document["joints"]
+    ]
+
+
+def _joint_row(row: dict[str, Any]) -> tuple[Value, Value, Fraction]:
+    truth, rival, probability = (row[field]["exact"] for field in ("truth", "rival", "probability"))
+    return as_value(truth), as_value(rival), as_fraction(probability)
+
+
+def _same(level: float, score: float) -> bool:
+    return math.isclose(level, score, rel_tol=_RELATIVE_ROUNDING, abs_tol=1e-15)
+
+
+def _assert_close(value: SupportsFloat, expected: Value, tolerance: Number, what: str) -> None:
+    __tracebackhide__ = True
+    number, allowed = float(value), as_fraction(tolerance, "the tolerance")
+    if not math.isfinite(number) or abs(expected - Fraction(number)) > allowed:
+        exact = exact_text(expected)
+        shown = f" = {exact}" if len(exact) <= 60 else ""
+        raise AssertionError(f"got {number!r}, not {approximate_text(expected)}{shown}: {what}")

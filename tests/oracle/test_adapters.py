@@ -1,0 +1,60 @@
+"""The real libraries. No test needs one to stay broken: a fault must only be reproducible."""
+
+import shutil
+import subprocess
+import sys
+from importlib.util import find_spec
+
+import pytest
+
+from exact.errors import MissingExtraError
+from exact.oracle import check
+from exact.oracle.checking import search
+
+
+def needs(module):
+    return pytest.mark.skipif(find_spec(module) is None, reason=f"{module} is not installed")
+
+
+@pytest.fixture
+def few_cases(monkeypatch):
+    every = search.cases
+    monkeypatch.setattr(search, "cases", lambda seed: [c for c in every(seed) if len(c.rows) <= 3])
+
+
+def assert_first_fault_reproduces(result, interpreter, folder):
+    for example in [f.smallest for f in result.scores if f.is_fault][:1]:
+        script = folder / example.script_name
+        script.write_text(example.script)
+        run = subprocess.run([interpreter, script], capture_output=True, text=True)
+        assert run.returncode == 1
+        assert "AssertionError" in run.stderr or "is not TRUE" in run.stderr
+
+
+@pytest.mark.parametrize(
+    ("library", "sound"),
+    [
+        pytest.param("pgmpy", ["ll", "aic", "bic"], marks=needs("pgmpy")),
+        pytest.param("pyagrum", ["ll", "aic", "bic", "k2", "bdeu"], marks=needs("pyagrum")),
+        pytest.param("causal-learn", [], marks=needs("causallearn")),
+        pytest.param("scikit-learn", ["er", "xer"], marks=needs("sklearn")),
+    ],
+)
+def test_a_python_adapter_runs_its_library(library, sound, few_cases, tmp_path):
+    result = check(library)
+    assert result.version
+    assert not any(result[score].is_fault for score in sound)
+    for found in result.scores:
+        assert found.verdict != "crashed"
+        assert found.failed + found.refused < found.asked
+    assert_first_fault_reproduces(result, sys.executable, tmp_path)
+
+
+@pytest.mark.skipif(shutil.which("Rscript") is None, reason="R is not installed")
+def test_the_r_adapter_runs_bnlearn(few_cases, tmp_path):
+    try:
+        result = check("bnlearn")
+    except MissingExtraError as absence:
+        pytest.skip(str(absence))
+    assert {result[score].verdict for score in ("ll", "bic", "k2", "bdeu", "bds")} == {"right"}
+    assert_first_fault_reproduces(result, "Rscript", tmp_path)

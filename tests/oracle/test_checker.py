@@ -1,0 +1,168 @@
+import json
+import math
+import subprocess
+import sys
+from pathlib import Path
+
+import psutil
+import pytest
+
+from exact.errors import InputError
+from exact.io.json_values import json_text
+from exact.oracle import Case, check
+from exact.oracle.cases import SCORES
+from exact.oracle.conformance import page
+from tests.oracle import reference
+
+
+@pytest.fixture(autouse=True)
+def in_the_checkout(monkeypatch):
+    monkeypatch.chdir(Path(__file__).parents[2])
+
+
+def checked(*arguments, **options):
+    return check(command=[sys.executable, "-m", "tests.oracle.planted", *arguments], **options)
+
+
+def finding(*arguments, **options):
+    return checked(*arguments, **options).scores[0]
+
+
+def test_a_right_implementation_is_cleared_on_every_score():
+    result = checked("right")
+    assert {f.score: f.verdict for f in result.scores} == dict.fromkeys(SCORES, "right")
+    assert result.passed
+    assert all(f.asked > 500 and f.smallest is None for f in result.scores)
+
+
+def test_the_tolerance_is_1e_5_nats():
+    assert finding("within-tolerance").verdict == "right"
+    shifted = finding("past-tolerance")
+    assert (shifted.verdict, shifted.changes_winner) == ("wrong", False)
+
+
+@pytest.mark.parametrize(
+    ("plant", "kinds", "words"),
+    [
+        ("negated", ["sign"], "negated"),
+        ("bits", ["log base"], "bits"),
+        ("negated-base-10", ["sign", "log base"], "10"),
+        ("deviance", ["sign"], "−2"),
+        ("aic-in-bits", ["log base", "penalty unit"], "one bit"),
+        ("mdl-as-bic", ["sign", "log base", "graph prior"], "nats"),
+        ("fixed-prior", ["prior size"], "always 7"),
+        ("graph-prior", ["graph prior"], "parents"),
+        ("ties-first", ["tie rule"], "first class"),
+        ("ties-last", ["tie rule"], "last class"),
+        ("ties-won", ["tie rule"], "as correct"),
+        ("ties-lost", ["tie rule"], "as an error"),
+        ("accuracy", ["unit", "sign"], "share"),
+    ],
+)
+def test_a_convention_is_named_and_is_no_fault(plant, kinds, words):
+    result = checked(plant)
+    (found,) = result.scores
+    assert (found.verdict, found.failed, result.passed) == ("other-convention", 0, True)
+    assert [difference.kind for difference in found.conventions] == kinds
+    assert words in repr(result)
+
+
+@pytest.mark.parametrize(
+    "plant", ["too-many-parameters", "rewards-parents", "always-zero", "enormous"]
+)
+def test_a_fault_is_not_excused_as_a_convention(plant):
+    result = checked(plant)
+    assert (result.scores[0].verdict, result.scores[0].conventions) == ("wrong", ())
+    assert json.loads(json_text(result.document()))["scores"][0]["smallest"]["rows"] == [[0, 0]]
+
+
+def test_only_a_declared_approximation_is_approximate():
+    assert finding("rounded").verdict == "wrong"
+    declared = checked("rounded", "two decimals")
+    assert (declared["k2"].verdict, declared.passed) == ("approximate", True)
+    assert 0.004 < declared["k2"].largest_error <= 0.005
+    assert finding("within-tolerance", "needlessly modest").verdict == "right"
+
+
+@pytest.mark.parametrize(
+    ("plant", "unit"), [("empty-cell", 1), ("empty-cell-in-bits", math.log(2))]
+)
+def test_a_fault_comes_with_its_smallest_table_and_a_changed_winner(plant, unit):
+    found = finding(plant)
+    assert found.verdict == "wrong"
+    assert found.smallest.question.case == Case((2, 3), [(0, 0)], [0])
+    assert found.smallest.should_return == pytest.approx(math.log(1 / 3) / unit)
+    first, second = (
+        reference.score("k2", q.case.cardinalities, q.case.rows, q.case.parents)
+        for q in (found.upset.first, found.upset.second)
+    )
+    assert first > second
+    assert (found.upset.exact, found.upset.reported) == ("first", "second")
+
+
+def test_a_fault_of_larger_tables_is_shrunk():
+    case = finding("long-tables").smallest.question.case
+    assert (len(case.rows), case.cardinalities) == (9, (2, 2))
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the script is for a POSIX shell")
+def test_the_script_of_a_command_repeats_the_wrong_answer():
+    example = finding("empty-cell").smallest
+    run = subprocess.run(["sh", "-c", example.script], capture_output=True, text=True, check=True)
+    assert json.loads(run.stdout.splitlines()[-1]) == {"value": example.answer.value}
+
+
+@pytest.mark.parametrize(
+    ("plant", "verdict", "passed", "words"),
+    [
+        ("nan", "non-finite", False, "nan"),
+        ("refuses", "refused", True, "two classes only"),
+        ("raises", "crashed", False, r"IndexError \x1b"),
+        ("chatters", "crashed", False, "debugging"),
+    ],
+)
+def test_an_answer_that_is_no_number(plant, verdict, passed, words):
+    result = checked(plant)
+    assert (result["k2"].verdict, result.passed) == (verdict, passed)
+    assert result["k2"].smallest.question.case == Case((2, 3), [(0, 0)], [])
+    assert words in repr(result)
+
+
+def test_the_check_goes_on_after_the_program_dies():
+    result = checked("dies")
+    assert (result["k2"].verdict, result["ll"].verdict) == ("crashed", "right")
+    assert "status 7" in result["k2"].smallest.answer.message
+
+
+def test_a_program_that_hangs_is_ended():
+    before = set(psutil.Process().children())
+    found = finding("hangs", timeout=0.2)
+    assert found.verdict == "crashed"
+    assert "within 0.2 s" in found.smallest.answer.message
+    assert set(psutil.Process().children()) <= before
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("hello", "greeting"),
+        ('{"protocol": 2, "scores": ["k2"]}', "protocol 2"),
+        ('{"protocol": 1, "scores": []}', "at least one score"),
+        ('{"protocol": 1, "scores": ["k3"]}', "unknown score 'k3'"),
+        ('{"protocol": 1, "scores": ["k2"], "approximations": ["k2"]}', "approximations"),
+    ],
+)
+def test_a_bad_greeting_is_bad_input(line, words):
+    with pytest.raises(InputError, match=words):
+        check(command=[sys.executable, "-c", f"print({line!r})"])
+
+
+def test_a_program_that_fails_to_start_says_why():
+    with pytest.raises(InputError, match=r"status 1.*no licence"):
+        check(command=[sys.executable, "-c", "raise SystemExit('no licence')"])
+
+
+def test_the_conformance_page_marks_faults_only():
+    text = page([checked("empty-cell"), checked("bits")])
+    assert "| `k2` | **wrong** | other-convention |" in text
+    assert "log base: 2" in text
