@@ -1,0 +1,90 @@
+"""Workers that belong to a Dask cluster."""
+
+import threading
+import time
+from collections.abc import Sequence
+from typing import Any
+
+from exact.budget import Limits
+from exact.errors import InputError, MissingExtraError, quoted
+from exact.sweeps.attempts import attempt, failure
+from exact.sweeps.tasks import Outcome
+
+try:
+    import distributed
+except ImportError:
+    raise MissingExtraError.of("Dask", "dask") from None
+
+SECONDS_TO_CONNECT = 10.0
+SECONDS_WITHOUT_WORKERS = 120.0
+_SECONDS_BETWEEN_LOOKS = 0.2
+
+
+class DaskExecutor:
+    """Each task is tied to one worker, so that the runner decides what a death means."""
+
+    def __init__(self, address: str) -> None:
+        self._scheduler = f"the Dask scheduler at {quoted(address, 200)}"
+        if not address.strip():
+            raise InputError("the scheduler's address is empty; give one like tcp://HOST:8786")
+        try:
+            self._client = distributed.Client(
+                address, timeout=SECONDS_TO_CONNECT, set_as_default=False
+            )
+        except (OSError, ValueError, TypeError, RuntimeError) as error:
+            raise InputError(f"cannot reach {self._scheduler}: {error}") from None
+        self._running: dict[str, Any] = {}
+        self._news = threading.Event()
+        self._workers: list[str] = []
+        self._looked, self._staffed = -float("inf"), time.monotonic()
+
+    def workers(self) -> Sequence[str]:
+        if time.monotonic() - self._looked > _SECONDS_BETWEEN_LOOKS:
+            self._workers, self._looked = sorted(self._ask_for_workers()), time.monotonic()
+        if self._workers:
+            self._staffed = self._looked
+        elif self._looked - self._staffed > SECONDS_WITHOUT_WORKERS:
+            raise InputError(f"{self._scheduler} had no worker for {SECONDS_WITHOUT_WORKERS:g} s")
+        return self._workers
+
+    def start(self, worker: str, pickled: bytes, limits: Limits) -> None:
+        self._require_connection()
+        self._running[worker] = self._client.submit(
+            attempt, pickled, limits, workers=[worker], pure=False
+        )
+        self._running[worker].add_done_callback(lambda _: self._news.set())
+
+    def collect(self) -> dict[str, Outcome | None]:
+        self._news.wait(_SECONDS_BETWEEN_LOOKS)
+        self._news.clear()
+        alive, ended = self.workers(), {}
+        for worker, future in list(self._running.items()):
+            if future.done() or worker not in alive:
+                ended[worker] = _outcome(self._running.pop(worker))
+        return ended
+
+    def close(self) -> None:
+        self._client.close()
+
+    def _ask_for_workers(self) -> dict[str, int]:
+        self._require_connection()
+        try:
+            return dict(self._client.nthreads())
+        except OSError:
+            raise InputError(f"lost {self._scheduler}") from None
+
+    def _require_connection(self) -> None:
+        if self._client.status != "running":
+            raise InputError(f"lost {self._scheduler}")
+
+
+def _outcome(future: Any) -> Outcome | None:
+    """A result lives on its worker until fetched, so it can be lost even after it is done."""
+    try:
+        return future.result(SECONDS_TO_CONNECT) if future.done() else None
+    except (distributed.KilledWorker, distributed.CancelledError, OSError):
+        return None
+    except Exception as error:
+        return failure(error)
+    finally:
+        future.release()

@@ -1,0 +1,95 @@
+"""Running tasks that the store does not hold yet, and storing each as it ends."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+
+from exact.budget import Limits, current_limits
+from exact.errors import InputError
+from exact.progress import track
+from exact.sweeps.backlog import Backlog
+from exact.sweeps.executors import Executor
+from exact.sweeps.store import Store, open_store
+from exact.sweeps.tasks import Outcome, Task
+from exact.values import Number, as_integer
+
+_MOST_WORKERS = 1024
+# A first death may be no fault of the task's.
+_MOST_DEATHS = 3
+_DEADLY = Outcome("failed", reason=f"its worker died {_MOST_DEATHS} times, perhaps out of memory")
+
+
+def run_tasks(
+    tasks: Iterable[Task],
+    *,
+    store: str | os.PathLike[str] | None = None,
+    workers: Number | None = None,
+    scheduler: str | None = None,
+) -> list[Outcome]:
+    """Each task's outcome, in order. Each gets the whole budget that `exact.limits` has set.
+
+    Tasks run on `workers` local processes (one per core), or on the Dask cluster at `scheduler`.
+    The file `store` keeps outcomes for later calls. Those try a failed task again, and a refused
+    one if the budget is larger.
+
+    >>> from functools import partial
+    >>> squares = [Task(f"{n} squared", partial(pow, n, 2)) for n in (3, 4)]
+    >>> [outcome.value for outcome in run_tasks(squares, workers=1)]
+    [9, 16]
+    """
+    if workers is not None and scheduler is not None:
+        raise InputError("give --workers or --scheduler, not both: a cluster has its own workers")
+    count = None
+    if workers is not None:
+        count = as_integer(workers, "the number of workers", 1, _MOST_WORKERS)
+    listed, limits = list(tasks), current_limits()
+    distinct = {task.key: task for task in listed}
+    with open_store(store) as kept:
+        outcomes = {key: found for key in distinct if (found := kept.find(key, limits))}
+        if missing := [task for key, task in distinct.items() if key not in outcomes]:
+            with closing(_executor(count, scheduler)) as executor:
+                ended = _dispatch(missing, executor, kept, limits)
+                outcomes.update(track(ended, "points", len(missing)))
+    return [outcomes[task.key] for task in listed]
+
+
+def _executor(workers: int | None, scheduler: str | None) -> Executor:
+    if scheduler is None:
+        from exact.sweeps.local import LocalExecutor
+
+        return LocalExecutor(workers)
+    from exact.sweeps.cluster import DaskExecutor
+
+    return DaskExecutor(scheduler)
+
+
+def _dispatch(
+    tasks: Sequence[Task], executor: Executor, store: Store, limits: Limits
+) -> Iterator[tuple[str, Outcome]]:
+    """Each task's key and outcome, once stored. A worker has one task at a time."""
+    import cloudpickle
+
+    backlog, left = Backlog(tasks), len(tasks)
+    running: dict[str, Task] = {}
+    deaths: Counter[str] = Counter()
+    while left:
+        for worker in executor.workers():
+            while worker not in running and (task := backlog.take(worker)):
+                if found := store.find(task.key, limits):  # Another run shares the store.
+                    left -= 1
+                    yield task.key, found
+                else:
+                    executor.start(worker, cloudpickle.dumps(task.compute), limits)
+                    running[worker] = task
+        for worker, outcome in executor.collect().items():
+            task = running.pop(worker)
+            if outcome is None:
+                deaths[task.key] += 1
+                if deaths[task.key] < _MOST_DEATHS:
+                    backlog.give_back(worker, task)
+                    continue
+                outcome = _DEADLY
+            store.keep(task.key, outcome, limits)
+            left -= 1
+            yield task.key, outcome

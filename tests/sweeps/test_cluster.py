@@ -1,0 +1,81 @@
+import socket
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from exact import ExactError, InputError, limits
+from exact.sweeps import run_tasks
+from tests.sweeps.toys import (
+    dask_cluster,
+    dies,
+    needs,
+    never_ends,
+    square,
+    started,
+    toy,
+    wait_until,
+)
+
+pytest.importorskip("distributed")
+dask_config = pytest.importorskip("dask.config")
+ONE = [toy("one", square, 1)]
+
+
+def test_budgets_errors_and_deaths_end_as_they_do_locally(tmp_path):
+    tasks = [
+        toy("large", needs, 10),
+        toy("endless", never_ends),
+        toy("raises", divmod, 1, 0),
+        toy("unlucky", dies, tmp_path / "died"),
+        *ONE,
+    ]
+    with dask_cluster(1) as cluster, limits(seconds=0.5):
+        remote = run_tasks(tasks, scheduler=cluster.scheduler_address)
+        assert remote == run_tasks(tasks, workers=1)
+    assert [o.status for o in remote] == ["refused", "refused", "failed", "done", "done"]
+
+
+def test_losing_the_scheduler_is_an_error_that_keeps_the_finished_points(tmp_path):
+    log, gate, store = tmp_path / "log", tmp_path / "gate", tmp_path / "store"
+    tasks = [*ONE, toy("two", square, 2, log, gate)]
+    impatient = dask_config.set({"distributed.comm.timeouts.connect": "2s"})
+    with (
+        impatient,
+        ThreadPoolExecutor(1) as thread,
+        dask_cluster(1, processes=False, protocol="tcp") as dask,
+    ):
+        run = thread.submit(run_tasks, tasks, store=store, scheduler=dask.scheduler_address)
+        try:
+            wait_until(lambda: started(log))
+            dask.sync(dask.scheduler.close)
+            with pytest.raises(InputError, match="lost the Dask scheduler"):
+                run.result(60)
+        finally:
+            gate.touch()
+    assert [o.resumed for o in run_tasks(tasks, store=store)] == [True, False]
+
+
+def test_a_cluster_without_workers_is_not_waited_for_without_end(monkeypatch):
+    monkeypatch.setattr("exact.sweeps.cluster.SECONDS_WITHOUT_WORKERS", 0.3)
+    with dask_cluster(0) as cluster, pytest.raises(InputError, match="no worker"):
+        run_tasks(ONE, scheduler=cluster.scheduler_address)
+
+
+def test_an_address_without_a_scheduler_is_refused(monkeypatch):
+    monkeypatch.setattr("exact.sweeps.cluster.SECONDS_TO_CONNECT", 0.3)
+    with socket.socket() as ours, pytest.raises(InputError, match="cannot reach"):
+        ours.bind(("127.0.0.1", 0))
+        run_tasks(ONE, scheduler=f"tcp://127.0.0.1:{ours.getsockname()[1]}")
+
+
+def test_an_empty_address_is_refused():
+    with pytest.raises(InputError, match="empty"):
+        run_tasks(ONE, scheduler=" ")
+
+
+def test_without_dask_the_error_names_the_extra(monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    monkeypatch.delitem(sys.modules, "exact.sweeps.cluster", raising=False)
+    with pytest.raises(ExactError, match=r"\[dask\]"):
+        run_tasks(ONE, scheduler="")
