@@ -4,6 +4,7 @@ import codecs
 import os
 import re
 import sys
+import unicodedata
 from pathlib import Path
 
 from exact.errors import InputError, quoted
@@ -47,7 +48,7 @@ def read_text(path: str | os.PathLike[str]) -> tuple[str, list[str]]:
     if control := _CONTROL.search(text):
         line = text.count("\n", 0, control.start()) + 1
         raise InputError(f"{name} is not a text file: line {line} holds binary data")
-    return text, notes
+    return unicodedata.normalize("NFC", text), notes  # Two spellings of é are one label.
 
 
 def _encoding(raw: bytes) -> str:

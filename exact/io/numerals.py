@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from exact.errors import InputError, quoted
 
 _OTHER = {".": ",", ",": "."}
+_FULL_WIDTH = {code + 0xFEE0: code for code in map(ord, "0123456789+-.,/")}
 _SPACED = re.compile(r"[+\-−]?[1-9]\d{0,2}(?:[ \u00a0\u202f\u2009'’_]\d{3})+(?:[.,]\d*)?")
 _EXPONENT = r"(?:[eE][+-]?\d+)?"
 _WRITTEN_WITH = {
     mark: re.compile(
-        rf"[+\-−]?(?:\d*|[1-9]\d{{0,2}}(?:[{other}]\d{{2,3}})*[{other}]\d{{3}})"
-        rf"(?:[{mark}]\d*)?{_EXPONENT}"
+        rf"[+\-−]?(?:\d*(?:[{mark}]\d*)?{_EXPONENT}"
+        rf"|[1-9]\d{{0,2}}(?:[{other}]\d{{2,3}})*[{other}]\d{{3}}(?:[{mark}]\d*)?)"
     )
     for mark, other in _OTHER.items()
 }
@@ -45,6 +46,7 @@ class Notation:
 
     def plain(self, cell: str) -> str:
         """`cell` with a decimal point and no grouping. Other text is returned as it is."""
+        cell = cell.translate(_FULL_WIDTH)
         readings = _readings(cell)
         if len(set(readings.values())) <= 1:
             return next(iter(readings.values()), cell)

@@ -2,11 +2,12 @@
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from exact.errors import InputError, quoted
-from exact.io.headers import SEPARATORS, Header
+from exact.io.headers import SEPARATORS, Header, folded
 from exact.io.numerals import Notation
 from exact.values import as_fraction
 
@@ -50,9 +51,11 @@ def read_body(lines: Sequence[str], header: Header, name: str) -> Body:
     _split(body, lines)
     if len(names) == 1:
         _check_single_column(body, lines)
+        _note_lone_remarks(body)
     else:
         _drop_remarks(body)
     _square(body)
+    _check_altered_headers(body)
     _drop_repeated_headers(body)
     _drop_total(body)
     _drop_unnamed_columns(body)
@@ -75,13 +78,16 @@ def _split(body: Body, lines: Sequence[str]) -> None:
                 body.lines.append(line)
             line, previous = start + reader.line_num, line
             if line > previous + 1:
-                spanning.append(previous)
+                spanning.append(range(previous, line))
     except csv.Error as error:
         cause = "a quotation mark is not closed, or text follows the closing one"
         too_long = "a cell is too long; is a quotation mark not closed?"
         raise body.fault(line, too_long if "limit" in str(error) else cause) from None
+    for span in spanning:
+        if all(lines[line - 1].count(separator) == len(body.header.names) - 1 > 0 for line in span):
+            raise body.fault(span[0], "a quotation mark joins lines that each look like a row")
     if spanning:
-        body.notes.append(f"A quoted cell runs over several lines, from line {spanning[0]}.")
+        body.notes.append(f"A quoted cell runs over several lines, from line {spanning[0][0]}.")
 
 
 def _check_single_column(body: Body, lines: Sequence[str]) -> None:
@@ -99,6 +105,16 @@ def _check_single_column(body: Body, lines: Sequence[str]) -> None:
     for place, row in enumerate(body.rows):
         if len(row) == 2 and _DECIMAL_COMMA.fullmatch(text := lines[body.lines[place] - 1].strip()):
             body.rows[place] = (text,)
+
+
+def _note_lone_remarks(body: Body) -> None:
+    """In one column, a comment or a footer has the shape of a row. It stays, but not silently."""
+    times = Counter(body.rows)
+    for (cell, *_), line in zip(body.rows, body.lines, strict=True):
+        is_footer = line == body.lines[-1] and (_TOTAL.fullmatch(cell) or _REMARK.fullmatch(cell))
+        if times[cell,] == 1 and (is_footer or cell.startswith("# ")):
+            body.notes.append(f"Line {line}, {quoted(cell)}, was read as a row.")
+            return
 
 
 def _drop_remarks(body: Body) -> None:
@@ -136,6 +152,22 @@ def _square(body: Body) -> None:
                 f"{body.header.line} has {width}{advice}",
             )
         body.rows[place] = row[:width]
+
+
+def _check_altered_headers(body: Body) -> None:
+    """The header of a second table may name the same columns in another order or letter case."""
+    names, distinct = sorted(map(folded, body.columns)), set(body.rows) - {body.columns}
+    openers = {cell for cell in {row[0] for row in distinct} if folded(cell) in names}
+    alike = {row for row in distinct if row[0] in openers and sorted(map(folded, row)) == names}
+    if len(names) == 1 or not alike or any(map(str.isdigit, names)):
+        return
+    labels = {cell for row in distinct - alike for cell in row}
+    for row, line in zip(body.rows, body.lines, strict=True):
+        if row in alike and labels.isdisjoint(row):
+            if sorted(row) == sorted(body.columns):
+                raise body.fault(line, "this looks like a second header, in another order")
+            body.notes.append(f"Line {line} resembles the header, but was read as a row.")
+            return
 
 
 def _drop_repeated_headers(body: Body) -> None:

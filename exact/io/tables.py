@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -13,6 +14,8 @@ from exact.io.headers import find_header, folded, listing
 from exact.io.numerals import Notation
 from exact.io.table_rows import read_body
 from exact.values import as_fraction, as_integer
+
+_CODE_FENCE = re.compile(r"^```\w* *$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -90,7 +93,8 @@ def read_table(path: str | os.PathLike[str], required: Sequence[str] = ()) -> Ta
     """
     name = quoted(path, 200)
     text, notes = read_text(path)
-    lines = io.StringIO(text).readlines()  # `splitlines` would also break at U+2028 in a label.
+    # `splitlines` would also break at U+2028 in a label.
+    lines = io.StringIO(_CODE_FENCE.sub("", text)).readlines()
     header = find_header(lines, required, name)
     if any(line.strip(',;|\t "\n') for line in lines[: header.line - 1]):
         notes.append(f"The header is on line {header.line}; what stands above it was left out.")

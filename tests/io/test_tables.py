@@ -51,6 +51,8 @@ SAVED = {
     "repeated header": CLEAN.replace("None", "\ufeffA,B,C\nNone"),
     "footer": CLEAN + "\nMade in May,,\n",
     "source": CLEAN + "Source: a survey\n",
+    "code fence": f"```csv\n{CLEAN}```\n",
+    "decomposed accents": CLEAN.replace("é", "e\u0301"),
     "total": CLEAN + "Total,3,\n",
 }
 
@@ -129,6 +131,8 @@ def test_rows_that_only_resemble_clutter_are_kept(read, content):
         ("A,B\n1,x,y\n2,x,y\n", (), "line 2: the row has 3 cells"),
         ("A,B\n1,x,y\n2,x,y\n", ("A",), "line 2: the row has 3 cells"),
         ('A,B\nx,"y\nz,w\n', (), "line 2: a quotation mark"),
+        ('A,B\n",x\n",y\n', (), "line 2: a quotation mark joins"),
+        (CLEAN + "B,A,C\n1,NA,no\n", (), "line 5: this looks like a second header"),
         ("A,A,B\n1,2,3\n", ("A",), "2 columns called 'A'"),
         (CLEAN, ("A", "D"), "no column 'D'.*line 1, holds 'A', 'B', 'C'"),
         ("A,B\nC,x\ny,z\n", ("C",), "no column 'C'"),
@@ -145,6 +149,12 @@ def test_rows_that_only_resemble_clutter_are_kept(read, content):
 def test_doubt_gets_a_message(read, content, required, message):
     with pytest.raises(InputError, match=message):
         read(content, *required)
+
+
+@pytest.mark.parametrize("content", ["C\nx\nTotal\n", "C\nx\n# so far\ny\n", "A,B\nx,y\na,b\n"])
+def test_a_doubtful_row_that_is_kept_gets_a_note(read, content):
+    table = read(content)
+    assert 3 in table.lines and "Line 3" in table.notes[0]
 
 
 def test_a_missing_file(tmp_path):
@@ -174,6 +184,8 @@ def test_index_prefers_the_exact_name(read):
         ("x,y\n1.125,a\n", "1.125"),
         ('x,y\n"1,125",a\n', "1125"),
         ('x,y\n"1,125","0,5"\n', "1.125"),
+        ("x;y\n1.828E+03;a\n", "1828"),
+        ("x,y\n１２．５,a\n", "12.5"),
         ("x,y\n1/3,a\n", "1/3"),
     ],
 )
