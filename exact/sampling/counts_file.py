@@ -1,0 +1,59 @@
+"""The counts file: a CSV table of how many datasets gave each pair of scores.
+
+Version 1 has the columns truth, rival and count, and no marker, so that any program can write it.
+A later version must add a column `format_version`, which plain CSV readers take in their stride.
+"""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from exact.errors import InputError
+from exact.io.atomic import write_text
+from exact.io.tables import read_table
+from exact.sampling.typed_scores import Score
+from exact.values import Value, exact_text
+
+FORMAT_VERSION = 1
+_VERSION_COLUMN = "format_version"
+_COLUMNS = ("truth", "rival", "count")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A pair of scores as they were written, its count, and where it stood, for messages."""
+
+    scores: tuple[Score, Score]
+    count: int
+    place: str = ""
+
+
+def write_counts(path: str | os.PathLike[str], counts: Mapping[tuple[Value, Value], int]) -> None:
+    # Exact text holds no comma or quotation mark, so no cell needs quoting.
+    rows = [(*map(exact_text, scores), str(count)) for scores, count in counts.items()]
+    write_text(path, "".join(",".join(row) + "\n" for row in [_COLUMNS, *rows]))
+
+
+def read_counts(path: str | os.PathLike[str]) -> tuple[list[Entry], tuple[str, ...]]:
+    """The file's entries, and the reader's notes on what it left out."""
+    table = read_table(path, _COLUMNS)
+    if table.has(_VERSION_COLUMN):
+        for row, version in enumerate(table.whole_numbers(table.index(_VERSION_COLUMN))):
+            if version != FORMAT_VERSION:
+                raise table.fault(
+                    row,
+                    f"this is version {version} of the counts format, but this program reads "
+                    f"version {FORMAT_VERSION}; upgrade exact-verifier",
+                )
+    if not table.rows:
+        raise InputError(f"{table.name} has a header but no counts")
+    truth, rival, count = map(table.index, _COLUMNS)
+    entries = [
+        Entry(
+            (table.numeral(row, truth), table.numeral(row, rival)),
+            times,
+            f"{table.name}, line {table.lines[row]}",
+        )
+        for row, times in enumerate(table.whole_numbers(count))
+    ]
+    return entries, table.notes
