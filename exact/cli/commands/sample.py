@@ -1,0 +1,77 @@
+"""`exact sample`."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from exact.cli import options
+from exact.cli.output import Output, output
+from exact.cli.running import budgeted
+from exact.cli.sampled_models import chosen_models, either_models
+
+if TYPE_CHECKING:
+    from exact.measures import Measure
+    from exact.models import Model
+
+
+@click.command("sample")
+@options.measure
+@options.rows
+@either_models
+@click.option("--scores", nargs=2, metavar="V V", help="With --models: one score pair only.")
+@click.option("-w", "w", metavar="W,...", help="Estimate S(W) among these numbers of models.")
+@options.shared
+@click.option("--runs", default="1e5", metavar="R", help="Datasets to generate [1e5].")
+@click.option("--confidence", default="0.95", metavar="C", help="Of the intervals [0.95].")
+@options.seed
+@options.workers
+@output()
+@budgeted
+def command(
+    measure: "Measure",
+    n: str,
+    truth: "Model | None",
+    rival: "Model | None",
+    models: "tuple[Model, Model] | None",
+    scores: tuple[str, str] | None,
+    w: str | None,
+    shared: str,
+    output: Output,
+    **settings: Any,
+) -> None:
+    """Estimate by simulation what is too large to enumerate.
+
+    Counts the score pairs of a truth and a rival; --csv then writes the counts file that
+    `exact validate` reads. With --models it estimates ratios and odds, and with -w, S(W).
+
+    \b
+    Examples:
+      exact sample -m er -n 10 --truth 1 --rival 5 --pr 0.8 --runs 1e6 --csv counts.csv
+      exact sample -m er -n 10 --models 1 5 --pr 0.8 --scores 0 0
+      exact sample -m k2 -n 40 --truth 2 --rival 2 --pr 0.8 -w 2,10 --runs 1e4
+    """
+    from exact import sampling
+    from exact.analysis.selection import as_model_counts
+    from exact.values import as_integer, as_value
+
+    first, second = chosen_models(truth, rival, models)
+    experiment = (measure, first, second, n)
+    if scores and not models:
+        raise click.UsageError("--scores picks a pair for the ratios of --models")
+    if w is not None:
+        if models or as_integer(shared, "--shared"):
+            raise click.UsageError("-w takes --truth and --rival, without shared parents")
+        contests = sampling.sample_selection(*experiment, as_model_counts(w), **settings)
+        output.show(contests.report, contests.document)
+    elif models:
+        for score in scores or ():
+            as_value(score)  # A slip of the hand shows before the work.
+        pair = sampling.sample_comparison(*experiment, shared=shared, **settings)
+        pair = pair.at(*scores) if scores else pair
+        output.show(pair.report, pair.document)
+    else:
+        drawn = sampling.sample(*experiment, shared=shared, **settings)
+        if output.csv_path:
+            drawn.save(output.csv_path)
+        replace(output, csv_path=None).show(drawn.report, drawn.document)

@@ -1,0 +1,100 @@
+"""`exact validate`."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from exact.cli import options
+from exact.cli.output import Output, output
+from exact.cli.running import budgeted
+from exact.cli.sampled_models import chosen_models, either_models
+
+if TYPE_CHECKING:
+    from exact.measures import Measure
+    from exact.models import Model
+
+# For each thing that can be validated: the flags that it needs, and those that it may take.
+_FLAGS = {
+    "a counts file": ((), ("--shared",)),
+    "--probability": (("--scores", "--runs"), ("--shared",)),
+    "--ratio": (("--models", "--scores", "--runs"), ("--which", "--shared")),
+    "--selection": (("-w", "--runs"), ()),
+}
+
+
+@click.command("validate")
+@click.argument("counts", required=False, metavar="[COUNTS.csv]")
+@options.measure
+@options.rows
+@either_models
+@options.shared
+@click.option("--probability", metavar="P", help="A sampled probability of --scores.")
+@click.option("--ratio", metavar="R", help="A sampled evaluation ratio at --scores.")
+@click.option("--selection", metavar="S", help="A sampled S(W), for -w.")
+@click.option("--scores", nargs=2, metavar="V V", help="A score pair; one may be the word any.")
+@click.option("--which", type=click.Choice(["first", "second"]), help="Whose ratio [first].")
+@click.option("-w", "w", metavar="W", help="The number of models in a contest.")
+@click.option("--runs", metavar="R", help="The runs behind that one number (with each truth).")
+@click.option("--false-alarm", default="1/1000", metavar="A", help="False-alarm rate [1/1000].")
+@click.option(
+    "--tolerance",
+    metavar="E",
+    help="The error that must show, for a conclusive verdict [0.05 in a probability of a counts "
+    "file; 0.25 of one number].",
+)
+@output(plot=True)
+@budgeted
+def command(
+    counts: str | None,
+    measure: "Measure",
+    n: str,
+    truth: "Model | None",
+    rival: "Model | None",
+    models: "tuple[Model, Model] | None",
+    probability: str | None,
+    ratio: str | None,
+    selection: str | None,
+    output: Output,
+    **given: Any,
+) -> int:
+    """Check a simulation against the exact value.
+
+    COUNTS.csv has the columns truth, rival and count. In its place, give one number and its
+    --runs. A rejection exits 1.
+
+    \b
+    Examples:
+      exact validate counts.csv -m er -n 10 --truth 1 --rival 5 --pr 0.8
+      exact validate -m er -n 10 --models 1 5 --pr 0.8 --scores 0 0 --ratio 22.082228 --runs 1e8
+    """
+    from exact import sampling
+
+    subjects = zip(_FLAGS, (counts, probability, ratio, selection), strict=True)
+    present = [(kind, subject) for kind, subject in subjects if subject is not None]
+    if len(present) != 1:
+        raise click.UsageError(f"give exactly one of: {', '.join(_FLAGS)}")
+    ((kind, subject),) = present
+    settings = {name: value for name, value in given.items() if value is not None}
+    if settings["shared"] == "0":
+        del settings["shared"]
+    _check_flags(kind, [*settings, *["models"] * bool(models)])
+    if probability is not None:
+        settings["scores"] = [None if v.lower() == "any" else v for v in settings["scores"]]
+    check: Any = {
+        "a counts file": sampling.validate,
+        "--probability": sampling.validate_probability,
+        "--ratio": sampling.validate_ratio,
+        "--selection": sampling.validate_selection,
+    }[kind]
+    verdict = check(subject, measure, *chosen_models(truth, rival, models), n, **settings)
+    output.show(verdict.report, verdict.document, verdict)
+    return 0 if verdict.consistent else 1
+
+
+def _check_flags(kind: str, names: list[str]) -> None:
+    needed, allowed = _FLAGS[kind]
+    flags = {"-w" if name == "w" else f"--{name}" for name in names}
+    if missing := [flag for flag in needed if flag not in flags]:
+        raise click.UsageError(f"{kind} needs {' and '.join(missing)}")
+    if stray := sorted(flags - {*needed, *allowed, "--false_alarm", "--tolerance"}):
+        raise click.UsageError(f"{kind} takes no {' or '.join(stray)}")
