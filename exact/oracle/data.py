@@ -1,6 +1,7 @@
 """The columns of a file or a data frame, as variables with numbered states."""
 
 import os
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -9,7 +10,7 @@ from typing import Any, TypeAlias
 from exact.errors import InputError, quoted
 from exact.io.headers import listing
 from exact.io.tables import read_table
-from exact.oracle.labels import cautions, lookalikes
+from exact.oracle.labels import canonical, cautions, lookalikes
 
 # A path, a data frame, or a mapping from column names to lists of labels.
 Data: TypeAlias = Any
@@ -70,11 +71,11 @@ class Source:
                     f"{self.place(row)}: {quoted(label)} is not among the declared states "
                     f"of column {quoted(name)}"
                 )
-        notes = cautions(name, states) if declared is None else []
+        notes = cautions(name, Counter(labels)) if declared is None else []
         return Variable(states, tuple(map(code.__getitem__, labels)), tuple(notes))
 
     def _complete(self, name: str, labels: Sequence[str | None]) -> list[str]:
-        present = [label for label in labels if label and not label.isspace()]
+        present = [canonical(label) for label in labels if label and not label.isspace()]
         if len(present) < len(labels):
             row = next(row for row, label in enumerate(labels) if not (label or "").strip())
             raise InputError(
@@ -89,8 +90,8 @@ class Source:
         if pair := lookalikes(states):
             first, second = (f"{quoted(s)} ({self.place(labels.index(s))})" for s in pair)
             raise InputError(
-                f"column {quoted(name)} has {first} and {second}, which differ only by case or "
-                "spacing; spell them alike, or declare both with --states"
+                f"column {quoted(name)} has {first} and {second}, which differ only in case, "
+                "spacing or a final stop; spell them alike, or declare both with --states"
             )
 
 
@@ -151,7 +152,7 @@ def _label(entry: object) -> str | None:
 def _declared_states(name: str, declared: Iterable[object]) -> tuple[str, ...]:
     if isinstance(declared, str) or not isinstance(declared, Iterable):
         raise InputError(f"the states of column {quoted(name)} must be a list of labels")
-    states = tuple(map(str, declared))
+    states = tuple(map(canonical, declared))
     if not states or not all(state.strip() for state in states):
         raise InputError(f"a declared state of column {quoted(name)} is empty")
     if len(set(states)) < len(states):

@@ -1,7 +1,7 @@
 """Labels are text and are never merged or guessed at. These checks find the doubtful ones."""
 
 import unicodedata
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Mapping
 
 from exact.errors import InputError, quoted
 from exact.values import as_fraction
@@ -12,7 +12,7 @@ _LONGEST_NUMBER = 30
 
 
 def lookalikes(labels: Iterable[str]) -> tuple[str, str] | None:
-    """Two labels that differ only by case, spacing or Unicode form, if there are any.
+    """Two labels that differ only by case, spacing, width or a final stop, if there are any.
 
     >>> lookalikes(["yes", "no", "Yes "])
     ('yes', 'Yes ')
@@ -20,23 +20,32 @@ def lookalikes(labels: Iterable[str]) -> tuple[str, str] | None:
     return _first_collision(labels, _folded)
 
 
-def cautions(column: str, labels: Iterable[str]) -> list[str]:
+def cautions(column: str, counts: Mapping[str, int]) -> list[str]:
     """Notes on labels that count as states of their own, though the user may not mean that."""
-    labels = list(labels)
-    notes = [
-        f"{quoted(label)} in column {quoted(column)} counts as a state, not as a missing value."
-        for label in labels
-        if _folded(label) in _OFTEN_MISSING | _SPREADSHEET_ERRORS
-    ]
-    if pair := _first_collision(labels, _as_number):
-        first, second = map(quoted, pair)
-        notes.append(f"{first} and {second} in column {quoted(column)} count as two states.")
+    where = f"in column {quoted(column)}"
+    gaps = [label for label in counts if label.casefold() in _OFTEN_MISSING | _SPREADSHEET_ERRORS]
+    notes = [f"{quoted(gap)} {where} counts as a state, not as a missing value." for gap in gaps]
+    numbers = {label: _as_number(label) for label in counts}
+    if pair := _first_collision(counts, numbers.__getitem__):
+        notes.append(f"{quoted(pair[0])} and {quoted(pair[1])} {where} count as two states.")
+    words = [label for label in counts if numbers[label] == label and label not in gaps]
+    if len(words) == 1 and counts[words[0]] == 1 and len(counts) > len(gaps) + 2:
+        notes.append(
+            f"{quoted(words[0])} {where} stands once among numbers and counts as a state; "
+            "is it a unit or a slip?"
+        )
     return notes
+
+
+def canonical(label: object) -> str:
+    """Unicode has two spellings of é, which are the same text."""
+    return unicodedata.normalize("NFC", str(label))
 
 
 def _folded(label: str) -> str:
     normal = unicodedata.normalize("NFKC", label).casefold()
-    return "".join(c for c in normal if not c.isspace() and unicodedata.category(c) != "Cf")
+    visible = "".join(c for c in normal if not c.isspace() and unicodedata.category(c) != "Cf")
+    return visible.rstrip(".,;") or visible
 
 
 def _as_number(label: str) -> Hashable:

@@ -25,19 +25,24 @@ def tables(
     max_parents = as_integer(max_parents, "max_parents")
     max_states = as_integer(max_states, "max_states", 2)
     max_rows = as_integer(max_rows, "max_rows", 1 if unseen_states else max_states)
+    widest, size = max(1, max_parents), st.integers(2, max_states)
+    wide_row = st.tuples(*[st.integers(0, max_states - 1)] * (widest + 1))
 
     @st.composite
     def table(draw: st.DrawFn) -> Case:
-        columns = draw(st.integers(2, max(2, max_parents + 1)))
-        sizes = tuple(draw(st.integers(2, max_states)) for _ in range(columns))
-        row = st.tuples(*(st.integers(0, size - 1) for size in sizes))
-        least = 1 if unseen_states else max(sizes)
-        rows = draw(st.lists(row, min_size=least, max_size=max_rows))
+        # Rows have a fixed width and are cut to size, so that shrinking can drop a row or a column.
+        others = draw(st.lists(size, min_size=1, max_size=widest))
+        sizes = (*others, draw(size))
+        drawn = draw(
+            st.lists(wide_row, min_size=1 if unseen_states else max(sizes), max_size=max_rows)
+        )
+        rows = [tuple(state % top for state, top in zip(row, sizes, strict=False)) for row in drawn]
         if not unseen_states:
-            orders = [draw(st.permutations(range(size))) for size in sizes]
-            rows[:least] = (tuple(order[i % len(order)] for order in orders) for i in range(least))
-        parents = draw(st.lists(st.integers(0, columns - 2), unique=True, max_size=max_parents))
-        return Case(sizes, tuple(rows), tuple(parents))
+            orders = [draw(st.permutations(range(top))) for top in sizes]
+            for place in range(max(sizes)):
+                rows[place] = tuple(order[place % len(order)] for order in orders)
+        chosen = st.lists(st.integers(0, len(others) - 1), unique=True, max_size=max_parents)
+        return Case(sizes, tuple(rows), tuple(draw(chosen)))
 
     return table()
 

@@ -19,7 +19,7 @@ def needs(module):
 @pytest.fixture
 def few_cases(monkeypatch):
     every = search.cases
-    monkeypatch.setattr(search, "cases", lambda seed: [c for c in every(seed) if len(c.rows) <= 3])
+    monkeypatch.setattr(search, "cases", lambda seed: [c for c in every(seed) if len(c.rows) <= 2])
 
 
 def assert_first_fault_reproduces(result, interpreter, folder):

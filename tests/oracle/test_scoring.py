@@ -131,10 +131,10 @@ def test_a_missing_value_is_refused(gap):
 
 
 @pytest.mark.parametrize(
-    "pair", [("yes", "Yes"), ("a b", "a  b"), ("é", "e\u0301"), ("a", "a\u200b"), ("a", "a ")]
+    "pair", [("yes", "Yes"), ("a b", "a  b"), ("ill", "ill."), ("a", "a\u200b"), ("a", "a ")]
 )
 def test_labels_that_look_alike_must_be_declared(pair):
-    with pytest.raises(InputError, match="differ only by case or spacing"):
+    with pytest.raises(InputError, match="differ only in case"):
         score({"C": pair}, "k2", child="C")
     assert score({"C": pair}, "k2", child="C", states={"C": pair}).value == Fraction(1, 6)
 
@@ -177,6 +177,17 @@ def test_bad_requests(options, words):
 def test_bad_data(data, words):
     with pytest.raises(InputError, match=words):
         score(data, "k2", child="C")
+
+
+def test_the_two_unicode_spellings_of_a_letter_are_one_label():
+    assert score({"C": ["\xe9", "e\u0301"]}, "k2", child="C").value == 1
+
+
+def test_a_row_of_units_is_pointed_out_but_ordinary_labels_are_not():
+    (caution,) = score({"C": ["kg", "1", "2", "1"]}, "k2", child="C").cautions
+    assert "'kg'" in caution
+    for labels in (["A+", "A-"], ["-1", "1", "0"], ["1", "2", "3+", "3+"], ["<5", ">5"]):
+        assert score({"C": labels}, "k2", child="C").cautions == ()
 
 
 def test_only_like_scores_compare():

@@ -58,7 +58,7 @@ TABLES = (
     _table("unseen-cell-three-classes", "333", "000 111 222", "01",
            "unseen-cell many-classes tied-vote",
            "Every state occurs, yet six cells are empty: a constant for each cell must cancel."),
-    _table("second-parent-only", "232", "000*3 011 110*3 121*3 101", "1", "ordinary tied-vote",
+    _table("second-parent-only", "232", "000*3 011 110*3 121*3 101", "1", "ordinary",
            "The parent is not the first column, and has more states than the one left out."),
     _table("tied-vote-first", "22", "00*2 01", "0", "tied-vote unseen-cell",
            "Two of three leave-one-out votes are ties, and the majority is the first class."),
