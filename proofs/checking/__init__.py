@@ -1,0 +1,1 @@
+"""Claims, their obligations, and the one checker that decides them."""

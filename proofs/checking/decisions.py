@@ -1,0 +1,119 @@
+"""Deciding one obligation."""
+
+import operator
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import singledispatch
+from typing import Any
+
+from flint import fmpq_poly
+
+from exact.analysis.signs import counterexample
+from exact.io.report import readable
+from exact.values import Enclosure, LogSum
+from proofs.checking import figures, symbolic
+from proofs.checking.obligations import AtMost, Equal, Less, Not, Obligation, Sign, Some
+from proofs.checking.outcomes import Method, Outcome, weakest
+
+
+@singledispatch
+def decide(obligation: Obligation) -> Outcome:
+    """True, false or undecided, and by which method.
+
+    >>> decide(Less("the odds", 2, 1)).found
+    '2 is not below 1'
+    """
+    raise TypeError(f"{obligation!r} is not an obligation that can be decided")
+
+
+for _decider in (symbolic.identity, symbolic.positive, symbolic.limit):
+    decide.register(_decider)
+decide.register(figures.printed)
+decide.register(figures.exceeds)
+decide.register(figures.sampled)
+
+
+@decide.register
+def _equal(step: Equal) -> Outcome:
+    parts = [*_parts(step.left), *_parts(step.right)]
+    if any(isinstance(part, float | Enclosure) for part in parts):
+        return Outcome(None, Method.EXHAUSTIVE, "only exact values can be equal")
+    is_polynomial = any(isinstance(part, fmpq_poly) for part in parts)
+    method = Method.POLYNOMIAL if is_polynomial else Method.EXHAUSTIVE
+    if all(part is not None for part in parts) and step.left == step.right:
+        return Outcome(True, method)
+    return Outcome(False, method, f"{words(step.left)} is not {words(step.right)}")
+
+
+@decide.register
+def _less(step: Less) -> Outcome:
+    return _ordered(step.left, step.right, operator.lt, "below")
+
+
+@decide.register
+def _at_most(step: AtMost) -> Outcome:
+    return _ordered(step.left, step.right, operator.le, "at most")
+
+
+@decide.register
+def _sign(step: Sign) -> Outcome:
+    point = counterexample(step.polynomial, step.signs, step.on)
+    found = "" if point is None else f"its sign is wrong at pr = {words(point)}"
+    return Outcome(point is None, Method.POLYNOMIAL, found)
+
+
+@decide.register
+def _not(step: Not) -> Outcome:
+    denied = decide(step.denied)
+    if denied.true is None:
+        return denied
+    found = denied.found or f"{step.denied.what} after all"
+    return Outcome(not denied.true, denied.method, found)
+
+
+@decide.register
+def _some(step: Some) -> Outcome:
+    outcomes = []
+    for option in step.options:
+        outcome = decide(option)
+        if outcome.true:
+            return replace(outcome, found=f"found at {option.what}")
+        outcomes.append(outcome)
+    refuted = step.complete and all(outcome.true is False for outcome in outcomes)
+    method = weakest(Method.EXHAUSTIVE, *(outcome.method for outcome in outcomes))
+    return Outcome(False if refuted else None, method, f"none among {len(outcomes)} candidates")
+
+
+def _ordered(left: Any, right: Any, holds: Callable[[Any, Any], bool], relation: str) -> Outcome:
+    enclosed = any(isinstance(side, Enclosure | LogSum) for side in (left, right))
+    method = Method.ENCLOSURE if enclosed else Method.EXHAUSTIVE
+    if left is None or right is None:
+        true: bool | None = False
+    elif any(isinstance(end, float) and abs(end) != float("inf") for end in (left, right)):
+        return Outcome(None, method, "a float decides nothing")
+    elif holds(_ends(left)[1], _ends(right)[0]):
+        return Outcome(True, method)
+    else:
+        true = None if holds(_ends(left)[0], _ends(right)[1]) else False
+    return Outcome(true, method, f"{words(left)} is not {relation} {words(right)}")
+
+
+def _ends(side: Any) -> tuple[Any, Any]:
+    return (side.lower, side.upper) if isinstance(side, Enclosure) else (side, side)
+
+
+def _parts(value: Any) -> list[Any]:
+    if isinstance(value, Mapping):
+        value = list(value.items())
+    if isinstance(value, tuple | list | set | frozenset):
+        return [part for item in value for part in _parts(item)]
+    return [value]
+
+
+def words(value: Any) -> str:
+    """An exact value, or a container of them, for a person."""
+    if isinstance(value, Mapping):
+        return f"{{{', '.join(f'{words(key)}: {words(item)}' for key, item in value.items())}}}"
+    if isinstance(value, tuple | list | set | frozenset):
+        return f"({', '.join(map(words, value))})"
+    return readable(value)
