@@ -1,6 +1,7 @@
 """Time and memory budgets: a refusal before work starts, and a stop while it runs."""
 
 import math
+import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -12,7 +13,7 @@ from exact.errors import BudgetError, InputError
 DEFAULT_SECONDS = 300.0
 DEFAULT_GIGABYTES = 4.0
 _GIGABYTE = 1e9
-_SECONDS_BETWEEN_MEMORY_READINGS = 0.05
+_SECONDS_BETWEEN_MEMORY_READINGS = 0.15
 
 
 @dataclass(frozen=True)
@@ -44,27 +45,31 @@ class Limits:
 
 
 class _Meter:
-    """What the running job has spent. Memory counts from the job's start."""
+    """What the running job has spent. Memory counts from its first reading, a moment in."""
 
     def __init__(self, limits: Limits) -> None:
-        import psutil
-
         self._limits = limits
-        self._process = psutil.Process()
         self._started = self._last_reading = time.monotonic()
-        self._baseline = self._process.memory_info().rss
+        self._baseline: int | None = None
 
     def check(self) -> None:
         now = time.monotonic()
         if now - self._started > self._limits.seconds:
             raise BudgetError(f"stopped at {self._limits.time_words()}; a smaller job may fit")
         if now - self._last_reading > _SECONDS_BETWEEN_MEMORY_READINGS:
-            self._last_reading = now
-            used = self._process.memory_info().rss - self._baseline
-            if used > self._limits.gigabytes * _GIGABYTE:
+            self._last_reading = math.inf  # A timer may call again while psutil is imported.
+            resident = _resident_bytes()
+            self._last_reading, self._baseline = now, self._baseline or resident
+            if resident - self._baseline > self._limits.gigabytes * _GIGABYTE:
                 raise BudgetError(
                     f"stopped at {self._limits.memory_words()}; a smaller job may fit"
                 )
+
+
+def _resident_bytes() -> int:
+    import psutil
+
+    return psutil.Process().memory_info().rss
 
 
 _limits: ContextVar[Limits] = ContextVar("limits", default=Limits())  # noqa: B039 (frozen)
@@ -103,6 +108,10 @@ def job() -> Iterator[None]:
         yield
     finally:
         _meter.reset(token)
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def checkpoint() -> None:

@@ -8,12 +8,11 @@ from functools import cached_property
 from typing import Any, TypeAlias
 
 from exact.analysis.distributions import listing_cost
-from exact.analysis.joints import expansion_cost
 from exact.analysis.lookups import Laws
 from exact.analysis.score_pairs import ScorePairs
-from exact.analysis.violations import find_violations
+from exact.analysis.violations import find_violations, scanning_cost
 from exact.analysis.wording import footnote, heading, method_of
-from exact.budget import Cost, job
+from exact.budget import job
 from exact.enumeration.experiment import Afterwards, Experiment
 from exact.enumeration.weighing import Probability
 from exact.errors import InputError, quoted
@@ -120,7 +119,7 @@ class Comparison(Reportable):
         """The verdict, with a witness and the regret."""
         if self.method == "symbolic":
             raise InputError("coherence needs numbers for θ; thresholds() answers for every pr")
-        pairs = self._pairs(_scanning_cost)
+        pairs = self._pairs(scanning_cost)
         found = find_violations(pairs, self.measure.better, self.prior)
         witness = None if found.first is None else self._row_at(pairs, *found.first)
         return Coherence(self, witness is None, witness, found.regret)
@@ -223,7 +222,3 @@ def _order(left: Value, right: Value) -> int:
 
 def _typed(score: Number | LogSum) -> str:
     return quoted(score if isinstance(score, str) else readable(score))
-
-
-def _scanning_cost(rows: float, columns: float, bits: float) -> Cost:
-    return Cost(2 * expansion_cost(rows, columns, bits).seconds)

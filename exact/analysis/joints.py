@@ -1,17 +1,21 @@
 """The joint distribution of the truth's score and a rival's."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
+
+from flint import fmpz_mat
 
 from exact.analysis.distributions import Distribution, listing_cost, rival_marginal, truth_marginal
 from exact.analysis.lookups import Laws, row_blocks
 from exact.analysis.wording import footnote, heading, method_of
 from exact.budget import Cost, job
 from exact.enumeration.experiment import Experiment
-from exact.enumeration.weighing import Probability, Weight
+from exact.enumeration.laws import Law
+from exact.enumeration.weighing import Probability
 from exact.io.report import Report, Reportable
 from exact.measures import Measure
 from exact.models import Model
@@ -56,7 +60,7 @@ class Joint(Reportable):
     def __iter__(self) -> Iterator[JointRow]:
         with job():
             (law,) = self._laws.whole(lambda rows, cols, bits: listing_cost(rows * cols, bits))
-            grid = self._grid
+        grid = chain.from_iterable(block.tolist() for block in _blocks(law))
         return (
             JointRow(truth, rival, law.probability(weight))
             for truth, weights in zip(law.truth_levels, grid, strict=True)
@@ -66,18 +70,12 @@ class Joint(Reportable):
 
     @job()
     def __len__(self) -> int:
-        return sum(sum(map(bool, weights)) for weights in self._grid)
+        (law,) = self._laws.whole(_counting_cost)
+        return sum(sum(map(bool, block.entries())) for block in _blocks(law))
 
     @cached_property
     def _laws(self) -> Laws:
         return Laws(self._experiment)
-
-    @cached_property
-    def _grid(self) -> list[Sequence[Weight]]:
-        (law,) = self._laws.whole(expansion_cost)
-        columns = range(len(law.rival_levels))
-        blocks = (law.block(rows, columns) for rows in row_blocks(law.truth_levels, columns))
-        return [weights for block in blocks for weights in block.tolist()]
 
     def report(self) -> Report:
         experiment = self._experiment
@@ -89,9 +87,13 @@ class Joint(Reportable):
         )
 
 
-def expansion_cost(rows: float, columns: float, bits: float) -> Cost:
-    """Of multiplying two factors out into a grid of weights."""
-    return Cost(rows * columns * (3e-7 + bits**2 * 2e-11), rows * columns * (80 + bits / 8))
+def _blocks(law: Law) -> Iterator[fmpz_mat]:
+    columns = range(len(law.rival_levels))
+    return (law.block(rows, columns) for rows in row_blocks(law.truth_levels, columns))
+
+
+def _counting_cost(rows: float, columns: float, bits: float) -> Cost:
+    return Cost(rows * columns * (2e-7 + bits**2 * 2e-11))
 
 
 def joint(

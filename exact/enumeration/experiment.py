@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeAlias
 
 from exact.budget import Cost, current_limits, job, require_size
@@ -119,11 +121,12 @@ def require_budget(
         return lambda n: sum((cost(n) for cost in costs), Cost())
 
     first = experiments[0][0]
-    try:
-        if current_limits().allow(total(pattern_bound)(first.n)):
-            return
-    except OverflowError:
-        pass  # Only the generous bound overflowed; the pilot runs decide.
+    # Most jobs are far inside the budget, which a rough forecast shows at no cost.
+    for rough, margin in ((pattern_bound, 1), (partial(table_forecast, most_rows=6), 30)):
+        with suppress(OverflowError):
+            cost = total(rough)(first.n)
+            if current_limits().allow(Cost(cost.seconds * margin, cost.bytes * margin)):
+                return
     what = f"{first.measure.name} at N = {first.n}"
     require_size(total(table_forecast), first.n, what, _SAMPLE_INSTEAD)
 

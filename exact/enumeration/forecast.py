@@ -47,10 +47,10 @@ def pattern_bound(question: TableQuestion) -> Forecast:
     return size
 
 
-def table_forecast(question: TableQuestion) -> Forecast:
+def table_forecast(question: TableQuestion, most_rows: int = _PILOT_ROWS) -> Forecast:
     """The cost at any N. The constants are calibrated by tests/benchmarks/bench_forecast.py."""
     groups = _groups(question)
-    fitting = [n for n in range(2, _PILOT_ROWS + 1) if pattern_count(groups, n) < _PILOT_PATTERNS]
+    fitting = [n for n in range(2, most_rows + 1) if pattern_count(groups, n) < _PILOT_PATTERNS]
     rows = max(fitting, default=2)
     pilot = replace(question, n=rows, worst=None)
     if coding_of(question.measure, question.model, rows).is_line and not question.is_symbolic:
@@ -93,9 +93,11 @@ def _grid_forecast(question: TableQuestion, pilot: TableQuestion) -> Forecast:
 
 def _sparse_size(question: TableQuestion, n: int, terms: float, levels: float) -> Size:
     bits = _bits(question, n)
-    multiplying = terms * n * (1 + len(_groups(question)) / 4) * (1e-7 + bits**1.3 * 3e-11)
+    groups, cells = len(_groups(question)), question.model.cells
+    products = min(cells, 4) if groups == 1 else min(cells, 8) ** 1.6 * groups**0.5 / 3
+    multiplying = terms * n * products * (7e-8 + bits**1.3 * 2e-11)
     seconds = multiplying + terms * 2e-6 + levels * 3e-5
-    memory = terms * (400 + bits) + levels * (900 + 8 * n)
+    memory = terms * (700 + bits) + levels * (900 + 8 * n)
     return Size(Cost(seconds, memory) + _coding_cost(question, n), levels, bits)
 
 

@@ -68,7 +68,7 @@ def patterns(model: Model, n: Number, *, truth: Model | None = None) -> Iterator
     rows = as_integer(n, "N", 1, MAX_ROWS)
     require_pattern_budget(model, rows, Cost(seconds=4e-5))
     # A rival's cells say nothing of the class, which has the truth's mean probability.
-    mean = truth and sum(theta * count for theta, count in truth.groups) / truth.cells
+    mean = truth.mean if truth else None
     return (_pattern(model, cells, mean) for cells in _fillings(model.groups, rows))
 
 

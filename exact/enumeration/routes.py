@@ -1,10 +1,12 @@
 """The three ways to multiply out a table, what each costs, and the choice among them."""
 
 import math
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+from exact.budget import usable_cores
 from exact.enumeration.cell_groups import CellGroup, Columns, row_weights
 from exact.enumeration.series import sparse_columns
 
@@ -22,23 +24,29 @@ class GridJob:
     n: int
     degree: float
     groups: int
+    cells: int
     bits: float
     mirrored: bool
 
     def seconds(self) -> dict[Route, float]:
         """Forecasts, calibrated by tests/benchmarks/bench_forecast.py."""
         n, keys = self.n + 1, self.degree + 1
-        seconds: dict[Route, float] = {
-            "sparse": self.groups * n**4 * keys * (2e-10 + self.bits * 2e-12) + n * n * 2e-6
-        }
+        products = n**3 * (self.groups * keys * (1 + n / 100) if self.cells > 2 else 1)
+        seconds: dict[Route, float] = {"sparse": products * (2.5e-8 + self.bits * 4e-11)}
         if self.degree <= _LARGEST_GRID_DEGREE:
             primes = math.ceil((self.bits + 1) / _BITS_PER_PRIME)
-            points = keys * (n / 3 if self.mirrored else n * 0.8)
-            sweeps = primes * self.groups * (1.5 if self.groups > 2 else 1)
-            upkeep = primes * ((n + keys) * 3e-5 + n * n * 5e-8 + keys * keys * 4e-8)
-            seconds["arrays"] = 0.01 + upkeep + sweeps * (n * 2e-5 + points * n * (n + 20) * 6e-10)
-            seconds["compiled"] = 2.5 + upkeep + sweeps * points * n * (n + 150) * 5e-11
+            points = (keys + 1) * n * (0.3 if self.mirrored else 0.6)
+            sweeps = primes * self.groups
+            upkeep = primes * ((n + keys) * 3e-5 + n * n * 8e-8 + keys * keys * 4e-8)
+            arrays = sweeps * (n * 1e-5 + points * n * (n + 20) * 1e-9)
+            compiled = sweeps * points * n * (n + 150) * 8e-11 / min(usable_cores(), primes)
+            seconds["arrays"] = _start_up("numpy", 0.08) + upkeep + arrays
+            seconds["compiled"] = _start_up("numba", 2.0) + upkeep + compiled
         return seconds
+
+
+def _start_up(module: str, seconds: float) -> float:
+    return 0 if module in sys.modules else seconds
 
 
 def columns_of(
@@ -62,9 +70,10 @@ def grid_job(groups: Sequence[CellGroup], n: int) -> GridJob:
     """The job's size, with the largest total key estimated from single cells."""
     by_rows = [[max(filter(None, keys), default=0) for keys in group.keys] for group in groups]
     per_row = max(key * n // rows for keys in by_rows for rows, key in enumerate(keys) if rows)
-    degree = min(per_row, sum(group.count for group in groups) * max(map(max, by_rows)), 10**100)
+    cells = sum(group.count for group in groups)
+    degree = min(per_row, cells * max(map(max, by_rows)), 10**100)
     zero, one = row_weights(groups)
-    return GridJob(n, degree, len(groups), n * math.log2(max(zero, one)), zero == one)
+    return GridJob(n, degree, len(groups), cells, n * math.log2(max(zero, one)), zero == one)
 
 
 def _cheapest(groups: Sequence[CellGroup], n: int) -> Route:

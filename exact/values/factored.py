@@ -1,6 +1,5 @@
 """Products kept as powers of integers, so that a score of a million digits stays small."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from types import MappingProxyType
@@ -29,9 +28,7 @@ class Factored:
             return value
         if value < 0:
             raise InputError("a product score or the argument of a logarithm cannot be negative")
-        powers = Counter({value.numerator: 1})
-        powers[value.denominator] -= 1
-        return Factored(powers)
+        return Factored({value.numerator: 1, value.denominator: -1})
 
     @property
     def is_zero(self) -> bool:
@@ -70,9 +67,10 @@ class Factored:
 
 
 def factored_product(factors: Iterable[Factored | Fraction | int]) -> Factored:
-    powers: Counter[int] = Counter()
+    powers: dict[int, int] = {}
     for factor in factors:
-        powers.update(Factored.of(factor).powers)
+        for base, exponent in Factored.of(factor).powers.items():
+            powers[base] = powers.get(base, 0) + exponent
     return Factored(powers)
 
 
@@ -88,8 +86,8 @@ def rising(start: Fraction | int, length: int) -> Factored:
     Fraction(15, 8)
     """
     top, step = start.numerator, start.denominator
-    powers = Counter(range(top, top + length * step, step))
-    powers[step] -= length
+    powers = dict.fromkeys(range(top, top + length * step, step), 1)
+    powers[step] = powers.get(step, 0) - length
     return Factored(powers)
 
 

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import total_ordering
+from functools import cached_property, total_ordering
 from typing import Any, Literal, TypeAlias
 
 from flint import arb, ctx
 
-from exact.values.balls import precisions, rational_ball
+from exact.values.balls import ball_ends, precisions, rational_ball
 from exact.values.coprime import SMALL_PRIME_BOUND, WORD, coprime_base, easy_factors, exponents_over
 from exact.values.rational import fraction_text, integer_text
 
@@ -71,20 +71,27 @@ class LogSum:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, LogSum):
             return False
-        if (self.rational, self.logarithm) != (other.rational, other.logarithm):
+        if hash(self) != hash(other) or self.logarithm != other.logarithm:
             return False
         if self.terms == other.terms:
-            return True
+            return self.rational == other.rational
         all_prime = max(self.terms[-1][0], other.terms[-1][0]) < WORD
-        return not all_prime and not isinstance(self - other, LogSum)
+        return not all_prime and self - other == 0
 
     def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
         # Only the small primes' coefficients are the same in every way of writing a value.
         return hash((self.rational, *(term for term in self.terms if term[0] < SMALL_PRIME_BOUND)))
 
     def __lt__(self, other: "Value | int") -> bool:
         if not isinstance(other, LogSum | Fraction | int):
             return NotImplemented
+        low, high = other._bounds if isinstance(other, LogSum) else (other, other)
+        if self._bounds[1] < low or self._bounds[0] > high:
+            return self._bounds[1] < low
         difference = self - other
         if not isinstance(difference, LogSum):
             return difference < 0
@@ -94,6 +101,12 @@ class LogSum:
                 enclosure = ball(difference)
             if not enclosure.contains(0):
                 return bool(enclosure < 0)
+
+    @cached_property
+    def _bounds(self) -> tuple[Fraction, Fraction]:
+        """A certified enclosure, which settles nearly every comparison of a sort."""
+        with ctx.workprec(64):
+            return ball_ends(ball(self))
 
     def __float__(self) -> float:
         ladder = precisions()

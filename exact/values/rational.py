@@ -14,6 +14,7 @@ from exact.errors import InputError, quoted
 Number: TypeAlias = int | float | str | Fraction | Decimal
 
 MAX_DIGITS = 100_000
+_BITS_WHERE_FLINT_WINS = 500
 _DECIMAL = re.compile(r"(?=\.?\d)(\d*)(?:\.(\d*))?(?:e([+-]?\d+))?", re.ASCII)
 _POWER = re.compile(r"(\d+)\s*(?:\^|\*\*)\s*([+-]?\d+)", re.ASCII)
 
@@ -86,6 +87,8 @@ numbers.Rational.register(_LowestTerms)
 
 def quotient(numerator: int | fmpz, denominator: int | fmpz) -> Fraction:
     """`Fraction(numerator, denominator)` for a positive denominator, with FLINT's faster gcd."""
+    if denominator.bit_length() < _BITS_WHERE_FLINT_WINS:
+        return Fraction(int(numerator), int(denominator))
     common = fmpz(numerator).gcd(denominator)
     # Fraction copies any Rational without reducing it again.
     reduced: Any = _LowestTerms(int(numerator // common), int(denominator // common))

@@ -1,7 +1,6 @@
 """A table from its values modulo primes."""
 
 import math
-import os
 from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -11,7 +10,7 @@ from itertools import accumulate
 import numpy as np
 from numpy.typing import NDArray
 
-from exact.budget import checkpoint
+from exact.budget import checkpoint, usable_cores
 from exact.enumeration.cell_groups import CellGroup, Columns, row_weights
 from exact.enumeration.modular.interpolation import palindromic_axis, plain_axis
 from exact.enumeration.modular.residues import (
@@ -39,7 +38,7 @@ def modular_columns(
     grid = _Grid(groups, n, bound, evaluate)
     # Given the labels, a dataset's weight is at most that of all ways to place its rows.
     primes = primes_past(max(row_weights(groups)) ** n, max(n, grid.degree) + 1 + _SPARE_TERMS)
-    pool = ThreadPoolExecutor(_cores() if compiled else 1)
+    pool = ThreadPoolExecutor(usable_cores() if compiled else 1)
     try:
         by_prime = []
         for table in track(pool.map(grid.modulo, primes), "primes", len(primes)):
@@ -134,7 +133,3 @@ class _Grid:
 
 def _sandwich(left: Residues, middle: Residues, right: Residues, prime: int) -> NDArray[np.float64]:
     return reduced(reduced(left @ middle, prime) @ right, prime)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

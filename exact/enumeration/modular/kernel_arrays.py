@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from exact.enumeration.modular.residues import Residues, reduced
 
-_RESIDUES_PER_BLOCK = 1 << 15  # Keeps a block's series in the processor's cache.
+_RESIDUES_PER_BLOCK = 1 << 16  # Keeps a block's series in the processor's cache.
 
 
 def evaluate(
@@ -29,7 +29,7 @@ def evaluate(
     while start < len(widths):
         stop = start + max(1, _RESIDUES_PER_BLOCK // (length * int(widths[start]) * len(counts)))
         block = range(start, min(stop, len(widths)))
-        cells = reduced(key_powers[start:stop][:, keys] * weights, prime)
+        cells = reduced(key_powers[start:stop].take(keys, axis=1) * weights, prime)
         at_points = [cells[z - start] @ class_powers[: widths[z]].T for z in block]
         factors = _power(
             reduced(np.concatenate(at_points, axis=2), prime), counts, reciprocals, prime
