@@ -1,0 +1,60 @@
+"""`exact oversearch`."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from exact.cli import options
+from exact.cli.output import Output, output
+from exact.cli.running import budgeted
+from exact.cli.selection_options import chance_json, count_json, space, truth_and_rivals
+
+if TYPE_CHECKING:
+    from exact.measures import Measure
+    from exact.models import Model
+
+
+@click.command("oversearch")
+@options.measure
+@options.rows
+@truth_and_rivals
+@space
+@output(plot=True)
+@budgeted
+def command(
+    measure: "Measure",
+    n: str,
+    truth: "Model",
+    rival: tuple["Model", ...],
+    shares: str | None,
+    q: str | None,
+    output: Output,
+) -> None:
+    """Where evaluating more models makes finding the truth less likely.
+
+    Cuts all W, or all up to Q, into the stretches on which PSelect(W) rises and falls, and names
+    the best W. Exits 0 either way.
+
+    \b
+    Example:
+      exact oversearch -m bic -n 10 --truth 2 --rival 1 --rival 2 --pr 4/5
+    """
+    from exact.analysis.oversearching import oversearch
+
+    found = oversearch(measure, truth, rival, n, q, output.digits, shares=shares)
+    stretches = [
+        {
+            "start": count_json(start),
+            "stop": count_json(stop),
+            "trend": trend,
+            "gain": chance_json(gain, output.digits),
+        }
+        for start, stop, trend, gain in found.stretches
+    ]
+    document = {
+        "oversearch": bool(found),
+        "stretches": stretches,
+        "best": count_json(found.best),
+        "method": found.method,
+    }
+    output.show(found.report, lambda: document, found)

@@ -1,0 +1,102 @@
+"""`exact select`."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from exact.cli import options
+from exact.cli.output import Output, output
+from exact.cli.running import budgeted
+from exact.cli.selection_options import chance_json, count_json, space, truth_and_rivals
+
+if TYPE_CHECKING:
+    from exact.analysis.sample_sizes import LeastRows
+    from exact.analysis.selection import Selection
+    from exact.measures import Measure
+    from exact.models import Model
+
+
+@click.command("select")
+@options.measure
+@click.option("-n", "--rows", "n", metavar="N", help="Rows in a dataset.")
+@truth_and_rivals
+@click.option(
+    "-w",
+    "--evaluated",
+    "w",
+    required=True,
+    metavar="W,...",
+    help="Models evaluated, the truth included. 1..1e6 stands for 1, 2, 5, 10, 20, ..., 1e6.",
+)
+@space
+@click.option("--target", metavar="S", help="Instead of -n: find the least N with S(W) ≥ this.")
+@click.option("--max-n", metavar="N", help="The largest N to try [likelihood 10000, others 60].")
+@output(plot=True)
+@budgeted
+def command(
+    measure: "Measure",
+    n: str | None,
+    truth: "Model",
+    rival: tuple["Model", ...],
+    shares: str | None,
+    w: str,
+    q: str | None,
+    target: str | None,
+    max_n: str | None,
+    output: Output,
+) -> None:
+    """The chance S(W) that the truth is picked among W models.
+
+    With -q, also PSelect(W) = S(W)·W/Q. Values are exact up to W = 100; beyond, every digit is
+    certified.
+
+    \b
+    Examples:
+      exact select -m likelihood -n 60 --truth 1 --rival 1 --pr 7/10 -w 1e6 -q 1e7
+      exact select -m er -n 10 --truth 1 --rival 1 --rival 3 --pr 4/5 -w 1..1000
+      exact select -m likelihood --truth 1 --rival 1 --pr 7/10 -w 1e6 --target 0.95
+    """
+    from exact.analysis.sample_sizes import least_rows
+    from exact.analysis.selection import select
+
+    if n is not None and target is None:
+        if max_n is not None:
+            raise click.UsageError("--max-n goes with --target, not with -n")
+        _show_selection(
+            select(measure, truth, rival, n, w, q, output.digits, shares=shares), output
+        )
+    elif target is not None and n is None:
+        if q is not None:
+            raise click.UsageError("--target is about S(W), which does not depend on -q")
+        least = least_rows(
+            measure, truth, rival, w, target, output.digits, max_n=max_n, shares=shares
+        )
+        _show_least_rows(least, output)
+    else:
+        raise click.UsageError("give either -n, or --target to find the least N")
+
+
+def _show_selection(selection: "Selection", output: Output) -> None:
+    rows = [
+        {
+            "w": count_json(row.w),
+            "s": chance_json(row.s, output.digits),
+            "p_select": chance_json(row.p_select, output.digits),
+            "method": row.method,
+        }
+        for row in selection.rows
+    ]
+    output.show(selection.report, lambda: {"rows": rows, "method": selection.method}, selection)
+
+
+def _show_least_rows(least: "LeastRows", output: Output) -> None:
+    document = {
+        "rows": [
+            {"w": count_json(w), "n": n, "s": chance_json(s, output.digits)}
+            for w, n, s in least.rows
+        ],
+        "max_n": least.max_n,
+        "monotone": least.monotone,
+        "method": least.method,
+    }
+    output.show(least.report, lambda: document, least)
