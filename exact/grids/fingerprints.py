@@ -1,0 +1,46 @@
+"""Telling whether a measure is still the one whose results were stored.
+
+A user's measure is known by its values. Its source would not do: the values may also come from
+another module, a data file or a notebook's variable.
+"""
+
+import hashlib
+from dataclasses import replace
+from fractions import Fraction
+
+from exact.budget import Cost, checkpoint, require_size
+from exact.enumeration.coding import scored_groups
+from exact.measures import ALL, Measure
+from exact.measures.definition import multiplied_out
+from exact.models import Model
+from exact.values import Factored, Value, exact_text
+
+_SECONDS_PER_CELL = 2e-5
+
+
+def is_built_in(measure: Measure) -> bool:
+    return replace(measure, alpha=Fraction(1), features=None) in ALL
+
+
+def fingerprint(measure: Measure, model: Model, n: int) -> str:
+    """A hash of every value that the measure can contribute to this model's score on n rows."""
+    thetas = [theta for theta, _ in scored_groups(measure, model)]
+    require_size(
+        lambda rows: Cost(len(thetas) * rows * rows / 2 * _SECONDS_PER_CELL),
+        n,
+        f"scoring the cells of {measure.name} at N = {n}",
+    )
+    context = measure.binary_context(model.k, n)
+    digest = hashlib.sha256(f"{measure.better.value} {measure.is_product}".encode())
+    digest.update(_line(measure.of_model(context)))
+    for theta in thetas:
+        for rows in range(n + 1):
+            checkpoint()
+            for ones in range(rows + 1):
+                cell = measure.binary_cell(context, rows - ones, ones, theta)
+                digest.update(_line(measure.of_cell(cell)))
+    return digest.hexdigest()
+
+
+def _line(part: Value | Factored) -> bytes:
+    return f"\n{exact_text(multiplied_out(part))}".encode()

@@ -1,0 +1,91 @@
+"""Measures set side by side, in the settings where all of them are done."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from operator import attrgetter
+
+from exact.grids.evaluation import PointResult
+from exact.grids.points import Setting
+from exact.measures import Measure
+
+
+@dataclass(frozen=True)
+class Leaders:
+    """The measures that do best in one setting, ties included, and how well they do."""
+
+    setting: Setting
+    least_regret: tuple[Measure, ...]
+    regret: Fraction
+    most_correct: tuple[Measure, ...]
+    p_correct: Fraction
+
+
+@dataclass(frozen=True)
+class MeasureSummary:
+    """`smallest` is the incoherent point with the fewest rows, and then the fewest parents.
+
+    The last five fields cover the settings in which every measure is done. The two counts say in
+    how many of those this measure is among the leaders.
+    """
+
+    measure: Measure
+    done: int
+    coherent: int
+    smallest: PointResult | None
+    mean_regret: Fraction | None
+    worst_regret: Fraction | None
+    mean_p_correct: Fraction | None
+    least_regret: int
+    most_correct: int
+
+
+def leaders_of(points: Sequence[PointResult]) -> tuple[Leaders, ...]:
+    by_setting: dict[Setting, list[PointResult]] = {}
+    for point in points:
+        by_setting.setdefault(point.setting, []).append(point)
+    leaders = []
+    for setting, rivals in by_setting.items():
+        if all(point.status == "done" for point in rivals):
+            regret, p_correct = min(_values(rivals, "regret")), max(_values(rivals, "p_correct"))
+            frugal = tuple(point.measure for point in rivals if point.regret == regret)
+            correct = tuple(point.measure for point in rivals if point.p_correct == p_correct)
+            leaders.append(Leaders(setting, frugal, regret, correct, p_correct))
+    return tuple(leaders)
+
+
+def summaries_of(points: Sequence[PointResult]) -> tuple[MeasureSummary, ...]:
+    by_measure: dict[Measure, list[PointResult]] = {}
+    for point in points:
+        by_measure.setdefault(point.measure, []).append(point)
+    leaders = {each.setting: each for each in leaders_of(points)}
+    return tuple(_summary(measure, own, leaders) for measure, own in by_measure.items())
+
+
+def _summary(
+    measure: Measure, points: Sequence[PointResult], leaders: dict[Setting, Leaders]
+) -> MeasureSummary:
+    common = [point for point in points if point.setting in leaders]
+    return MeasureSummary(
+        measure,
+        done=sum(point.status == "done" for point in points),
+        coherent=sum(point.coherent is True for point in points),
+        smallest=min((point for point in points if point.witness), key=_size, default=None),
+        mean_regret=_mean(_values(common, "regret")),
+        worst_regret=max(_values(common, "regret"), default=None),
+        mean_p_correct=_mean(_values(common, "p_correct")),
+        least_regret=sum(measure in each.least_regret for each in leaders.values()),
+        most_correct=sum(measure in each.most_correct for each in leaders.values()),
+    )
+
+
+def _size(point: PointResult) -> tuple[int, int]:
+    return point.setting.n, point.setting.first.k + point.setting.second.k
+
+
+def _values(points: Iterable[PointResult], name: str) -> list[Fraction]:
+    return list(map(attrgetter(name), points))
+
+
+def _mean(values: Sequence[Fraction]) -> Fraction | None:
+    return sum(values, Fraction(0)) / len(values) if values else None

@@ -1,0 +1,10 @@
+PRAGMA application_id = 1163416407;
+PRAGMA user_version = 1;
+BEGIN TRANSACTION;
+CREATE TABLE refusals (key TEXT, seconds REAL, gigabytes REAL, reason TEXT NOT NULL, PRIMARY KEY (key, seconds, gigabytes));
+CREATE TABLE results (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+INSERT INTO "results" VALUES('["coherence, version 1", ["er", "1", null], [[1, "4/5"], [2, "4/5"]], 2, 0, "1/2"]','{"regret": "9/800", "p_correct": "427/800", "witness": {"scores": ["0", "0"], "odds": "151/142"}}');
+INSERT INTO "results" VALUES('["coherence, version 1", ["er", "1", null], [["9/10", "1/5"], [1, "4/5"]], 2, 0, "1/2"]','{"regret": "3/320", "p_correct": "177/320", "witness": {"scores": ["0", "0"], "odds": "69/67"}}');
+INSERT INTO "results" VALUES('["coherence, version 1", ["bic", "1", null], [[1, "4/5"], [2, "4/5"]], 2, 0, "1/2"]','{"regret": "0", "p_correct": "109/200", "witness": {"scores": ["-3*ln(2)", "-4*ln(2)"], "odds": "1"}}');
+INSERT INTO "results" VALUES('["coherence, version 1", ["bic", "1", null], [["9/10", "1/5"], [1, "4/5"]], 2, 0, "1/2"]','{"regret": "3/320", "p_correct": "177/320", "witness": {"scores": ["-3*ln(2)", "-3*ln(2)"], "odds": "25/32"}}');
+COMMIT;
