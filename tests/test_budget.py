@@ -10,9 +10,10 @@ MODELS = Model.symmetric(2, "4/5"), Model.symmetric(4, "4/5")
 
 @pytest.mark.parametrize("name", ["er", "k2", "likelihood"])
 def test_the_size_that_would_fit_is_accepted_and_runs(name):
-    with limits(seconds=0.05), pytest.raises(BudgetError, match="--max-seconds") as refusal:
+    with limits(gigabytes=0.002), pytest.raises(BudgetError) as refusal:
         iter(joint(name, *MODELS, 10**9))
     fitting = int(re.search(r"N = (\d+) would fit", str(refusal.value))[1])
+    assert fitting > 3
     assert sum(row.probability for row in joint(name, *MODELS, fitting)) == 1
 
 

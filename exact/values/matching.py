@@ -13,9 +13,11 @@ from exact.values.text import approximate_text, as_value
 _STEPS_IN_A_LONG_DECIMAL = 10**5
 
 
-def score_window(typed: Number | LogSum) -> tuple[Value, Value]:
-    """Bounds on the scores that `typed` could stand for."""
+def score_window(typed: Number | LogSum, rational: bool = False) -> tuple[Value, Value]:
+    """Bounds on the scores that `typed` could stand for, among any levels or `rational` ones."""
     value, step = as_value(typed), _step(typed)
+    if rational and abs(value) < step * _STEPS_IN_A_LONG_DECIMAL:
+        return value, value
     return value - step, value + step
 
 
