@@ -11,7 +11,6 @@ from exact.plots.canvas import COLOURS, MARKERS, draw, literal, new_figure
 from exact.sampling.verdicts import CountsVerdict, ValueVerdict, Verdict
 from exact.values import Enclosure
 
-_RARE = 0.01
 _LARGEST = 1e300
 
 
@@ -21,17 +20,16 @@ def _counts(verdict: CountsVerdict) -> Figure:
     left, right = figure.subplots(1, 2)
     p, hits, off = (np.array(column) for column in zip(*verdict.points, strict=True))
     expected, possible = p * verdict.runs, p > 0
-    shown = (expected >= _RARE) | (hits > 0)
     spread = np.sqrt(np.where(possible & (p < 1), expected * (1 - p), 1))
     kinds = (
-        ("a pair of scores", shown & ~off, 0),
+        ("a pair of scores", ~off, 0),
         ("off", off & possible, 1),
         ("impossible", off & ~possible, 6),
     )
     for label, chosen, style in kinds:
         if chosen.any():
-            look = {"color": COLOURS[style], "marker": MARKERS[style], "markersize": 4.5}
-            many = chosen.sum() > 2000
+            many = chosen.sum() > 1000
+            look = {"color": COLOURS[style], "marker": MARKERS[style], "ms": 1.5 if many else 4.5}
             left.plot(expected[chosen], hits[chosen], ls="", label=label, rasterized=many, **look)
             chosen = chosen & (expected >= 1)
             errors = (hits - expected)[chosen] / spread[chosen]

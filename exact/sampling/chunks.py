@@ -4,7 +4,6 @@ Each chunk has its own random stream, fixed by the seed and the chunk's number, 
 in any order. So the result does not depend on who ran which chunk.
 """
 
-import math
 import time
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
@@ -82,28 +81,36 @@ def tally(make_trial: Callable[[], Trial[Outcome]], schedule: Schedule) -> Count
     dataset_bytes = _BYTES_PER_ROW * trial.experiment.n
     budget.require(budget.Cost(bytes=dataset_bytes), "one dataset")
     total = -(-schedule.runs // trial.chunk)
-    done, spent, fastest = 0, 0.0, math.inf
-    while done < total and (spent < _PROBE_SECONDS or done < 2):
-        started = time.thread_time()
-        work.run_chunk(trial, done)
-        seconds = max(time.thread_time() - started, 1e-4)
-        done, spent, fastest = done + 1, spent + seconds, min(fastest, seconds)
+    done, pace = _probe(work, trial, total)
     rest = range(done, total)
     allowed = budget.current_limits()
     workers = max(1, int(min(schedule.workers, allowed.gigabytes * 1e9 / dataset_bytes)))
-    cost = budget.Cost(fastest * len(rest) / workers)
+    cost = budget.Cost(pace * len(rest) / workers)
     if not allowed.allow(cost):
         fit = int(float(f"{schedule.runs * allowed.seconds / cost.seconds / 2:.1g}"))
         budget.require(cost, f"sampling {schedule.runs:,} runs", f"about {fit:,} runs would fit")
-    if workers == 1 or fastest * len(rest) < _SECONDS_WORTH_PROCESSES:
+    if workers == 1 or pace * len(rest) < _SECONDS_WORTH_PROCESSES:
         for number in track(rest, "sampling"):
             work.run_chunk(trial, number)
         return trial.take()
-    size = max(1, min(int(_SECONDS_PER_TASK / fastest), -(-len(rest) // workers)))
+    size = max(1, min(int(_SECONDS_PER_TASK / pace), -(-len(rest) // workers)))
     counts = trial.take()
     for more in track(_on_processes(work, rest, size, workers), "sampling", -(-len(rest) // size)):
         counts.update(more)
     return counts
+
+
+def _probe(work: _Work[Outcome], trial: Trial[Outcome], total: int) -> tuple[int, float]:
+    """Run the first chunks. Returns their number, and the seconds that a chunk then takes."""
+    clock = [time.thread_time()]
+    for number in range(total):
+        work.run_chunk(trial, number)
+        clock.append(time.thread_time())
+        if number and clock[-1] - clock[0] >= _PROBE_SECONDS:
+            break
+    done = len(clock) - 1
+    warm = done // 2  # The earliest chunks also pay for scores that the later ones reuse.
+    return done, max((clock[-1] - clock[warm]) / (done - warm), 1e-6)
 
 
 def _on_processes(

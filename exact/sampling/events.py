@@ -5,6 +5,9 @@ fault that is spread thin. The three families share the false-alarm rate equally
 two tails of every event within a family (Bonferroni's correction).
 """
 
+import math
+from array import array
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -15,6 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exact import budget
+from exact.analysis.joints import Joint
 from exact.io.report import readable
 from exact.sampling.rows import Integers
 from exact.sampling.tails import rough_at_least
@@ -39,53 +43,72 @@ class Family:
     @cached_property
     def floats(self) -> NDArray[np.float64]:
         """Each probability and its complement, which keeps its digits next to 1."""
-        return np.array([(float(p), float(1 - p)) for p in self.probabilities]).T
+        yes = np.fromiter(map(float, self.probabilities), float)
+        no = 1 - yes
+        for event in np.flatnonzero(yes > 0.5).tolist():
+            no[event] = float(1 - self.probabilities[event])
+        return np.array([yes, no])
 
-    def rough_p_values(self, hits: Integers, runs: int) -> list[float]:
+    def rough_p_values(self, hits: Integers, runs: int) -> NDArray[np.float64]:
         yes, no = self.floats
         tails = np.minimum(rough_at_least(hits, runs, yes), rough_at_least(runs - hits, runs, no))
-        return list((tails * self.correction).tolist())
+        return np.asarray(tails * self.correction)
 
 
 class Events:
-    """The three families for a joint distribution, given as (truth, rival, probability) rows."""
+    """The three families for a joint distribution, whose pairs are numbered as it lists them."""
 
-    def __init__(self, rows: Sequence[tuple[Value, Value, Fraction]]) -> None:
-        self.pairs = [(truth, rival) for truth, rival, _ in rows]
-        self.levels = [sorted({pair[side] for pair in self.pairs}) for side in (0, 1)]
-        self._places = []
-        for side, levels in enumerate(self.levels):
-            place = {level: index for index, level in enumerate(levels)}
-            self._places.append([place[pair[side]] for pair in self.pairs])
-        self.row_at = {places: row for row, places in enumerate(zip(*self._places, strict=True))}
-        self._probabilities = [probability for _, _, probability in rows]
-        self._margins = [
-            self._summed(places, len(levels))
-            for places, levels in zip(self._places, self.levels, strict=True)
-        ]
+    def __init__(self, distribution: Joint) -> None:
+        rows, margins = iter(distribution), distribution.marginals()
+        self.levels = [margin.scores for margin in margins]
+        self._margins = [margin.probabilities for margin in margins]
+        self._probabilities: list[Fraction] = []
+        truth_place, rival_place = map(_locator, self.levels)
+        places = array("q")
+        for truth, rival, probability in rows:
+            budget.checkpoint()
+            places.extend((truth_place(truth), rival_place(rival)))
+            self._probabilities.append(probability)
+        self._places = np.array(places).reshape(-1, 2).T
+        self._ascending_keys = self._places[0] << 32 | self._places[1]
         self.families = (self._single_pairs(), self._single_levels(), self._regions())
 
+    def pair(self, row: int) -> tuple[Value, Value]:
+        down, across = self._places[:, row]
+        return self.levels[0][down], self.levels[1][across]
+
+    def row_at(self, down: int | None, across: int | None) -> int | None:
+        """The number of the pair of these places in `levels`; None if it is impossible."""
+        if down is None or across is None:
+            return None
+        key, keys = down << 32 | across, self._ascending_keys
+        row = int(keys.searchsorted(key))
+        return row if row < len(keys) and keys[row] == key else None
+
     def _summed(self, bins: Sequence[int], size: int) -> list[Fraction]:
-        sums = [Fraction(0)] * size
+        """Adding numerators over each denominator spares a gcd for every pair."""
+        numerators = [Counter[int]() for _ in range(size)]
         for place, probability in zip(bins, self._probabilities, strict=True):
-            budget.checkpoint()
-            sums[place] += probability
-        return sums
+            numerators[place][probability.denominator] += probability.numerator
+        common = math.lcm(*set().union(*numerators))
+        totals = (
+            sum(common // below * above for below, above in each.items()) for each in numerators
+        )
+        return [Fraction(total, common) for total in totals]
 
     def _single_pairs(self) -> Family:
         def name(row: int) -> str:
-            truth, rival = map(readable, self.pairs[row])
+            truth, rival = map(readable, self.pair(row))
             return f"truth = {truth}, rival = {rival}"
 
         return Family(self._probabilities, name, lambda counts: counts)
 
     def _single_levels(self) -> Family:
         events = [(who, v) for who, side in (("truth", 0), ("rival", 1)) for v in self.levels[side]]
-        places = np.array(self._places)
         return Family(
             [*self._margins[0], *self._margins[1]],
             lambda event: f"{events[event][0]} = {readable(events[event][1])}",
-            lambda counts: np.concatenate([_counted(side, counts) for side in places]),
+            lambda counts: np.concatenate([_counted(side, counts) for side in self._places]),
         )
 
     def _regions(self) -> Family:
@@ -109,6 +132,13 @@ class Events:
             return binned.cumsum(0).cumsum(1).ravel()
 
         return Family(grid.cumsum(0).cumsum(1).ravel().tolist(), name, count)
+
+
+def _locator(levels: Sequence[Value]) -> Callable[[Value], int]:
+    """Finds a level's place. The rows repeat the same objects, and hashing a score is slow."""
+    by_identity = {id(level): place for place, level in enumerate(levels)}
+    by_value = {level: place for place, level in enumerate(levels)}
+    return lambda level: by_identity[id(level)] if id(level) in by_identity else by_value[level]
 
 
 def _band_tops(margin: Sequence[Fraction]) -> list[int]:

@@ -39,6 +39,7 @@ Counts: TypeAlias = str | os.PathLike[str] | Sample | Mapping[Any, Any] | Iterab
 
 DEFAULT_TOLERANCE = "0.05"
 _MOST_FINDINGS = 50
+_LEAST_EXPECTED_DRAWN = 0.01
 _METHOD = "exact binomial tails with Bonferroni's correction; certified enclosure"
 
 
@@ -76,17 +77,18 @@ def validate(
     pairs = events.families[0]
     if impossible:
         p_value: PValue = Fraction(0)
-        findings, off = impossible[:_MOST_FINDINGS], [False] * len(hits)
+        findings, off = impossible[:_MOST_FINDINGS], np.zeros(len(hits), np.bool_)
         notes = (*_about_impossible(impossible, events, experiment.measure), *notes)
     else:
         p_value, findings = _tested(events, hits, runs, rate)
-        off = [p <= rate for p in pairs.rough_p_values(hits, runs)]
+        off = pairs.rough_p_values(hits, runs) <= float(rate)
     consistent = not rejects(p_value, rate)
     reach = _reach(events, rate)
     needed = math.ceil((reach / float(allowed)) ** 2)
     if consistent:
         notes = (_about_power(reach / math.sqrt(runs), runs, needed, allowed), *notes)
-    points = [*zip(pairs.floats[0].tolist(), hits.tolist(), off, strict=True)]
+    drawn = (hits > 0) | (pairs.floats[0] * runs >= _LEAST_EXPECTED_DRAWN)
+    points = [*zip(*(each[drawn].tolist() for each in (pairs.floats[0], hits, off)), strict=True)]
     points += [(0.0, finding.observed, True) for finding in impossible]
     method = "exact, since a pair of scores has probability 0" if impossible else _METHOD
     return CountsVerdict(
@@ -140,21 +142,21 @@ def _entries(counts: Counts) -> tuple[list[Entry], tuple[str, ...]]:
     return [Entry(scores, as_integer(count, "a count")) for scores, count in listed], ()
 
 
-@lru_cache(maxsize=2)  # A test suite checks many samples of one experiment.
+@lru_cache(maxsize=1)  # A test suite checks many samples of one experiment.
 def _events(of: Experiment) -> Events:
-    rows = joint(of.measure, of.truth, of.rival, of.n, shared=of.shared)
-    return Events([(row.truth, row.rival, row.probability) for row in rows])
+    return Events(joint(of.measure, of.truth, of.rival, of.n, shared=of.shared))
 
 
 def _placed(entries: Sequence[Entry], events: Events) -> tuple[Integers, list[Finding]]:
     """The count of each possible pair, and a finding for each impossible one."""
 
     @lru_cache(maxsize=None, typed=True)
-    def matched(side: int, typed: Score) -> tuple[int, Value]:
+    def matched(side: int, typed: Score) -> tuple[int | None, Value]:
         place = match_level(events.levels[side], typed)
-        return (-1, as_value(typed)) if place is None else (place, events.levels[side][place])
+        return place, as_value(typed) if place is None else events.levels[side][place]
 
-    hits, impossible = np.zeros(len(events.pairs), np.int64), Counter[tuple[Value, Value]]()
+    hits = np.zeros(len(events.families[0].probabilities), np.int64)
+    impossible = Counter[tuple[Value, Value]]()
     for entry in entries:
         budget.checkpoint()
         if not entry.count:
@@ -163,8 +165,8 @@ def _placed(entries: Sequence[Entry], events: Events) -> tuple[Integers, list[Fi
             (down, truth), (across, rival) = map(matched, (0, 1), entry.scores)
         except InputError as error:
             raise InputError(f"{entry.place}: {error}" if entry.place else str(error)) from None
-        if (down, across) in events.row_at:
-            hits[events.row_at[down, across]] += entry.count
+        if (row := events.row_at(down, across)) is not None:
+            hits[row] += entry.count
         else:
             impossible[truth, rival] += entry.count
     zero = Fraction(0)
@@ -186,7 +188,7 @@ def _tested(
         hits = family.count(counts)
         rough = family.rough_p_values(hits, runs)
         worst = np.argsort(rough, kind="stable")[:_MOST_FINDINGS].tolist()
-        suspects += [(rough[event], family, event, int(hits[event])) for event in worst]
+        suspects += [(float(rough[event]), family, event, int(hits[event])) for event in worst]
     least = min(suspects, key=lambda suspect: suspect[0])
     p_value: PValue = Fraction(1)
     findings = []
@@ -198,7 +200,7 @@ def _tested(
         certified = certified_p_value(partial(_corrected_tail, family, observed, runs, p))
         p_value = min(p_value, certified, key=float)
         if rejects(certified, rate):
-            scores = events.pairs[event] if family is events.families[0] else None
+            scores = events.pair(event) if family is events.families[0] else None
             findings.append(Finding(family.name(event), scores, observed, runs * p, certified))
     return p_value, findings
 

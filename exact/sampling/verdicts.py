@@ -80,7 +80,7 @@ class Verdict(Reportable):
 class CountsVerdict(Verdict):
     """The verdict on a table of counts. `findings` holds the worst events, pairs first.
 
-    `points` has a (probability, count, whether it is off) for each pair, for drawing.
+    `points` has a (probability, count, whether it is off) for each pair that is worth drawing.
     """
 
     findings: tuple[Finding, ...]

@@ -14,7 +14,7 @@ from exact import Model
 from exact.io.tables import read_table
 from exact.sampling import sample, validate
 from exact.values import approximate_text
-from tests.sampling.planted import EXPERIMENT, FAULTS
+from tests.sampling.planted import EXPERIMENT, FAULTS, possible_only
 
 
 def speeds():
@@ -42,10 +42,11 @@ def false_alarms():
 
 
 def planted_faults():
-    print("p-values of planted faults at 1,000,000 runs")
+    print("p-values of planted faults at 1,000,000 runs, with and without impossible pairs")
     for fault in FAULTS:
-        verdict = validate(fault(10**6), *EXPERIMENT)
-        print(f"  {fault.__name__}: {approximate_text(verdict.p_value, 2)}")
+        counts = fault(10**6)
+        verdicts = (validate(each, *EXPERIMENT) for each in (counts, possible_only(counts)))
+        print(f"  {fault.__name__}:", *(approximate_text(each.p_value, 2) for each in verdicts))
 
 
 def reading():

@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from exact import Model
+from exact import Model, joint
 from exact.measures import LOWER, additive
 from exact.sampling import sample
 
@@ -44,6 +44,12 @@ def one_row_too_few(runs):
 
 def one_row_too_many(runs):
     return sample("xer", ONE, TWO, 11, runs=runs)
+
+
+def possible_only(counts):
+    """Without the pairs that give a fault away at once, so that the statistics must find it."""
+    counts = getattr(counts, "counts", counts)
+    return {(v, v2): counts.get((v, v2), 0) for v, v2, _ in joint(*EXPERIMENT)}
 
 
 FAULTS = (

@@ -9,7 +9,7 @@ from exact import InputError, Model, joint, measures, plot
 from exact.sampling import assert_consistent, sample, validate
 from exact.sampling.typed_scores import match_level
 from exact.values import ln
-from tests.sampling.planted import EXPERIMENT, FAULTS, ONE, TWO
+from tests.sampling.planted import EXPERIMENT, FAULTS, ONE, TWO, possible_only
 
 SMALL = ("er", ONE, TWO, 4)
 
@@ -20,9 +20,10 @@ def ideal(experiment, runs):
 
 @pytest.mark.parametrize("fault", FAULTS)
 def test_planted_faults_are_caught(fault):
-    verdict = validate(fault(10**6), *EXPERIMENT)
+    counts = fault(10**6)
+    verdict = validate(counts, *EXPERIMENT)
     assert not verdict.consistent and verdict.conclusive and verdict.findings
-    assert float(verdict.p_value) < 1e-9
+    assert 0 < float(validate(possible_only(counts), *EXPERIMENT).p_value) < 1e-9
 
 
 def test_correct_samples_are_seldom_rejected():
