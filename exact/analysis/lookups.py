@@ -7,7 +7,7 @@ from exact.enumeration.experiment import EVERY_SCORE, Afterwards, Experiment, Wo
 from exact.enumeration.laws import Law
 from exact.measures import LOWER, Measure
 from exact.progress import track
-from exact.values import LogSum, Number, Value, score_window
+from exact.values import LogSum, Number, Value, as_value, score_window
 
 # Below this N a whole table is as quick as a cut one, and it serves every later question.
 _LEAST_ROWS_TO_CUT = 15
@@ -32,16 +32,23 @@ class Laws:
     def reaching(self, first: Number | LogSum, second: Number | LogSum) -> list[Law]:
         """Laws that are complete at least for these two scores and all better ones."""
         experiment = self._experiments[0]
-        worst: Worst = _worst(experiment.measure, first), _worst(experiment.measure, second)
         if self._whole is not None or experiment.shared or experiment.n < _LEAST_ROWS_TO_CUT:
             return self.whole()
+        exact = as_value(first), as_value(second)
+        rounded = _worst(experiment.measure, first), _worst(experiment.measure, second)
+        laws = self._cut_at(exact)
+        found = exact[0] in laws[0].truth_levels and exact[1] in laws[0].rival_levels
+        return laws if found or rounded == exact else self._cut_at(rounded)
+
+    def _cut_at(self, worst: Worst) -> list[Law]:
         asked = list(zip(self._experiments, (worst, worst[::-1]), strict=False))
         require_budget(asked)
         return [each.law(scores) for each, scores in asked]
 
 
 def _worst(measure: Measure, typed: Number | LogSum) -> Value:
-    low, high = score_window(typed)
+    """The worst level that `typed` might stand for. A product's levels are all rational."""
+    low, high = score_window(typed, rational=measure.is_product)
     return high if measure.better is LOWER else low
 
 

@@ -40,6 +40,7 @@ def json_text(document: object, digits: int = DEFAULT_DIGITS, indent: int | None
 
     Integers and finite floats stay plain JSON numbers, and None is null.
     """
+    seen: dict[int, object] = {}  # By identity: a level recurs in every row of a joint.
 
     def encoded(item: object) -> object:
         if isinstance(item, dict):
@@ -47,7 +48,9 @@ def json_text(document: object, digits: int = DEFAULT_DIGITS, indent: int | None
         if isinstance(item, list | tuple):
             return [encoded(value) for value in item]
         if isinstance(item, LogSum | Enclosure | Estimate | Fraction):
-            return value_json(item, digits)
+            if id(item) not in seen:
+                seen[id(item)] = value_json(item, digits)
+            return seen[id(item)]
         if isinstance(item, float) and not math.isfinite(item):
             return None if math.isnan(item) else value_json(item, digits)
         return item

@@ -75,7 +75,14 @@ class Report:
     def _words(self, digits: int | None, most: int | None) -> tuple[list[list[str]], list[str]]:
         shown = self.rows[:most]
         cut = [f"The first {most} of {len(self.rows):,} rows."] * (len(shown) < len(self.rows))
-        return [[readable(entry, digits) for entry in row] for row in shown], [*cut, *self.notes]
+        columns = []
+        for column in zip(*shown, strict=True):
+            distinct = {id(entry): entry for entry in column}
+            # One long fraction turns its whole column into decimals, so that rows compare.
+            used = digits or (READABLE_DIGITS if any(map(_is_long, distinct.values())) else None)
+            words = {key: readable(entry, used) for key, entry in distinct.items()}
+            columns.append([words[id(entry)] for entry in column])
+        return list(map(list, zip(*columns, strict=True))), [*cut, *self.notes]
 
 
 class Reportable:
@@ -97,10 +104,9 @@ def readable(entry: object, digits: int | None = None) -> str:
         return "undefined"
     if isinstance(entry, bool):
         return "yes" if entry else "no"
-    if isinstance(entry, Fraction | int):
-        text = exact_text(entry)
-        if len(text) <= _LONGEST_FRACTION and (digits is None or entry.denominator == 1):
-            return text
+    as_fraction = isinstance(entry, Fraction | int) and (not digits or entry.denominator == 1)
+    if isinstance(entry, Fraction | int) and as_fraction and not _is_long(entry):
+        return exact_text(entry)
     if isinstance(entry, Estimate):
         value = value_json(entry, digits or 6)
         return f"{value['approx']} [{value['lower']}, {value['upper']}]"
@@ -109,6 +115,12 @@ def readable(entry: object, digits: int | None = None) -> str:
     if isinstance(entry, Fraction | int | float | Enclosure):
         return approximate_text(entry, digits or READABLE_DIGITS)
     return printable(str(entry))
+
+
+def _is_long(entry: object) -> bool:
+    if not isinstance(entry, Fraction | int):
+        return False
+    return entry.denominator > 10**_LONGEST_FRACTION or len(exact_text(entry)) > _LONGEST_FRACTION
 
 
 def printable(text: str) -> str:

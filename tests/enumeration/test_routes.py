@@ -1,5 +1,7 @@
 """The modular routes and the cut-offs, against the plain series."""
 
+from fractions import Fraction
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -69,3 +71,11 @@ def test_one_score_pair_equals_its_row_of_the_whole(name):
         assert (
             joint(measure(name), first, second, 15).probability(*row.scores) == row.probabilities[0]
         )
+
+
+@pytest.mark.parametrize(("name", "best"), [("ml", "1"), ("k2", "1/61"), ("k2", "0.0163934")])
+def test_the_best_pair_is_in_reach_far_past_the_whole_table(name, best):
+    both = joint(name, Model.symmetric(3, 1), Model.symmetric(1, 1), 60)
+    # K2 is best with every row in one cell; ml is best with the rival's two cells pure.
+    expected = Fraction(2**61 + 2**61 - 4, 4**60) if name == "ml" else Fraction(16, 16**60)
+    assert both.probability(best, best) == expected
