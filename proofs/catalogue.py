@@ -37,7 +37,7 @@ def claims() -> Mapping[str, Claim]:
 
 def claim_named(id: str) -> Claim:
     if id not in claims():
-        similar = [each for each in claims() if each.startswith(id)][:3]
+        similar = [each for each in claims() if id and each.startswith(id)][:3]
         similar = similar or difflib.get_close_matches(id.lower(), claims())
         hint = f"did you mean {' or '.join(similar)}? " if similar else ""
         raise InputError(

@@ -31,10 +31,10 @@ def _blocks(results: Sequence[Result]) -> Iterator[str]:
             continue
         yield f"## {title}"
         rows = [
-            (r.claim.id + " †" * r.claim.ours, r.claim.statement, r.verdict, r.method, _range(r))
+            (r.claim.id + " †" * r.claim.ours, r.claim.statement, r.verdict, r.method, _reach(r))
             for r in here
         ]
-        yield Report("", ("id", "statement", "verdict", "method", "range"), rows).markdown()
+        yield Report("", ("id", "statement", "verdict", "method", "reach"), rows).markdown()
         for result in here:
             lines = [
                 f"- {label}: `{text}`" if label == "Reproduce" else f"- {label}: {_inert(text)}"
@@ -52,10 +52,12 @@ def _blocks(results: Sequence[Result]) -> Iterator[str]:
     yield Report("", (*figures.columns[:4], figures.columns[-1]), others).markdown()
 
 
-def _range(result: Result) -> str:
-    """Where a claim that passed was checked, unless that is everywhere or at one point."""
-    scopes = (each.scope for each in result.evidence if not each.is_cross_check)
-    return " and ".join(filter(None, scopes)) if result.verdict.passes else ""
+def _reach(result: Result) -> str:
+    """The grids on which a claim passed, and how much of its proof no machine checked."""
+    own = [each for each in result.evidence if not each.is_cross_check]
+    argued = sum(not step.mechanical for each in own for step in each.steps)
+    scopes = [each.scope for each in own if each.scope and result.verdict.passes]
+    return "; ".join(scopes + [f"{argued} argued step{'s' * (argued > 1)}"] * bool(argued))
 
 
 def _inert(text: str) -> str:

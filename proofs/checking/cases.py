@@ -1,7 +1,7 @@
 """Grids of cases. A case gives a value to each of a check's parameters."""
 
 import inspect
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any, TypeAlias
 
@@ -9,7 +9,7 @@ from proofs.checking.decisions import words
 
 Case: TypeAlias = Mapping[str, Any]
 # An axis is its values, or a function from earlier parameters, named as such, to its values.
-Grid: TypeAlias = Mapping[str, Sequence[Any] | Callable[..., Iterable[Any]]]
+Grid: TypeAlias = Mapping[str, Any]
 
 _SHOWN_AS = {"n": "N", "k2": "k′", "y2": "y′", "w": "W", "theta": "θ", "features": "F"}
 _MOST_LISTED = 8
@@ -17,7 +17,8 @@ _MOST_LISTED = 8
 
 @cache
 def parameters(function: Callable[..., Any]) -> tuple[str, ...]:
-    return tuple(inspect.signature(function).parameters)
+    declared = inspect.signature(function).parameters.values()
+    return tuple(each.name for each in declared if each.default is each.empty)
 
 
 def applied(function: Callable[..., Any], case: Case) -> Any:

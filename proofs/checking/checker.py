@@ -50,7 +50,7 @@ def check(claim: Claim, correction: Result | None = None) -> Result:
 def _run(claim: Claim, check: Check) -> Evidence:
     """Go through the cases in order, as far as the first counterexample."""
     checked: list[Case] = []
-    steps: dict[str, Step] = {}
+    steps: dict[Step, None] = {}  # An ordered set.
     figures: list[Figure] = []
     methods: set[Method] = set()
     counterexample = doubt = exception = None
@@ -65,7 +65,7 @@ def _run(claim: Claim, check: Check) -> Evidence:
         for obligation, outcome in decided:
             shown = outcome.found if outcome.true and not (check.over or outcome.figure) else ""
             is_mechanical = not isinstance(obligation, Argued)
-            steps.setdefault(obligation.what, Step(obligation.what, is_mechanical, shown))
+            steps[Step(obligation.what, is_mechanical, shown)] = None
             figures += [outcome.figure] if outcome.figure else []
         used = {outcome.method for _, outcome in decided} - {Method.NONE}
         methods |= used
@@ -80,7 +80,7 @@ def _run(claim: Claim, check: Check) -> Evidence:
         method,
         range_words(checked),
         len(checked),
-        tuple(steps.values()),
+        tuple(steps),
         tuple(figures),
         counterexample,
         doubt,

@@ -15,6 +15,9 @@ from proofs.checking import figures, symbolic
 from proofs.checking.obligations import AtMost, Equal, Less, Not, Obligation, Sign, Some
 from proofs.checking.outcomes import Method, Outcome, weakest
 
+# An undefined quantity satisfies neither an obligation nor its denial.
+_UNDEFINED = "a side is undefined"
+
 
 @singledispatch
 def decide(obligation: Obligation) -> Outcome:
@@ -40,7 +43,9 @@ def _equal(step: Equal) -> Outcome:
         return Outcome(None, Method.EXHAUSTIVE, "only exact values can be equal")
     is_polynomial = any(isinstance(part, fmpq_poly) for part in parts)
     method = Method.POLYNOMIAL if is_polynomial else Method.EXHAUSTIVE
-    if all(part is not None for part in parts) and step.left == step.right:
+    if any(part is None for part in parts):
+        return Outcome(False, method, _UNDEFINED)
+    if step.left == step.right:
         return Outcome(True, method)
     return Outcome(False, method, f"{words(step.left)} is not {words(step.right)}")
 
@@ -65,7 +70,7 @@ def _sign(step: Sign) -> Outcome:
 @decide.register
 def _not(step: Not) -> Outcome:
     denied = decide(step.denied)
-    if denied.true is None:
+    if denied.true is None or denied.found == _UNDEFINED:
         return denied
     found = denied.found or f"{step.denied.what} after all"
     return Outcome(not denied.true, denied.method, found)
@@ -88,13 +93,12 @@ def _ordered(left: Any, right: Any, holds: Callable[[Any, Any], bool], relation:
     enclosed = any(isinstance(side, Enclosure | LogSum) for side in (left, right))
     method = Method.ENCLOSURE if enclosed else Method.EXHAUSTIVE
     if left is None or right is None:
-        true: bool | None = False
-    elif any(isinstance(end, float) and abs(end) != float("inf") for end in (left, right)):
+        return Outcome(False, method, _UNDEFINED)
+    if any(isinstance(end, float) and abs(end) != float("inf") for end in (left, right)):
         return Outcome(None, method, "a float decides nothing")
-    elif holds(_ends(left)[1], _ends(right)[0]):
+    if holds(_ends(left)[1], _ends(right)[0]):
         return Outcome(True, method)
-    else:
-        true = None if holds(_ends(left)[0], _ends(right)[1]) else False
+    true = None if holds(_ends(left)[0], _ends(right)[1]) else False
     return Outcome(true, method, f"{words(left)} is not {relation} {words(right)}")
 
 

@@ -17,7 +17,8 @@ class Failure:
     method: Method
 
     def __str__(self) -> str:
-        return f"{f'At {self.case}: ' * bool(self.case)}{self.what}: {self.found}"
+        place = f"At {self.case}, the" if self.case else "The"
+        return f"{place} check “{self.what}” finds: {self.found}."
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,9 @@ def identity(step: Identity) -> Outcome:
     if witness := _witness(difference, lambda value: value != 0):
         return Outcome(False, Method.SYMBOLIC, f"the sides differ by {witness}")
     if any(form == 0 for form in _forms(difference)):
-        return Outcome(True, Method.SYMBOLIC, f"{step.left} = {step.right}")
+        same = step.left == step.right
+        shown = f"both sides are {step.left}" if same else f"{step.left} = {step.right}"
+        return Outcome(True, Method.SYMBOLIC, shown)
     return _UNDECIDED
 
 

@@ -1,0 +1,270 @@
+"""Section 3.1: coherence."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+import sympy
+
+from exact import Model, compare
+from exact.measures import HIGHER, named
+from exact.values import Value
+from proofs.checking.claims import Hypothesis, Verdict, claim
+from proofs.checking.obligations import (
+    Argued,
+    AtMost,
+    Equal,
+    Identity,
+    Less,
+    Not,
+    Obligation,
+    Positive,
+    Some,
+)
+from proofs.datasets import datasets, score_law
+from proofs.lemmas import t
+from proofs.setting import ONE, RATIO_COMMAND, chance, chances, larger, order, pair, rows_of
+
+Scores = tuple[Value, Value]
+
+T, T2, J, J2, prior, prior2 = sympy.symbols("T T′ J J′ π π′", positive=True)
+elsewhere = sympy.Symbol("Z", nonnegative=True)  # The score pair's chance under all other models.
+R, R2 = T / (J2 / T2), T2 / (J / T)
+POSTERIOR, POSTERIOR2 = (each / (J + J2 + elsewhere) for each in (J, J2))
+
+SCORE_PAIRS = {
+    "n": range(1, 5),
+    "measure": ("er", "xer", "bd0"),
+    "k": (1, 2),
+    "k2": lambda k: larger(k, 3),
+    "pr": (Fraction(4, 5), ONE),
+    "scores": lambda measure, n, k, k2, pr: rows_of(measure, n, k, k2, pr),
+}
+FEW_SCORE_PAIRS = SCORE_PAIRS | {"n": (1, 2), "k": (1,), "k2": (2,)}
+
+
+def _preference(measure: str, scores: Scores) -> int | None:
+    """1 where the first score is the better, and −1 where it is the worse."""
+    return order(*scores) if named(measure).better is HIGHER else order(*scores[::-1])
+
+
+BOTH_POSSIBLE = Hypothesis(
+    "the score pair is possible under both truths, as it is whenever pr < 1",
+    lambda measure, n, k, k2, pr, scores: all(rows_of(measure, n, k, k2, pr)[scores].probabilities),
+)
+VIOLATION = Hypothesis(
+    "coherence fails at (v, v′), and v is no better than v′",
+    lambda measure, n, k, k2, pr, scores: (
+        _preference(measure, scores) != 1 and not rows_of(measure, n, k, k2, pr)[scores].coherent
+    ),
+)
+FIRST_RATIO_LARGER = Hypothesis(
+    "the violation is the one that the paper displays, R > R′",
+    lambda measure, n, k, k2, pr, scores: (
+        order(*rows_of(measure, n, k, k2, pr)[scores].ratios) == 1
+    ),
+)
+
+
+@claim(
+    "def-3.1",
+    "At scores that can occur together, neither evaluation ratio has a zero denominator.",
+    expect=Verdict.HOLDS_WITH_HYPOTHESIS,
+    needs=Hypothesis("pr < 1, or more generally J, J′ > 0", lambda pr: pr < 1),
+    note="Comparing J with J′, which is always possible, defines coherence at every pair.",
+)
+def denominators_are_positive() -> Iterator[Obligation]:
+    yield Positive("the denominator of R", J2 / T2)
+    yield Positive("the denominator of R′", J / T)
+    yield Argued("For pr < 1 every dataset is possible under every truth, so J and J′ are above 0.")
+
+
+@denominators_are_positive.cross_check(SCORE_PAIRS, RATIO_COMMAND)
+def _(measure: str, n: int, k: int, k2: int, pr: Fraction, scores: Scores) -> Obligation:
+    row = rows_of(measure, n, k, k2, pr)[scores]
+    return Less("the smaller of J and J′ is above 0", 0, min(row.probabilities))
+
+
+@claim(
+    "thm-3.1",
+    "With equal priors, both scores give M the lower posterior exactly when R < R′.",
+    expect=Verdict.HOLDS_WITH_HYPOTHESIS,
+    needs=BOTH_POSSIBLE,
+)
+def ratios_order_posteriors() -> Iterator[Obligation]:
+    factor = J * J2 / (T * T2 * (J + J2 + elsewhere))
+    yield Argued("By Bayes' rule the posteriors are J and J′ over the pair's total chance.")
+    yield Identity("the two gaps are proportional", POSTERIOR2 - POSTERIOR, factor * (R2 - R))
+    yield Positive("and their factor is positive", factor)
+
+
+@ratios_order_posteriors.cross_check(FEW_SCORE_PAIRS, RATIO_COMMAND)
+def _(measure: str, n: int, k: int, k2: int, pr: Fraction, scores: Scores) -> Obligation:
+    by_ratios = order(*rows_of(measure, n, k, k2, pr)[scores].ratios)
+    by_rows = order(*_row_by_row(measure, n, k, k2, pr, scores))
+    return Equal("the ratios' order is the posteriors', found row by row", by_ratios, by_rows)
+
+
+@claim(
+    "cor-3.1",
+    "R/R′ equals J/J′, which with equal priors is the posterior odds.",
+    expect=Verdict.HOLDS_WITH_HYPOTHESIS,
+    needs=BOTH_POSSIBLE,
+)
+def quotient_is_the_odds() -> Iterator[Obligation]:
+    yield Identity("T and T′ cancel", R / R2, J / J2)
+    yield Identity("so does the pair's total chance", POSTERIOR / POSTERIOR2, J / J2)
+
+
+@quotient_is_the_odds.cross_check(FEW_SCORE_PAIRS, RATIO_COMMAND)
+def _(measure: str, n: int, k: int, k2: int, pr: Fraction, scores: Scores) -> Obligation:
+    first, second = rows_of(measure, n, k, k2, pr)[scores].ratios
+    own, other = _row_by_row(measure, n, k, k2, pr, scores)
+    is_finite = isinstance(first, Fraction) and isinstance(second, Fraction)
+    quotient = first / second if is_finite and second else None
+    return Equal("R/R′ is J/J′, found row by row", quotient, own / other if other else None)
+
+
+@claim(
+    "sec-3.1-priors",
+    "With unequal priors, R/R′ is the Bayes factor: it turns prior odds into posterior odds.",
+    given=[BOTH_POSSIBLE],
+)
+def quotient_is_the_bayes_factor() -> Obligation:
+    total = prior * J + prior2 * J2 + elsewhere
+    odds = (prior * J / total) / (prior2 * J2 / total)
+    return Identity("the posterior odds", odds, prior / prior2 * R / R2)
+
+
+@quotient_is_the_bayes_factor.cross_check(FEW_SCORE_PAIRS)
+def _(measure: str, n: int, k: int, k2: int, pr: Fraction, scores: Scores) -> Obligation:
+    models = Model.symmetric(k, pr), Model.symmetric(k2, pr)
+    row = compare(measure, *models, n, prior="3/4").row(*scores)
+    odds = row.posterior / (1 - row.posterior)
+    return Equal("at prior odds of 3", odds, 3 * row.ratios[0] / row.ratios[1])
+
+
+@claim(
+    "sec-3.1-marginal",
+    "The marginal ratios, T over a score's chance under other truths, can order two models "
+    "wrongly where R and R′ do not, and rightly where R and R′ do not.",
+    note="Each witness is one score pair.",
+)
+def marginal_ratios_mislead() -> Iterator[Obligation]:
+    common, reverse = Model.of([1, 1, 1, 0]), Model.of([0, 0, 0, 1])
+    space = datasets(1, common, reverse, common)
+
+    def perfect(model: int, truth: int) -> Fraction:
+        law = score_law("likelihood", space, truth)
+        return sum((mass for scores, mass in law.items() if scores[model] == 1), Fraction(0))
+
+    first = perfect(0, 0) / ((perfect(0, 1) + perfect(0, 2)) / 2)
+    second = perfect(1, 1) / ((perfect(1, 0) + perfect(1, 2)) / 2)
+    yield Less("Example 3.1 with three models: the marginal ratios differ at a tie", first, second)
+    yield Equal("yet R = R′ there", *compare("likelihood", common, reverse, 1).ratios(1, 1))
+    first, second = (
+        chance("xer", 3, k, "4/5", "1/2") / chance("xer", 3, k, "4/5", "1/2", true=False)
+        for k in (1, 2)
+    )
+    yield Equal("XER ties at 1/2, N = 3, k = 1, k′ = 2: the marginal ratios agree", first, second)
+    yield Less("yet R < R′ there", *pair("xer", 3, 1, 2, "4/5").ratios("1/2", "1/2"))
+
+
+@claim(
+    "sec-3.1-pointwise",
+    "Where R < R′ at a score pair, tied or not, some one dataset with those scores gives M′ the "
+    "higher posterior.",
+)
+def some_dataset_misleads() -> Iterator[Obligation]:
+    so_far, gap = sympy.symbols("so_far gap", nonnegative=True)
+    yield Positive("R′ − R has the sign of J′ − J", sympy.cancel((R2 - R) / (J2 - J)))
+    yield Argued("J − J′ adds up P(d | M) − P(d | M′) over the datasets d with those scores.")
+    yield Positive("if no term were negative, no partial sum would be", so_far + gap, or_zero=True)
+
+
+@some_dataset_misleads.cross_check(FEW_SCORE_PAIRS | {"n": (2, 3), "pr": (Fraction(4, 5),)})
+def _(measure: str, n: int, k: int, k2: int, pr: Fraction, scores: Scores) -> Iterator[Obligation]:
+    if rows_of(measure, n, k, k2, pr)[scores].odds < 1:
+        every = datasets(n, Model.symmetric(k, pr), Model.symmetric(k2, pr))
+        options = (Less("a dataset", *d.chances) for d in every if d.scores(measure) == scores)
+        yield Some("such a dataset exists", options, complete=True)
+
+
+@claim(
+    "sec-3.1-converse",
+    "A measure can be coherent for a pair of models and still misjudge a single dataset.",
+)
+def coherence_is_weaker() -> Iterator[Obligation]:
+    yield Equal("ER is coherent at N = 1", pair("er", 1, 1, 2, "4/5").coherence().coherent, True)
+    every = datasets(1, Model.symmetric(1, "4/5"), Model.symmetric(2, "4/5"))
+    tied = (d for d in every if len(set(d.scores("er"))) == 1)
+    options = (Less(f"cells {d.cells}, labels {d.labels}", *d.chances) for d in tied)
+    yield Some("a dataset has tied scores and unequal posteriors", options, complete=True)
+
+
+def _simpler_is_likelier(
+    measure: str, n: int, k: int, k2: int, pr: Fraction, scores: Scores
+) -> Obligation:
+    own, other = chances(measure, n, k, k2, pr, *scores).together
+    return Less(
+        "the posterior of M′ is below that of M", other / (own + other), own / (own + other)
+    )
+
+
+@claim(
+    "cor-3.2",
+    "Where homomorphic models break complexity coherence, with v no better than v′, M has the "
+    "higher posterior.",
+    expect=Verdict.HOLDS_WITH_HYPOTHESIS,
+    given=[BOTH_POSSIBLE, VIOLATION],
+    needs=FIRST_RATIO_LARGER,
+    note="The paper shows R > R′ just before the corollary, so this is the fair reading.",
+)
+def displayed_violation_favours_first() -> Iterator[Obligation]:
+    yield Identity("R/R′ = 1 + t is J = (1 + t)·J′", R / R2 - 1, (J - J2) / J2)
+    yield Positive("then M leads", (POSTERIOR - POSTERIOR2).subs(J, (1 + t) * J2))
+
+
+displayed_violation_favours_first.cross_check(SCORE_PAIRS, RATIO_COMMAND)(_simpler_is_likelier)
+
+every_violation_favours_simpler = claim(
+    "cor-3.2-broad",
+    "For k < k′, every violation of complexity coherence with v no better than v′ gives the "
+    "simpler model the higher posterior.",
+    expect=Verdict.FALSE,
+    over=SCORE_PAIRS,
+    given=[BOTH_POSSIBLE, VIOLATION],
+    reproduce=RATIO_COMMAND,
+    correction="cor-3.2-corrected",
+    note="This is the corollary read to the letter; cor-3.2 is the charitable reading.",
+)(_simpler_is_likelier)
+
+
+@claim(
+    "cor-3.2-corrected",
+    "A violation has R ≥ R′ where v is strictly worse than v′. At a tie it has R ≠ R′, and either "
+    "model may be the likelier.",
+    over=SCORE_PAIRS,
+    given=[BOTH_POSSIBLE, VIOLATION],
+    ours=True,
+)
+def violations_by_kind(
+    measure: str, n: int, k: int, k2: int, pr: Fraction, scores: Scores
+) -> Obligation:
+    first, second = rows_of(measure, n, k, k2, pr)[scores].ratios
+    if scores[0] == scores[1]:
+        return Not("at a tie the ratios differ", Equal("R = R′", first, second))
+    return AtMost("otherwise R′ ≤ R", second, first)
+
+
+@violations_by_kind.also()
+def _() -> Iterator[Obligation]:
+    yield Less("an ER tie favours the simpler model", 1, pair("er", 2, 1, 2, "4/5").odds(0, 0))
+    yield Less("a BD tie favours the other", pair("bd0", 3, 1, 2, 1).odds("1/4", "1/4"), 1)
+
+
+def _row_by_row(
+    measure: str, n: int, k: int, k2: int, pr: Fraction, scores: Scores
+) -> tuple[Fraction, Fraction]:
+    every = datasets(n, Model.symmetric(k, pr), Model.symmetric(k2, pr))
+    own, other = (score_law(measure, every, truth).get(scores, Fraction(0)) for truth in (0, 1))
+    return own, other
