@@ -71,6 +71,7 @@ PLANTS = {
     "always-zero": (["k2"], lambda t: 0),
     "enormous": (["k2"], lambda t: -1.7e308),
     "long-tables": (["k2"], lambda t: right(t) - (len(t.rows) >= 9)),
+    "many-states": (["k2"], lambda t: right(t) - (t.cardinalities[-1] > 127)),
     "nan": (["k2"], with_three_classes(lambda: math.nan)),
     "refuses": (["k2"], with_three_classes(lambda: {"refused": "two classes only"})),
     "raises": (["k2"], with_three_classes(lambda: {"error": "IndexError \x1b[2J"})),

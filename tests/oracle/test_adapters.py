@@ -18,8 +18,9 @@ def needs(module):
 
 @pytest.fixture
 def few_cases(monkeypatch):
-    every = search.cases
-    monkeypatch.setattr(search, "cases", lambda seed: [c for c in every(seed) if len(c.rows) <= 2])
+    """The tiniest tables, and one wider one that tells a graph prior from a constant."""
+    kept = [c for c in search.cases(0) if len(c.rows) <= 2 or (c.child, len(c.rows)) == (3, 4)]
+    monkeypatch.setattr(search, "cases", lambda seed: kept)
 
 
 def assert_first_fault_reproduces(result, interpreter, folder):

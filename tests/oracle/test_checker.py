@@ -100,9 +100,12 @@ def test_a_fault_comes_with_its_smallest_table_and_a_changed_winner(plant, unit)
     assert (found.upset.exact, found.upset.reported) == ("first", "second")
 
 
-def test_a_fault_of_larger_tables_is_shrunk():
-    case = finding("long-tables").smallest.question.case
-    assert (len(case.rows), case.cardinalities) == (9, (2, 2))
+@pytest.mark.parametrize(
+    ("plant", "rows", "cardinalities"), [("long-tables", 9, (2, 2)), ("many-states", 1, (2, 128))]
+)
+def test_a_fault_of_larger_tables_is_shrunk(plant, rows, cardinalities):
+    case = finding(plant).smallest.question.case
+    assert (len(case.rows), case.cardinalities) == (rows, cardinalities)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the script is for a POSIX shell")

@@ -167,7 +167,12 @@ def _leave_one_out(wins: Callable[[int, list[int]], bool], question: Question) -
     errors = 0
     for counts in question.case.counts.cells:
         for held_out, times in enumerate(counts):
-            rest = [count - (state == held_out) for state, count in enumerate(counts)]
-            leaders = [state for state, count in enumerate(rest) if count == max(rest)]
-            errors += 0 if wins(held_out, leaders) else times
+            if times and not wins(held_out, _leaders_without(counts, held_out)):
+                errors += times
     return Fraction(errors)
+
+
+def _leaders_without(counts: tuple[int, ...], held_out: int) -> list[int]:
+    rest = [count - (state == held_out) for state, count in enumerate(counts)]
+    most = max(rest)
+    return [state for state, count in enumerate(rest) if count == most]

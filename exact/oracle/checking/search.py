@@ -22,7 +22,9 @@ _SEEDED = (
     (6, 3, (5, 10, 25, 60)),
     (9, 2, (3, 8, 20, 40)),
 )
-SEEDED_TABLES = sum(len(lengths) for _, _, lengths in _SEEDED)
+# More states than a byte holds, or than lookup tables cover.
+_MANY_STATES = ((2, 300), (300, 2))
+SEEDED_TABLES = len(_MANY_STATES) + sum(len(lengths) for _, _, lengths in _SEEDED)
 MOST_ROWS = max(max(lengths) for _, _, lengths in _SEEDED)
 
 
@@ -70,6 +72,8 @@ def _seeded_tables(seed: int) -> Iterator[tuple[tuple[int, ...], Rows]]:
                 generator.randint(2, top + 1),
             )
             yield shape, _skewed_rows(generator, shape, length)
+    for shape in _MANY_STATES:
+        yield shape, _skewed_rows(generator, shape, 30)
 
 
 def _skewed_rows(generator: random.Random, shape: Sequence[int], length: int) -> Rows:

@@ -23,18 +23,15 @@ def shrink(case: Case, fails: Callable[[Case], bool], attempts: int) -> Case:
 def _smaller(case: Case) -> Iterator[Case]:
     if case.child > 1:
         yield from (_without_column(case, column) for column in range(case.child))
-    for column, states in enumerate(case.cardinalities):
-        if states > 2:
-            yield from (_without_state(case, column, state) for state in reversed(range(states)))
+    for column in range(case.child + 1):
+        yield from _with_fewer_states(case, column)
     rows, tried = tuple(sorted(case.rows)), set()
-    length = len(rows) // 2
-    while length:
+    for length in _halves(len(rows) // 2):
         for start in range(0, len(rows), length):
             removed = rows[start : start + length]
             if removed not in tried:
                 tried.add(removed)
                 yield replace(case, rows=rows[:start] + rows[start + length :])
-        length //= 2
 
 
 def _without_column(case: Case, column: int) -> Case:
@@ -45,11 +42,22 @@ def _without_column(case: Case, column: int) -> Case:
     )
 
 
-def _without_state(case: Case, column: int, state: int) -> Case:
-    """`state` is merged into the one below it, or into the one above if it is the first."""
+def _with_fewer_states(case: Case, column: int) -> Iterator[Case]:
+    """The states in use are renumbered from 0, and those past the new end are merged."""
+    used = sorted({row[column] for row in case.rows})
+    states = case.cardinalities[column]
+    for cut in _halves(states - 2):
+        kept = states - cut
+        new = {state: min(rank, kept - 1) for rank, state in enumerate(used)}
+        rows = tuple(_put(row, column, new[row[column]]) for row in case.rows)
+        yield Case(_put(case.cardinalities, column, kept), rows, case.parents)
 
-    def lowered(values: tuple[int, ...]) -> tuple[int, ...]:
-        value = values[column] - (values[column] >= max(state, 1))
-        return (*values[:column], value, *values[column + 1 :])
 
-    return Case(lowered(case.cardinalities), tuple(map(lowered, case.rows)), case.parents)
+def _put(values: tuple[int, ...], place: int, value: int) -> tuple[int, ...]:
+    return (*values[:place], value, *values[place + 1 :])
+
+
+def _halves(size: int) -> Iterator[int]:
+    while size > 0:
+        yield size
+        size //= 2

@@ -101,8 +101,8 @@ def _example(
 
     smallest = replace(question, case=shrink(question.case, fails_alike, _SHRINKING_ATTEMPTS))
     predicted = float(convention.predicted(smallest))
-    # Where every answer of this width failed, the graph prior's share of the value is unknown.
     tolerance = float(convention.tolerance(smallest))
+    # Where no answer of this width was finite, the graph prior's share of the value is unknown.
     script = target.script(
         smallest, predicted, tolerance if convention.applies_to(smallest.case) else math.inf
     )
