@@ -77,6 +77,11 @@ class Model:
     def is_symbolic(self) -> bool:
         return any(not isinstance(theta, Fraction) for theta, _ in self.groups)
 
+    @property
+    def mean(self) -> Theta:
+        """The probability of class 1 when nothing is known of the parents."""
+        return _theta(sum(theta * count for theta, count in self.groups) / self.cells, "θ")
+
     def theta(self, cell: int) -> Theta:
         """The probability of class 1 in the cell whose parents' bits spell `cell`."""
         if self.pr is None:
@@ -111,13 +116,15 @@ def as_shared(shared: Number, first: Model, second: Model) -> int:
 
 def _theta(value: Number | Theta, name: str) -> Theta:
     sympy = sys.modules.get("sympy")  # Without sympy loaded, no value can be symbolic.
-    if sympy is None or not isinstance(value, sympy.Expr) or not value.free_symbols:
-        return as_probability(value, name)
-    polynomial = value.as_poly(*value.free_symbols)
+    is_expression = sympy is not None and isinstance(value, sympy.Expr)
+    expanded: Theta = sympy.expand(value) if sympy and is_expression else value
+    if not is_expression or not expanded.free_symbols:
+        return as_probability(expanded, name)
+    polynomial = expanded.as_poly(*expanded.free_symbols)
     rational = polynomial is not None and (polynomial.domain.is_ZZ or polynomial.domain.is_QQ)
-    if len(value.free_symbols) > 1 or not rational:
+    if len(expanded.free_symbols) > 1 or not rational:
         raise InputError(f"a symbolic {name} must be a rational polynomial in one symbol")
-    return sympy.expand(value)
+    return expanded
 
 
 def _text(theta: Theta) -> str:

@@ -1,7 +1,7 @@
 """The distribution of one model's score."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
@@ -75,16 +75,19 @@ def distribution(
     >>> dict(distribution("er", Model.symmetric(1, "4/5"), 2))
     {Fraction(0, 1): Fraction(21, 25), Fraction(1, 1): Fraction(4, 25)}
     """
-    # A rival without parents costs next to nothing, and the truth's scores do not depend on it.
-    models = (truth, model) if truth else (model, Model.of(["1/2"]))
-    experiment = Experiment.of(measure, *models, n)
+    asked = Experiment.of(measure, truth or model, model, n)
+    # Only the class's mean links the two models, so a cheap one of one cell stands for the other.
+    if truth:
+        experiment = replace(asked, truth=Model.of([truth.mean]))
+    else:
+        experiment = replace(asked, rival=Model.of(["1/2"]))
 
     def listing(truth_levels: float, rival_levels: float, bits: float) -> Cost:
         return listing_cost(rival_levels if truth else truth_levels, bits)
 
     require_budget([(experiment, EVERY_SCORE)], listing)
     law = experiment.law()
-    return rival_marginal(experiment, law) if truth else truth_marginal(experiment, law)
+    return rival_marginal(asked, law) if truth else truth_marginal(asked, law)
 
 
 def listing_cost(values: float, bits: float) -> Cost:

@@ -1,15 +1,20 @@
-"""Where the scores and the posterior disagree, and what that costs."""
+"""Where the scores and the posterior disagree, and what that costs.
+
+A score pair's lead is P(first true, pair) − P(second true, pair), negated if higher scores are
+better. Coherence asks that along a row it be negative before the tie, 0 at it, and positive after.
+"""
 
 from dataclasses import dataclass
 from fractions import Fraction
 
-from flint import fmpz
-
-from exact.analysis.lookups import row_blocks
 from exact.analysis.score_pairs import ScorePairs
+from exact.budget import Cost
+from exact.enumeration.laws import FactoredLaw
 from exact.measures import LOWER
 from exact.measures.definition import Better
 from exact.values import quotient
+
+_MOST_EXPANDED_PAIRS = 100_000
 
 
 @dataclass(frozen=True)
@@ -21,28 +26,37 @@ class Violations:
 
 
 def find_violations(pairs: ScorePairs, better: Better, prior: Fraction) -> Violations:
-    """Compare P(first true, pair) with P(second true, pair) at every score pair.
-
-    The best rule gains their difference over the score's rule where that picks the less
-    probable model, and half of it where the scores tie.
-    """
+    """The best rule gains a violating lead's size over the scores' rule, or half of it at a tie."""
     ours, theirs, denominator = pairs.posterior_scales(prior)
-    if better is not LOWER:
-        ours, theirs = -ours, -theirs
-    columns = range(len(pairs.second.scores))
-    first, doubled_loss = None, fmpz(0)
-    for rows in row_blocks(pairs.first.scores, columns):
-        forward, backward = pairs.block(rows, columns)
-        # Coherence asks that a lead be negative before the row's tie, 0 at it, and positive after.
-        leads = (forward * ours - backward * theirs).tolist()
-        for row, lead, own, other in zip(
-            rows, leads, forward.tolist(), backward.tolist(), strict=True
-        ):
-            tie = pairs.ties[row]
-            wrong = [c for c in range(tie.start) if lead[c] >= 0 and (own[c] or other[c])]
-            wrong += [c for c in tie if lead[c]]
-            wrong += [c for c in columns[tie.stop :] if lead[c] <= 0 and (own[c] or other[c])]
-            if wrong and first is None:
-                first = row, wrong[0]
-            doubled_loss += sum(abs(lead[c]) * (1 if c in tie else 2) for c in wrong)
+    is_large = len(pairs.first.scores) * len(pairs.second.scores) > _MOST_EXPANDED_PAIRS
+    direction = 1 if better is LOWER else -1
+    if is_large and isinstance(pairs.forward, FactoredLaw):
+        from exact.analysis.lead_bounds import scan_factors
+
+        first, doubled_loss = scan_factors(pairs, ours, theirs, direction)
+    else:
+        first, doubled_loss = scan_expanded(pairs, ours, theirs, direction)
     return Violations(first, quotient(doubled_loss, 2 * denominator))
+
+
+def scan_expanded(
+    pairs: ScorePairs, ours: int, theirs: int, direction: int
+) -> tuple[tuple[int, int] | None, int]:
+    """The first violating (row, column), and twice the sum of the violating leads' sizes."""
+    first, doubled_loss = None, 0
+    for row, forward, backward in pairs.lines():
+        tie = pairs.ties[row]
+        for column, (own, other) in enumerate(zip(forward, backward, strict=True)):
+            if own or other:
+                lead = direction * int(own * ours - other * theirs)
+                error = (lead > 0) - (lead < 0) - (column >= tie.stop) + (column < tie.start)
+                doubled_loss += error * lead
+                if error and first is None:
+                    first = row, column
+    return first, doubled_loss
+
+
+def scanning_cost(rows: float, columns: float, bits: float) -> Cost:
+    """Each law's half of the cost of `find_violations`."""
+    vectors = (rows + columns) * (1 + bits / 10)
+    return Cost(rows * columns * (1.5e-8 + bits * 6e-11) + vectors * 4e-6, vectors * (150 + bits))
