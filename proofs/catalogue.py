@@ -18,10 +18,14 @@ from proofs.checking.results import Result
 @cache
 def parts() -> Mapping[str, tuple[Claim, ...]]:
     """The claims of each module that has any, under the first line of its docstring."""
-    found = {}
+    found: dict[str, tuple[Claim, ...]] = {}
+    seen: set[Claim] = set()  # A module may import a claim of an earlier one.
     for module in [*_modules_of(helman), *_modules_of(proofs)]:
-        if own := tuple(each for each in vars(module).values() if isinstance(each, Claim)):
-            found[(module.__doc__ or module.__name__).splitlines()[0].removesuffix(".")] = own
+        declared = dict.fromkeys(each for each in vars(module).values() if isinstance(each, Claim))
+        if own := tuple(each for each in declared if each not in seen):
+            title = (module.__doc__ or module.__name__).splitlines()[0].removesuffix(".")
+            found[title] = found.get(title, ()) + own
+            seen.update(own)
     return found
 
 

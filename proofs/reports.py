@@ -52,7 +52,7 @@ def figure_table(results: Sequence[Result], digits: int | None = None) -> Report
             figure.what,
             figure.printed,
             approximate_text(figure.value, digits or _FIGURE_DIGITS),
-            f"{figure.runs.numerator:,}" if figure.runs else "",
+            f"{figure.runs:,}" if figure.runs else "",
             " / ".join(map(_hits, figure.hits)),
             f"{float(figure.z):+.2f}" if figure.z else "",
             figure.agrees,

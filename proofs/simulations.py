@@ -32,9 +32,9 @@ class Simulation:
         A denominator is counted among the runs in which the other model, true, has its score.
         """
         found = chances(self.measure, self.n, self.k, self.k2, self.pr, *scores)
-        runs = Fraction(self.runs)
+        alone, runs = found.alone, self.runs
         return [
-            (Frequency(found.alone[model], runs), Frequency(divisor, runs * found.alone[1 - model]))
+            (Frequency(alone[model], runs), Frequency(divisor, runs, alone[1 - model]))
             for model, divisor in enumerate(found.denominators)
         ]
 

@@ -52,7 +52,7 @@ def sampled(step: Sampled) -> Outcome:
         true = (estimate - value) ** 2 <= MOST_STANDARD_ERRORS**2 * variance
     hits = tuple(each.hits for each in counted)
     return _outcome(
-        true, Figure(step.what, step.printed, value, true, step.frequency.trials, hits, z)
+        true, Figure(step.what, step.printed, value, true, step.frequency.runs, hits, z)
     )
 
 

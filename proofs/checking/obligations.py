@@ -97,14 +97,15 @@ class Exceeds(Obligation):
 
 @dataclass(frozen=True)
 class Frequency:
-    """An event of probability `chance`, counted over an expected number of trials."""
+    """An event of probability `chance`, counted in the share `among` of so many runs."""
 
     chance: Fraction
-    trials: Fraction
+    runs: int
+    among: Fraction = Fraction(1)
 
     @property
     def hits(self) -> Fraction:
-        return self.chance * self.trials
+        return self.chance * self.among * self.runs
 
 
 @dataclass(frozen=True)

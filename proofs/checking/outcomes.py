@@ -33,7 +33,7 @@ class Figure:
     printed: str
     value: Value | Enclosure
     agrees: bool
-    runs: Fraction | None = None
+    runs: int | None = None
     hits: tuple[Fraction, ...] = ()
     z: Enclosure | None = None
 

@@ -16,6 +16,8 @@ _UNDECIDED = Outcome(None, Method.SYMBOLIC, "sympy could not decide it")
 
 @cache
 def identity(step: Identity) -> Outcome:
+    if _has_float(step.left, step.right):
+        return _UNDECIDED
     difference = sympy.sympify(step.left - step.right, strict=True)
     if witness := _witness(difference, lambda value: value != 0):
         return Outcome(False, Method.SYMBOLIC, f"the sides differ by {witness}")
@@ -28,6 +30,8 @@ def identity(step: Identity) -> Outcome:
 
 @cache
 def positive(step: Positive) -> Outcome:
+    if _has_float(step.expression):
+        return _UNDECIDED
     expression = sympy.sympify(step.expression, strict=True)
     if witness := _witness(expression, lambda value: value < 0 if step.or_zero else value <= 0):
         return Outcome(False, Method.SYMBOLIC, f"it is {witness}")
@@ -40,7 +44,7 @@ def positive(step: Positive) -> Outcome:
 
 @cache
 def limit(step: Limit) -> Outcome:
-    if step.expression.has(sympy.Float):
+    if _has_float(step.expression, step.value):
         return _UNDECIDED
     try:
         found = sympy.limit(step.expression, step.symbol, step.point)
@@ -51,14 +55,18 @@ def limit(step: Limit) -> Outcome:
     words = f"{step.expression} → {found} as {step.symbol} → {step.point}"
     if found == step.value:
         return Outcome(True, Method.SYMBOLIC, words)
-    same = identity(Identity(step.what, found, step.value)).true
+    infinite = found in (sympy.oo, -sympy.oo) or step.value in (sympy.oo, -sympy.oo)
+    same = False if infinite else identity(Identity(step.what, found, step.value)).true
     return Outcome(same, Method.SYMBOLIC, words if same else f"{words}, not {step.value}")
 
 
+def _has_float(*sides: Expression) -> bool:
+    """A float proves nothing, even where it cancels."""
+    return any(sympy.sympify(side, strict=True).has(sympy.Float) for side in sides)
+
+
 def _forms(expression: Expression) -> Iterator[Expression]:
-    """Equal ways to write an expression, the cheap ones first. A float proves nothing."""
-    if expression.has(sympy.Float):
-        return
+    """Equal ways to write an expression, the cheap ones first."""
     yield expression
     yield sympy.factor(sympy.expand(expression))
     yield sympy.factor(sympy.gammasimp(expression.rewrite(sympy.gamma)))

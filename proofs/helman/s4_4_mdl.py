@@ -134,7 +134,8 @@ def _(features: int, k: int) -> Iterator[Obligation]:
     expect=Verdict.FALSE,
     reproduce=DATA_TERM.command(PERFECT),
     correction="sec-4.4-dl-data-corrected",
-    note="DL_data is not coherent at either pr, so the conclusion stands.",
+    note="DL_data = 0 is the score 1 of the measure ml. DL_data is not coherent at either pr, so "
+    "the conclusion stands.",
 )
 def data_term_figures() -> Iterator[Obligation]:
     yield from DATA_TERM.estimates(DATA_TERM_FIGURES)
