@@ -28,7 +28,7 @@ _NUMERICAL_TIE = 1e-3
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Judgement:
     """The candidates' true errors, and each criterion's picks in the order of CRITERIA."""
 
     errors: tuple[Fraction, ...]
@@ -109,8 +109,8 @@ class Referee:
         for blanket in sorted(blankets, key=len, reverse=True):
             self.truth.joint(blanket)
 
-    def judge(self, rows: Sequence[Row]) -> tuple[dict[str, list[Score]], Outcome]:
-        """Each criterion's score for each candidate, and the outcome."""
+    def judge(self, rows: Sequence[Row]) -> tuple[dict[str, list[Score]], Judgement]:
+        """Each criterion's score for each candidate, and the judgement."""
         by_elr = self._procedure.numerical
         whole = Training(Tally(rows), self._procedure.smoothing)
         folds = self._folds(rows, whole)
@@ -129,15 +129,14 @@ class Referee:
             least(scores[name], _NUMERICAL_TIE if by_elr and name in LOG_LIKELIHOOD_CRITERIA else 0)
             for name in CRITERIA
         )
-        return scores, Outcome(tuple(errors), tuple(picks))
+        return scores, Judgement(tuple(errors), tuple(picks))
 
     def _folds(self, rows: Sequence[Row], whole: Training) -> list[Fold]:
         target = self.truth.target
         classes = self.truth.network.structure.sizes[target]
         if self._procedure.split == "1s":
             return [Fold(whole, whole.tally, target, classes)]
-        if len(rows) < FOLDS:
-            raise InputError(f"5CV needs at least {FOLDS} rows, not {len(rows)}")
+        self._procedure.require_rows(len(rows))
         folds = []
         for fold in range(FOLDS):
             rest = Tally(row for at, row in enumerate(rows) if at % FOLDS != fold)

@@ -90,8 +90,8 @@ def criteria_curves(
     """Score each candidate on the sample. They default to `structure_sequence`'s."""
     contest = Contest.of(network, class_name, structures, procedure)
     sample.require_variables(network.structure.variables)
-    scores, outcome = Referee(contest).judge(sample.rows)
-    numerical, lowest = contest.procedure.numerical, min(outcome.errors)
+    scores, judgement = Referee(contest).judge(sample.rows)
+    numerical, lowest = contest.procedure.numerical, min(judgement.errors)
 
     def curve(name: str) -> tuple[Value | float, ...]:
         if numerical and name not in _FREE_OF_ELR:
@@ -106,8 +106,8 @@ def criteria_curves(
     return Curves(
         contest,
         sample,
-        tuple(map(float, outcome.errors)) if numerical else outcome.errors,
+        tuple(map(float, judgement.errors)) if numerical else judgement.errors,
         {name: curve(name) for name in CRITERIA},
-        dict(zip(CRITERIA, outcome.picks, strict=True)),
-        dict(zip(CRITERIA, map(ratio, outcome.picked_errors()), strict=True)),
+        dict(zip(CRITERIA, judgement.picks, strict=True)),
+        dict(zip(CRITERIA, map(ratio, judgement.picked_errors()), strict=True)),
     )

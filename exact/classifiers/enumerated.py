@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import combinations_with_replacement, product
 
 from exact.budget import Cost, job, require_size
-from exact.classifiers.contest import Contest, Outcome, Referee
+from exact.classifiers.contest import Contest, Judgement, Referee
 from exact.classifiers.criteria import CRITERIA
 from exact.classifiers.elimination import marginal
 from exact.classifiers.network import Network
@@ -45,10 +45,10 @@ def exact_selection(
 
     weights, referee = _possible_rows(network), Referee(contest)
     patterns = math.comb(len(weights) + size - 1, size)
-    outcomes: Counter[Outcome] = Counter()
+    judgements: Counter[Judgement] = Counter()
     for sample in track(combinations_with_replacement(weights, size), "count patterns", patterns):
-        outcomes[referee.judge(sample)[1]] += _pattern_weight(Counter(sample), weights)
-    return _expectations(contest, size, patterns, outcomes)
+        judgements[referee.judge(sample)[1]] += _pattern_weight(Counter(sample), weights)
+    return _expectations(contest, size, patterns, judgements)
 
 
 def _possible_rows(network: Network) -> dict[Row, int]:
@@ -72,42 +72,46 @@ def _require_time(contest: Contest, states: int, size: int) -> None:
         return Cost(patterns * each)
 
     what = f"enumerating the training sets over {rounded_text(states, 6)} joint states"
-    require_size(cost, size, what, "or sample them, with --trials")
+    require_size(cost, size, what, "or sample them, with --runs")
 
 
 def _expectations(
-    contest: Contest, size: int, patterns: int, outcomes: Counter[Outcome]
+    contest: Contest, size: int, patterns: int, judgements: Counter[Judgement]
 ) -> Selection:
-    everything = outcomes.total()
-    imperfect = {outcome: weight for outcome, weight in outcomes.items() if min(outcome.errors)}
-    picked = {outcome: outcome.picked_errors() for outcome in outcomes}
+    everything = judgements.total()
+    imperfect = {
+        judgement: weight for judgement, weight in judgements.items() if min(judgement.errors)
+    }
+    picked = {judgement: judgement.picked_errors() for judgement in judgements}
     candidates = range(len(contest.structures))
 
     def mean(
-        quantity: Callable[[Outcome], Fraction], among: Mapping[Outcome, int] = outcomes
+        quantity: Callable[[Judgement], Fraction], among: Mapping[Judgement, int] = judgements
     ) -> Fraction:
         weighted = sum(
-            (quantity(outcome) * weight for outcome, weight in among.items()), Fraction()
+            (quantity(judgement) * weight for judgement, weight in among.items()), Fraction()
         )
         return weighted / sum(among.values())
 
     def rmse(criterion: int) -> Fraction | None:
         if not imperfect:
             return None
-        return mean(lambda outcome: picked[outcome][criterion] / min(outcome.errors), imperfect)
+        return mean(
+            lambda judgement: picked[judgement][criterion] / min(judgement.errors), imperfect
+        )
 
     def picked_error(criterion: int) -> Fraction:
-        return mean(lambda outcome: picked[outcome][criterion])
+        return mean(lambda judgement: picked[judgement][criterion])
 
     def chances(criterion: int) -> tuple[Fraction, ...]:
         shares = [Fraction(0) for _ in candidates]
-        for outcome, weight in outcomes.items():
-            for at in outcome.picks[criterion]:
-                shares[at] += Fraction(weight, len(outcome.picks[criterion]))
+        for judgement, weight in judgements.items():
+            for at in judgement.picks[criterion]:
+                shares[at] += Fraction(weight, len(judgement.picks[criterion]))
         return tuple(share / everything for share in shares)
 
     def error(candidate: int) -> Fraction:
-        return mean(lambda outcome: outcome.errors[candidate])
+        return mean(lambda judgement: judgement.errors[candidate])
 
     return Selection(
         contest,
@@ -118,6 +122,6 @@ def _expectations(
         picked_error={name: picked_error(at) for at, name in enumerate(CRITERIA)},
         picks={name: chances(at) for at, name in enumerate(CRITERIA)},
         errors=tuple(map(error, candidates)),
-        least_error=mean(lambda outcome: min(outcome.errors)),
+        least_error=mean(lambda judgement: min(judgement.errors)),
         perfect=1 - Fraction(sum(imperfect.values()), everything),
     )

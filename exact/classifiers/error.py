@@ -68,7 +68,8 @@ def true_error(network: Network, class_name: str, classifier: Network | None = N
     if classifier is None:
         error = bayes = truth.bayes_error()
     else:
-        classifier.structure.index(class_name)
+        if all(variable.name != class_name for variable in classifier.structure.variables):
+            raise InputError(f"the classifier has no variable {quoted(class_name)}")
         structure, tables = _aligned(classifier, network.structure)
         error, bayes = truth.error(structure, tables), truth.bayes_error()
         error = float(error) if classifier.numerical else error

@@ -6,6 +6,7 @@ from typing import Any
 
 from exact import measures
 from exact.classifiers.fitting import FITS, as_smoothing, one_of
+from exact.errors import InputError
 from exact.values import Number, exact_text
 
 SPLITS = ("1s", "5cv")
@@ -45,6 +46,10 @@ class Procedure:
     @property
     def numerical(self) -> bool:
         return self.fit == "elr"
+
+    def require_rows(self, rows: int) -> None:
+        if self.split == "5cv" and rows < FOLDS:
+            raise InputError(f"5CV needs at least {FOLDS} rows, not {rows}")
 
     def settings(self) -> dict[str, Any]:
         """The arguments that make this procedure, as text."""

@@ -1,11 +1,11 @@
 """Many random training sets. Each is judged exactly; only the choice of sets is noisy."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from exact.budget import Cost, job, require
-from exact.classifiers.contest import Contest, Outcome, Referee
+from exact.classifiers.contest import Contest, Judgement, Referee
 from exact.classifiers.criteria import CRITERIA
 from exact.classifiers.intervals import float_ratio, mean_estimate, share_estimate
 from exact.classifiers.network import Network, seeded
@@ -15,8 +15,8 @@ from exact.classifiers.structure import Structure
 from exact.progress import track
 from exact.values import Estimate, Number, as_integer
 
-_MOST_TRIALS = 10**9
-_TIMED_TRIALS = 5
+MOST_RUNS = 10**9
+_TIMED_RUNS = 5
 
 
 @job()
@@ -27,31 +27,34 @@ def sampled_selection(
     structures: Sequence[Structure] | None = None,
     procedure: Procedure | None = None,
     *,
-    trials: Number = 200,
+    runs: Number = 200,
     seed: Number = 0,
 ) -> Selection:
     """Estimates of what `exact_selection` gives, for any network and any procedure."""
-    size, count = as_integer(rows, "rows", 1), as_integer(trials, "trials", 2, _MOST_TRIALS)
+    size, count = as_integer(rows, "rows", 1), as_integer(runs, "runs", 2, MOST_RUNS)
     contest = Contest.of(network, class_name, structures, procedure)
     referee, generator = Referee(contest), seeded(seed, "sample")
-    outcomes: list[Outcome] = []
-    timings = []
-    for done in track(range(count), "training sets"):
+    judgements = [referee.judge(network.draw(size, generator).rows)[1] for _ in paced(count)]
+    return _estimates(contest, size, judgements)
+
+
+def paced(runs: int) -> Iterator[int]:
+    """Like `range`, but it times the first few runs and refuses if the rest cannot fit."""
+    timings: list[float] = []
+    for run in track(range(runs), "training sets"):
+        if run == _TIMED_RUNS:
+            what = f"judging {runs:,} training sets"
+            require(Cost(min(timings) * runs), what, "lower --runs")
         started = time.process_time()
-        outcomes.append(referee.judge(network.draw(size, generator).rows)[1])
-        if done < _TIMED_TRIALS:
+        yield run
+        if run < _TIMED_RUNS:
             timings.append(time.process_time() - started)
-        elif done == _TIMED_TRIALS:
-            require(
-                Cost(min(timings) * count), f"judging {count:,} training sets", "lower --trials"
-            )
-    return _estimates(contest, size, outcomes)
 
 
-def _estimates(contest: Contest, size: int, outcomes: Sequence[Outcome]) -> Selection:
+def _estimates(contest: Contest, size: int, judgements: Sequence[Judgement]) -> Selection:
     candidates = range(len(contest.structures))
-    lowest = [min(outcome.errors) for outcome in outcomes]
-    picked = zip(*(outcome.picked_errors() for outcome in outcomes), strict=True)
+    lowest = [min(judgement.errors) for judgement in judgements]
+    picked = zip(*(judgement.picked_errors() for judgement in judgements), strict=True)
     by_criterion = dict(zip(CRITERIA, picked, strict=True))
 
     def error(values: Sequence[Fraction]) -> Estimate:
@@ -62,18 +65,20 @@ def _estimates(contest: Contest, size: int, outcomes: Sequence[Outcome]) -> Sele
         return mean_estimate(ratios, 1.0) if ratios else None
 
     def chances(criterion: int) -> tuple[Estimate, ...]:
-        picks = [outcome.picks[criterion] for outcome in outcomes]
+        picks = [judgement.picks[criterion] for judgement in judgements]
         return tuple(share_estimate([(at in own) / len(own) for own in picks]) for at in candidates)
 
     return Selection(
         contest,
         size,
         "sampled, numerical" if contest.procedure.numerical else "sampled",
-        len(outcomes),
+        len(judgements),
         rmse={name: rmse(values) for name, values in by_criterion.items()},
         picked_error={name: error(values) for name, values in by_criterion.items()},
         picks={name: chances(at) for at, name in enumerate(CRITERIA)},
-        errors=tuple(error([outcome.errors[at] for outcome in outcomes]) for at in candidates),
+        errors=tuple(
+            error([judgement.errors[at] for judgement in judgements]) for at in candidates
+        ),
         least_error=error(lowest),
-        perfect=Fraction(lowest.count(Fraction(0)), len(outcomes)),
+        perfect=Fraction(lowest.count(Fraction(0)), len(judgements)),
     )

@@ -63,7 +63,7 @@ class Selection(Reportable):
         ]
         return self.contest.document() | {
             "n": self.rows,
-            "patterns" if self.method == "exact" else "trials": self.cases,
+            "patterns" if self.method == "exact" else "runs": self.cases,
             "errors": self.errors,
             "least_error": self.least_error,
             "perfect": self.perfect,

@@ -18,6 +18,8 @@ class_name = click.option("--class", "class_name", metavar="NAME", help="The var
 data = click.option("--data", metavar="FILE", help="Training rows, with a column per variable.")
 fit = click.option("--fit", metavar="ofe|elr", help="Count the parameters, or optimize them [ofe].")
 smoothing = click.option("--smoothing", metavar="A", help="What OFE adds to every count [1].")
+deletions = click.option("--deletions", metavar="D", help="Blanket edges to delete in turn [all].")
+additions = click.option("--additions", metavar="A", help="Blanket edges to add in turn [3].")
 
 
 def procedure(command: Command) -> Command:

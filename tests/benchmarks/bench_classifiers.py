@@ -15,7 +15,7 @@ from exact.classifiers import (
 from exact.errors import BudgetError
 
 CHAIN = Path(__file__).parents[2] / "docs" / "examples" / "chain.bif"
-TRIALS = 10
+RUNS = 10
 
 
 def naive_bayes(children):
@@ -49,10 +49,10 @@ def training_sets():
     cases = [(7, 9, 20, Procedure(fit, split)) for fit in ("ofe", "elr") for split in ("1s", "5cv")]
     for variables, edges, rows, procedure in [*cases, (15, 24, 200, Procedure())]:
         network = synthetic_network(variables, edges)
-        sampled_selection(network, "C", 5, [network.structure], procedure, trials=2)  # Imports.
+        sampled_selection(network, "C", 5, [network.structure], procedure, runs=2)  # Imports.
         started = time.process_time()
-        result = sampled_selection(network, "C", rows, procedure=procedure, trials=TRIALS)
-        milliseconds = 1000 * (time.process_time() - started) / TRIALS
+        result = sampled_selection(network, "C", rows, procedure=procedure, runs=RUNS)
+        milliseconds = 1000 * (time.process_time() - started) / RUNS
         size = f"{variables} variables, {len(result.errors)} candidates, {rows} rows"
         print(f"One training set, {size}, {procedure}: {milliseconds:.0f} ms")
 

@@ -51,7 +51,7 @@ def test_count_patterns_agree_with_every_ordered_training_set(network, size):
 def test_sampling_agrees_with_enumeration():
     exact, sampled = (
         exact_selection(chain(), "C", 5),
-        sampled_selection(chain(), "C", 5, trials=1500),
+        sampled_selection(chain(), "C", 5, runs=1500),
     )
     assert (exact.cases, exact.method, sampled.method) == (792, "exact", "sampled")
     pairs = [
@@ -68,7 +68,7 @@ def test_sampling_agrees_with_enumeration():
 
 def test_rmse_is_undefined_when_every_training_set_has_a_perfect_candidate():
     certain = parse_bif(COPY.replace("0.3, 0.7", "1, 0"))
-    for result in (exact_selection(certain, "A", 3), sampled_selection(certain, "A", 3, trials=3)):
+    for result in (exact_selection(certain, "A", 3), sampled_selection(certain, "A", 3, runs=3)):
         assert result.perfect == 1
         assert set(result.rmse.values()) == {None}
         assert "least error is 0" in repr(result)
@@ -85,13 +85,13 @@ def test_intervals_match_scipy():
 
 @pytest.mark.parametrize("rows", [10, Fraction(10) ** 400], ids=["ten", "vast"])
 def test_too_many_patterns_are_refused_with_the_size_that_fits(rows):
-    with pytest.raises(BudgetError, match=r"96 joint states.*N = 2 would fit.*--trials"):
+    with pytest.raises(BudgetError, match=r"96 joint states.*N = 2 would fit.*--runs"):
         exact_selection(example_network(), "blight", rows)
 
 
-def test_too_many_trials_are_refused_after_a_few():
-    with pytest.raises(BudgetError, match="lower --trials"):
-        sampled_selection(chain(), "C", 5, trials=10**9)
+def test_too_many_runs_are_refused_after_a_few():
+    with pytest.raises(BudgetError, match="lower --runs"):
+        sampled_selection(chain(), "C", 5, runs=10**9)
 
 
 @pytest.mark.parametrize("procedure", [Procedure(split="5cv"), Procedure("elr")], ids=str)

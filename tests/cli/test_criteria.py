@@ -27,7 +27,7 @@ def test_exact_chances_sum_to_one(cli):
 
 
 def test_sampled_figures_have_intervals_and_follow_the_seed(cli):
-    words = "criteria -n 10 --trials 4 --split 5cv --deletions 1 --additions 0 --json --seed"
+    words = "criteria -n 10 --runs 4 --split 5cv --deletions 1 --additions 0 --json --seed"
     first, again, other = (cli(words, seed).json for seed in (1, 1, 2))
     assert first == again != other
     assert first["method"] == "sampled"
@@ -40,7 +40,7 @@ def test_elr_figures_have_no_exact_part(cli):
     assert {error["exact"] for error in document["errors"]} == {None}
 
 
-@pytest.mark.parametrize("mode", ["", "--exact", "--trials 3"])
+@pytest.mark.parametrize("mode", ["", "--exact", "--runs 3"])
 def test_pictures_survive_a_least_error_of_zero_and_odd_names(cli, tmp_path, mode):
     (tmp_path / "copy.bif").write_text(COPY.replace("A", "$_$"))
     picture = tmp_path / "picture.png"
@@ -55,8 +55,8 @@ def test_pictures_survive_a_least_error_of_zero_and_odd_names(cli, tmp_path, mod
         ("", "give either -n"),
         ("-n 0", "rows must be"),
         ("-n 1e30", "drawing the sample needs"),
-        ("-n 5 --exact --trials 3", "only one of"),
-        ("-n 5 --trials 1", "trials must be"),
+        ("-n 5 --exact --runs 3", "only one of"),
+        ("-n 5 --runs 1", "runs must be"),
         ("-n 10 --exact", "would fit"),
         ("-n 4 --split 5cv", "at least 5 rows"),
         ("-n 5 --fit em", "choose from ofe, elr"),

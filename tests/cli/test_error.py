@@ -47,6 +47,7 @@ def test_bad_arguments(cli, words, cause):
 def test_bad_files(cli, tmp_path):
     path = tmp_path / "net.bif"
     assert cli("error", CHAIN).refused("--class", "'A', 'B', 'C'")
+    assert cli("error example --classifier", CHAIN).refused("classifier has no variable 'blight'")
     path.write_text(PAIR.replace("(a1) 0.2, 0.8;", ""))
     assert cli("error --class A", path).refused("net.bif", "line 5", "no row for '(a1)'")
     path.write_text(naive_bayes(60))

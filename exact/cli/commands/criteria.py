@@ -18,13 +18,13 @@ if TYPE_CHECKING:
 @network_options.class_name
 @click.option("-n", "--rows", "n", metavar="N", help="Rows in a training set.")
 @network_options.data
-@click.option("--trials", metavar="T", help="Average over T random training sets.")
+@click.option("--runs", metavar="R", help="Average over R random training sets.")
 @click.option("--exact", "every", is_flag=True, help="Average over every training set.")
 @options.seed
 @network_options.procedure
 @click.option("--dag", multiple=True, metavar="DAG", help='A candidate, as "[C][B|C]". Repeatable.')
-@click.option("--deletions", metavar="D", help="Blanket edges to delete, one at a time [all].")
-@click.option("--additions", metavar="A", help="Blanket edges to add, one at a time [3].")
+@network_options.deletions
+@network_options.additions
 @click.option("--sequence-seed", metavar="S", help="Seed of the choice of those edges [0].")
 @output(plot=True)
 @budgeted
@@ -33,7 +33,7 @@ def command(
     class_name: str | None,
     n: str | None,
     data: str | None,
-    trials: str | None,
+    runs: str | None,
     every: bool,
     seed: str,
     settings: dict[str, str],
@@ -49,15 +49,15 @@ def command(
     \b
     Examples:
       exact criteria -n 20 --plot curves.png
-      exact criteria -n 20 --trials 200 --split 5cv
+      exact criteria -n 20 --runs 200 --split 5cv
       exact criteria chain.bif --class C -n 10 --exact
     """
     from exact import classifiers
 
     if (n is None) == (data is None):
         raise InputError("give either -n, the number of rows to draw, or --data")
-    if len(network_options.typed(data=data, trials=trials)) + every > 1:
-        raise InputError("give only one of --data, --trials and --exact")
+    if len(network_options.typed(data=data, runs=runs)) + every > 1:
+        raise InputError("give only one of --data, --runs and --exact")
     procedure = classifiers.Procedure(**settings)
     network, class_name = network_options.network_and_class(source, class_name)
     contest = _candidates(network, class_name, **candidates), procedure
@@ -67,9 +67,9 @@ def command(
         result = classifiers.criteria_curves(network, class_name, sample, *contest)
     elif every:
         result = classifiers.exact_selection(network, class_name, n, *contest)
-    elif trials is not None:
+    elif runs is not None:
         result = classifiers.sampled_selection(
-            network, class_name, n, *contest, trials=trials, seed=seed
+            network, class_name, n, *contest, runs=runs, seed=seed
         )
     else:
         result = classifiers.criteria_curves(network, class_name, network.sample(n, seed), *contest)
