@@ -1,0 +1,1 @@
+"""The experiments of Guo and Greiner (2005), as resumable sweeps."""
