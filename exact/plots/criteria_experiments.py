@@ -1,0 +1,94 @@
+"""Pictures of the experiments on classifier criteria."""
+
+from collections.abc import Sequence
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FormatStrFormatter, LogLocator, NullFormatter
+
+from exact.classifiers import CRITERIA
+from exact.classifiers.experiments.effects import CONTRASTS, Effects
+from exact.classifiers.experiments.ranking import Ranking
+from exact.plots.canvas import COLOURS, MARKERS, draw, literal, new_figure
+from exact.plots.criteria import margins
+from exact.values import Estimate
+
+_WIDEST_LINEAR_RMSE = 5
+
+
+@draw.register
+def _ranking(ranking: Ranking) -> Figure:
+    """Synthetic groups lie along an axis of complexity; a network's classes get a panel each."""
+    if ranking.pooled:
+        sizes = ranking.plan.rows
+        panels = {f"{n} rows": [s for s in ranking.standings if s.rows == n] for n in sizes}
+    else:
+        names = dict.fromkeys(standing.subject for standing in ranking.standings)
+        panels = {name: [s for s in ranking.standings if s.subject == name] for name in names}
+    figure, grid = _panels(len(panels), 2 if len(panels) == 4 else 3)
+    for axes, (title, standings) in zip(grid, panels.items(), strict=True):
+        for at, name in enumerate(CRITERIA):
+            _series(
+                axes, [standing.rmse.get(name) for standing in standings], at, len(CRITERIA), name
+            )
+        ticks = [s.subject.split()[0] if ranking.pooled else str(s.rows) for s in standings]
+        axes.set_xticks(range(len(ticks)), ticks)
+        axes.set_xlabel("edges in the true blanket" if ranking.pooled else "training rows")
+        axes.set_title(literal(title))
+        axes.axhline(1, color="0.6", linewidth=0.8)
+        if axes.get_ylim()[1] > _WIDEST_LINEAR_RMSE:
+            axes.set_yscale("log")
+            axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+            axes.yaxis.set_major_formatter(FormatStrFormatter("%g"))
+            axes.yaxis.set_minor_formatter(NullFormatter())
+    return _labelled(figure, ranking.report().title, "mean RMSE, with 95% interval")
+
+
+@draw.register
+def _effects(effects: Effects) -> Figure:
+    names = list(dict.fromkeys(effect.criterion for effect in effects.pooled))
+    figure, grid = _panels(len(names), 3)
+    for axes, name in zip(grid, names, strict=True):
+        own = [effect for effect in effects.pooled if effect.criterion == name]
+        for at, contrast in enumerate(CONTRASTS):
+            _series(
+                axes, [effect.differences[contrast] for effect in own], at, len(CONTRASTS), contrast
+            )
+        axes.set_xticks(range(len(own)), [str(effect.rows) for effect in own])
+        axes.set_xlabel("training rows")
+        axes.set_title(name)
+        axes.axhline(0, color="0.6", linewidth=0.8)
+        if axes is not grid[0]:
+            axes.sharey(grid[0])
+    grid[0].autoscale()
+    return _labelled(figure, effects.report().title, "difference in error, with 95% interval")
+
+
+def _panels(count: int, most_columns: int) -> tuple[Figure, list[Axes]]:
+    columns = min(count, most_columns)
+    rows = -(-count // columns)
+    figure = new_figure(10 if columns > 1 else 7, 0.6 + 3.3 * rows)
+    return figure, [figure.add_subplot(rows, columns, at + 1) for at in range(count)]
+
+
+def _series(axes: Axes, means: Sequence[Estimate | None], at: int, among: int, label: str) -> None:
+    """One line with error bars, shifted sideways so that the bars do not hide each other."""
+    shift = 0.05 * (at - (among - 1) / 2)
+    axes.errorbar(
+        [place + shift for place in range(len(means))],
+        [float("nan") if mean is None else float(mean) for mean in means],
+        margins(means),
+        color=COLOURS[at],
+        marker=MARKERS[at],
+        markersize=4.5,
+        linewidth=1.1,
+        elinewidth=0.7,
+        label=label,
+    )
+
+
+def _labelled(figure: Figure, title: str, quantity: str) -> Figure:
+    figure.legend(*figure.axes[0].get_legend_handles_labels(), loc="outside right center")
+    figure.supylabel(quantity, fontsize=10)
+    figure.suptitle(literal(title))
+    return figure
