@@ -25,8 +25,7 @@ class DaskExecutor:
 
     def __init__(self, address: str) -> None:
         self._scheduler = f"the Dask scheduler at {quoted(address, 200)}"
-        if not address.strip():
-            raise InputError("the scheduler's address is empty; give one like tcp://HOST:8786")
+        _require_well_formed(address)
         try:
             self._client = distributed.Client(
                 address, timeout=SECONDS_TO_CONNECT, set_as_default=False
@@ -76,6 +75,16 @@ class DaskExecutor:
     def _require_connection(self) -> None:
         if self._client.status != "running":
             raise InputError(f"lost {self._scheduler}")
+
+
+def _require_well_formed(address: str) -> None:
+    """Given a malformed address, Dask leaves a half-made client that hangs at exit."""
+    try:
+        host, port = distributed.comm.get_address_host_port(address)
+    except ValueError:
+        host, port = "", 0
+    if not (host.strip() and 0 < port < 2**16):
+        raise InputError(f"write the scheduler's address as tcp://HOST:8786, not {quoted(address)}")
 
 
 def _outcome(future: Any) -> Outcome | None:

@@ -68,28 +68,39 @@ def _dispatch(
     tasks: Sequence[Task], executor: Executor, store: Store, limits: Limits
 ) -> Iterator[tuple[str, Outcome]]:
     """Each task's key and outcome, once stored. A worker has one task at a time."""
-    import cloudpickle
-
     backlog, left = Backlog(tasks), len(tasks)
     running: dict[str, Task] = {}
     deaths: Counter[str] = Counter()
+    ended: dict[str, Outcome] = {}
     while left:
-        for worker in executor.workers():
-            while worker not in running and (task := backlog.take(worker)):
-                if found := store.find(task.key, limits):  # Another run shares the store.
-                    left -= 1
-                    yield task.key, found
-                else:
-                    executor.start(worker, cloudpickle.dumps(task.compute), limits)
-                    running[worker] = task
-        for worker, outcome in executor.collect().items():
+        try:  # Workers get their next task first, so that they need not wait for the disk.
+            ended |= _start_idle(executor, running, backlog, store, limits)
+        finally:
+            store.keep(ended, limits)
+        left -= len(ended)
+        yield from ended.items()
+        ended = {}
+        for worker, outcome in executor.collect().items() if left else ():
             task = running.pop(worker)
-            if outcome is None:
-                deaths[task.key] += 1
-                if deaths[task.key] < _MOST_DEATHS:
-                    backlog.give_back(worker, task)
-                    continue
-                outcome = _DEADLY
-            store.keep(task.key, outcome, limits)
-            left -= 1
-            yield task.key, outcome
+            deaths[task.key] += outcome is None
+            if outcome or deaths[task.key] == _MOST_DEATHS:
+                ended[task.key] = outcome or _DEADLY
+            else:
+                backlog.give_back(worker, task)
+
+
+def _start_idle(
+    executor: Executor, running: dict[str, Task], backlog: Backlog, store: Store, limits: Limits
+) -> dict[str, Outcome]:
+    """Give each idle worker a task. Returns those that another run has meanwhile stored."""
+    import cloudpickle
+
+    stored = {}
+    for worker in executor.workers():
+        while worker not in running and (task := backlog.take(worker)):
+            if found := store.find(task.key, limits):
+                stored[task.key] = found
+            else:
+                executor.start(worker, cloudpickle.dumps(task.compute), limits)
+                running[worker] = task
+    return stored

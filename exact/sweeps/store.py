@@ -3,7 +3,7 @@
 import json
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 
 from exact.budget import Limits
@@ -40,7 +40,14 @@ class Store:
         ).fetchall()
         return Outcome("refused", reason=refusals[0][0], resumed=True) if refusals else None
 
-    def keep(self, key: str, outcome: Outcome, limits: Limits) -> None:
+    def keep(self, outcomes: Mapping[str, Outcome], limits: Limits) -> None:
+        """Write all of these or none, with one wait for the disk."""
+        with self._database:
+            self._database.execute("BEGIN")
+            for key, outcome in outcomes.items():
+                self._insert(key, outcome, limits)
+
+    def _insert(self, key: str, outcome: Outcome, limits: Limits) -> None:
         if outcome.status == "done":
             result = key, json.dumps(outcome.value)
             self._database.execute("INSERT OR IGNORE INTO results VALUES (?, ?)", result)

@@ -69,9 +69,11 @@ def test_an_address_without_a_scheduler_is_refused(monkeypatch):
         run_tasks(ONE, scheduler=f"tcp://127.0.0.1:{ours.getsockname()[1]}")
 
 
-def test_an_empty_address_is_refused():
-    with pytest.raises(InputError, match="empty"):
-        run_tasks(ONE, scheduler=" ")
+@pytest.mark.parametrize("address", ["", "nope://127.0.0.1", "127.0.0.1", "127.0.0.1:99999"])
+def test_a_malformed_address_is_refused_without_connecting(monkeypatch, address):
+    monkeypatch.setattr("distributed.Client", lambda *_, **__: pytest.fail("connected"))
+    with pytest.raises(InputError, match="tcp://HOST"):
+        run_tasks(ONE, scheduler=address)
 
 
 def test_without_dask_the_error_names_the_extra(monkeypatch):

@@ -10,7 +10,9 @@ from pathlib import Path
 import psutil
 import pytest
 
+from exact.budget import Limits
 from exact.sweeps import run_tasks
+from exact.sweeps.store import open_store
 from tests.sweeps.toys import square, started, toy, wait_until
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals")
@@ -50,6 +52,8 @@ def test_a_stopped_run_leaves_no_process_and_resumes_where_it_was(tmp_path, how)
     ) as run:
         try:
             wait_until(lambda: len(started(tmp_path / "log")) == 6)
+            with open_store(tmp_path / "store") as store:
+                wait_until(lambda: all(store.find(str(n), Limits()) for n in range(4)))
             children = psutil.Process(run.pid).children(recursive=True)
             if how == "Ctrl-C":
                 os.killpg(run.pid, signal.SIGINT)

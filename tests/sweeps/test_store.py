@@ -20,7 +20,7 @@ from exact.sweeps.store import open_store
 from exact.sweeps.tasks import Outcome
 with open_store(sys.argv[1]) as store:
     for n in itertools.count(int(sys.argv[2])):
-        store.keep(str(n), Outcome("done", [n] * 20000), Limits())
+        store.keep({str(n): Outcome("done", [n] * 20000)}, Limits())
         print(n, flush=True)
 """
 
@@ -61,7 +61,7 @@ def test_other_files_are_refused_and_left_alone(tmp_path):
 
 def test_a_refusal_stands_only_for_budgets_no_larger():
     with open_store(None) as store:
-        store.keep("k", Outcome("refused", reason="no"), Limits(10, math.inf))
+        store.keep({"k": Outcome("refused", reason="no")}, Limits(10, math.inf))
         assert store.find("k", Limits(10, math.inf)).status == "refused"
         assert store.find("k", Limits(5, 1)).status == "refused"
         assert store.find("k", Limits(11, 1)) is None
@@ -69,9 +69,9 @@ def test_a_refusal_stands_only_for_budgets_no_larger():
 
 def test_a_result_outranks_a_refusal_and_a_failure_is_not_kept():
     with open_store(None) as store:
-        store.keep("k", Outcome("done", 1), Limits())
-        store.keep("k", Outcome("refused", reason="no"), Limits())
-        store.keep("bad", Outcome("failed", reason="oops"), Limits())
+        store.keep({"k": Outcome("done", 1)}, Limits())
+        store.keep({"k": Outcome("refused", reason="no")}, Limits())
+        store.keep({"bad": Outcome("failed", reason="oops")}, Limits())
         assert store.find("k", Limits()).value == 1
         assert store.find("bad", Limits()) is None
 
