@@ -6,10 +6,9 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from exact.analysis.joints import joint
 from exact.analysis.selection import select
 from exact.grids.points import Setting
-from exact.measures import LOWER, Measure
+from exact.measures import Measure
 from exact.models import Model
 from exact.sweeps.tasks import Outcome, Status
 from exact.values import Value, as_fraction, as_value, exact_text
@@ -78,14 +77,6 @@ def point_result(measure: Measure, setting: Setting, outcome: Outcome) -> PointR
 
 
 def _chance_of_winning(measure: Measure, truth: Model, rival: Model, setting: Setting) -> Fraction:
-    if not setting.shared:  # S(2) needs no list of score pairs.
-        chance = select(measure, truth, rival, setting.n, w=2).rows[0].s
-        assert isinstance(chance, Fraction)
-        return chance
-    total = Fraction(0)
-    for row in joint(measure, truth, rival, setting.n, shared=setting.shared):
-        if row.truth == row.rival:
-            total += row.probability / 2
-        elif (row.truth < row.rival) == (measure.better is LOWER):
-            total += row.probability
-    return total
+    chance = select(measure, truth, rival, setting.n, w=2, shared=setting.shared).rows[0].s
+    assert isinstance(chance, Fraction)
+    return chance

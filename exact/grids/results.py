@@ -13,7 +13,10 @@ from exact.io.report import Report, Reportable
 from exact.measures import Measure
 
 _MOST_REASONS = 3
-_MEANINGS = "p_correct is the chance of picking the true model by the better score."
+_MEANINGS = {
+    "p_correct": "p_correct is the chance of picking the true model by the better score.",
+    "p_best": "p_best is that chance with the best rule on the two scores.",
+}
 _METHOD = "Method: exact, over all datasets."
 # The columns of the CSV. A Fraction marks those that are followed by NAME_approx.
 _TIDY_COLUMNS = {
@@ -83,7 +86,7 @@ class Sweep(Reportable):
             (str(point.measure), *self._place(point.setting), *_findings(point))
             for point in self.points
         ]
-        columns = ["measure", *self.varying, "coherent", "regret", "p_correct"]
+        columns = ["measure", *self.varying, "coherent", "regret", "p_correct", "p_best"]
         return self._table("Sweep", columns, rows)
 
     def measures_report(self) -> Report:
@@ -141,7 +144,7 @@ class Sweep(Reportable):
             for point in self.points
             if point.status != "done"
         )
-        meanings = [_MEANINGS] * any("p_correct" in column for column in columns)
+        meanings = [words for term, words in _MEANINGS.items() if term in " ".join(columns)]
         under = [*notes, *meanings, f"Points: {tally}. {_METHOD}", *list(reasons)[:_MOST_REASONS]]
         return Report(f"{name}: {self.title}" if self.title else name, columns, rows, under)
 
@@ -169,5 +172,5 @@ def _record(point: PointResult) -> dict[str, object]:
 
 def _findings(point: PointResult) -> tuple[object, ...]:
     if point.status != "done":
-        return point.status, "", ""
-    return point.coherent, point.regret, point.p_correct
+        return point.status, "", "", ""
+    return point.coherent, point.regret, point.p_correct, point.p_best

@@ -31,7 +31,9 @@ def _sweep(result: Sweep) -> Figure:
     styles = {each.measure: _style(index) for index, each in enumerate(result.measures)}
     columns = min(len(shown), _MOST_COLUMNS)
     bands = math.ceil(len(shown) / columns)
-    figure = new_figure(max(7, 3.6 * columns), 5.8 * bands + 1)
+    per_line = max(3, columns + 1)
+    legend_height = 0.25 * math.ceil((len(styles) + 1) / per_line)
+    figure = new_figure(max(7, 3.6 * columns), 5.8 * bands + 0.25 + legend_height)
     grid = figure.subplots(2 * bands, columns, squeeze=False, sharey="row")
     for index in range(bands * columns):
         band, column = divmod(index, columns)
@@ -44,11 +46,12 @@ def _sweep(result: Sweep) -> Figure:
     for axes in grid[::2, 0]:
         axes.set_ylim(-_LINEAR_BELOW / 10, max(axes.get_ylim()[1], _LINEAR_BELOW))
     cut = f" (the first {len(shown)} of {len(panels)} panels)" * (len(shown) < len(panels))
-    figure.suptitle(_wrapped(f"Exact regret and chance of success. {result.title}", 70) + cut)
+    heading = "; ".join(filter(None, ["Exact regret and chance of success", result.title]))
+    figure.suptitle(_wrapped(heading, 70) + cut)
     handles = [Line2D([], [], label=literal(name), **style) for name, style in styles.items()]
     hollow = Line2D([], [], label="hollow: coherent", marker="o", c="black", **_HOLLOW)
     legend = [*handles, hollow] if across else [hollow]
-    figure.legend(handles=legend, loc="outside lower center", ncols=max(3, columns + 1))
+    figure.legend(handles=legend, loc="outside lower center", ncols=per_line)
     return figure
 
 
@@ -101,4 +104,6 @@ def _style(index: int) -> dict[str, Any]:
 
 
 def _wrapped(text: str, width: int) -> str:
-    return "\n".join(textwrap.wrap(literal(text), width, max_lines=3))
+    """Lines break between phrases, and not inside one."""
+    phrases = "; ".join(part.replace(" ", "\N{NO-BREAK SPACE}") for part in text.split("; "))
+    return "\n".join(textwrap.wrap(literal(phrases), width, max_lines=3))

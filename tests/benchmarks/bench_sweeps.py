@@ -3,6 +3,7 @@
 Run from the checkout as `python -m tests.benchmarks.bench_sweeps`. Wall times need two idle cores.
 """
 
+import math
 import tempfile
 import time
 from functools import partial
@@ -29,7 +30,16 @@ def timed(run):
 
 def on_dask(workers):
     with dask_cluster(workers) as cluster:
-        return timed(partial(grid, scheduler=cluster.scheduler_address))
+        processes = [psutil.Process(nanny.pid) for nanny in cluster.workers.values()]
+        before = list(map(cpu_seconds, processes))
+        run = timed(partial(grid, scheduler=cluster.scheduler_address))
+        spent = (cpu_seconds(each) - start for each, start in zip(processes, before, strict=True))
+        print(f"  CPU of each Dask worker: {', '.join(f'{seconds:.1f} s' for seconds in spent)}")
+        return run
+
+
+def cpu_seconds(process):
+    return sum(process.cpu_times()[:2])
 
 
 def second_worker():
@@ -50,22 +60,22 @@ def shared_tables():
         "k2", PAIRS, 16, pr=STRENGTHS, alpha=None, features=None, shared=0, prior="1/2"
     )
     evaluate(*points[-1])  # Imports are not counted.
-    seconds = {}
-    for keep in (False, True):
+    seconds = {False: math.inf, True: math.inf}
+    for keep in (False, True) * 3:
         TABLE_CACHE.clear()
         started = time.process_time()
         for point in points:
             evaluate(*point)
             if not keep:
                 TABLE_CACHE.clear()
-        seconds[keep] = time.process_time() - started
+        seconds[keep] = min(seconds[keep], time.process_time() - started)
     print(
         f"one group of {len(points)} points: {seconds[False]:.2f} s of CPU apart, "
         f"{seconds[True]:.2f} s sharing tables, {seconds[False] / seconds[True]:.1f} times as fast"
     )
 
 
-def overhead(count=1000):
+def overhead(count=500):
     tasks = [Task(str(n), partial(abs, n)) for n in range(count)]
     with tempfile.TemporaryDirectory() as folder:
         run = partial(run_tasks, tasks, store=Path(folder, "store"), workers=1)
