@@ -11,7 +11,7 @@ SMALL_PRIME_BOUND = 1000
 _SMALL_PRIMES = [p for p in range(2, SMALL_PRIME_BOUND) if fmpz(p).is_prime()]
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 17)  # The families of a large table share their rising factorials.
 def easy_factors(integer: int) -> tuple[tuple[int, int], ...]:
     """(factor, exponent) pairs. Every factor is prime, except perhaps one past a machine word."""
     factors = []

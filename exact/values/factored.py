@@ -19,8 +19,9 @@ class Factored:
     def __init__(self, powers: Mapping[int, int]) -> None:
         if powers.get(0, 0) < 0:
             raise ZeroDivisionError("a product divides by zero")
-        kept = {base: exponent for base, exponent in powers.items() if exponent and base != 1}
-        self.powers: Mapping[int, int] = MappingProxyType({0: 1} if 0 in kept else kept)
+        kept = {b: e for b, e in powers.items() if e} if 0 in powers.values() else dict(powers)
+        kept.pop(1, None)
+        self.powers = MappingProxyType({0: 1} if 0 in kept else kept)
 
     @staticmethod
     def of(value: "Factored | Fraction | int") -> "Factored":
@@ -46,6 +47,8 @@ class Factored:
         return self**-1 * other
 
     def __pow__(self, exponent: int) -> "Factored":
+        if exponent == 1:
+            return self
         return Factored({base: power * exponent for base, power in self.powers.items()})
 
     def __reduce__(self) -> tuple[type, tuple[dict[int, int]]]:
@@ -67,9 +70,10 @@ class Factored:
 
 
 def factored_product(factors: Iterable[Factored | Fraction | int]) -> Factored:
-    powers: dict[int, int] = {}
-    for factor in factors:
-        for base, exponent in Factored.of(factor).powers.items():
+    by_size = sorted((Factored.of(factor).powers for factor in factors), key=len)
+    powers = by_size.pop().copy() if by_size else {}
+    for smaller in by_size:
+        for base, exponent in smaller.items():
             powers[base] = powers.get(base, 0) + exponent
     return Factored(powers)
 
