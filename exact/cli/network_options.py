@@ -23,7 +23,7 @@ additions = click.option("--additions", metavar="A", help="Blanket edges to add 
 
 
 def procedure(command: Command) -> Command:
-    """--fit, --split, --smoothing, --prior and --alpha, handed over as one dict `settings`."""
+    """--fit, --split, --smoothing, --bde-prior and --alpha, handed over as the dict `settings`."""
 
     @functools.wraps(command)
     def run(**given: Any) -> Any:
@@ -35,7 +35,7 @@ def procedure(command: Command) -> Command:
         fit,
         click.option("--split", metavar="1s|5cv", help="Score the whole sample, or 5 folds [1s]."),
         smoothing,
-        click.option("--prior", metavar="bdeu|k2|bdj", help="BDe's prior [bdeu]."),
+        click.option("--bde-prior", "prior", metavar="bdeu|k2|bdj", help="BDe's prior [bdeu]."),
         click.option("--alpha", metavar="A", help="The prior's equivalent sample size [1]."),
     )
 

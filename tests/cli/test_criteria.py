@@ -60,7 +60,7 @@ def test_pictures_survive_a_least_error_of_zero_and_odd_names(cli, tmp_path, mod
         ("-n 10 --exact", "would fit"),
         ("-n 4 --split 5cv", "at least 5 rows"),
         ("-n 5 --fit em", "choose from ofe, elr"),
-        ("-n 5 --prior k2 --alpha 2", "takes no --alpha"),
+        ("-n 5 --bde-prior k2 --alpha 2", "takes no --alpha"),
         ("-n 5 --dag [frost]", "no variable 'frost'"),
         ("-n 5 --dag [blight] --additions 1", "--dag lists the candidates"),
     ],

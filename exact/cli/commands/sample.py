@@ -20,7 +20,9 @@ if TYPE_CHECKING:
 @options.rows
 @either_models
 @click.option("--scores", nargs=2, metavar="V V", help="With --models: one score pair only.")
-@click.option("-w", "w", metavar="W,...", help="Estimate S(W) among these numbers of models.")
+@click.option(
+    "-w", "--evaluated", "w", metavar="W,...", help="Estimate S(W) among these numbers of models."
+)
 @options.shared
 @click.option("--runs", default="1e5", metavar="R", help="Datasets to generate [1e5].")
 @click.option("--confidence", default="0.95", metavar="C", help="Of the intervals [0.95].")

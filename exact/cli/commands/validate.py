@@ -33,7 +33,7 @@ _FLAGS = {
 @click.option("--selection", metavar="S", help="A sampled S(W), for -w.")
 @click.option("--scores", nargs=2, metavar="V V", help="A score pair; one may be the word any.")
 @click.option("--which", type=click.Choice(["first", "second"]), help="Whose ratio [first].")
-@click.option("-w", "w", metavar="W", help="The number of models in a contest.")
+@click.option("-w", "--evaluated", "w", metavar="W", help="The number of models in a contest.")
 @click.option("--runs", metavar="R", help="The runs behind that one number (with each truth).")
 @click.option("--false-alarm", default="1/1000", metavar="A", help="False-alarm rate [1/1000].")
 @click.option(
