@@ -12,8 +12,15 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from exact import measures
     from exact.analysis.comparisons import compare
+    from exact.analysis.corrections import penalties
+    from exact.analysis.counterexamples import search
     from exact.analysis.distributions import distribution
     from exact.analysis.joints import joint
+    from exact.analysis.oversearching import oversearch
+    from exact.analysis.pr_thresholds import thresholds
+    from exact.analysis.sample_sizes import least_rows
+    from exact.analysis.selection import select
+    from exact.analysis.selection_panels import selection_curves
     from exact.budget import limits
     from exact.enumeration.patterns import patterns
     from exact.errors import BudgetError, ExactError, InputError
@@ -29,9 +36,16 @@ _HOMES = {
     "compare": "analysis.comparisons",
     "distribution": "analysis.distributions",
     "joint": "analysis.joints",
+    "least_rows": "analysis.sample_sizes",
     "limits": "budget",
+    "oversearch": "analysis.oversearching",
     "patterns": "enumeration.patterns",
+    "penalties": "analysis.corrections",
     "plot": "plots",
+    "search": "analysis.counterexamples",
+    "select": "analysis.selection",
+    "selection_curves": "analysis.selection_panels",
+    "thresholds": "analysis.pr_thresholds",
 }
 
 __all__ = [
@@ -42,10 +56,17 @@ __all__ = [
     "compare",
     "distribution",
     "joint",
+    "least_rows",
     "limits",
     "measures",
+    "oversearch",
     "patterns",
+    "penalties",
     "plot",
+    "search",
+    "select",
+    "selection_curves",
+    "thresholds",
 ]
 
 

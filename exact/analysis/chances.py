@@ -58,6 +58,14 @@ def chance(standings: Standings, w: int, digits: int, factor: Fraction = Fractio
     return lower if lower == upper else Enclosure(lower, upper, digits)
 
 
+def order_of_magnitude(value: Chance | int) -> float:
+    """log10 of a value far outside the range of floats, for drawing. NaN leaves a 0 undrawn."""
+    if isinstance(value, Tiny):
+        return max(value.exponent, -(10**300)) + order_of_magnitude(value.mantissa)
+    point = value.midpoint if isinstance(value, Enclosure) else value
+    return math.log10(point.numerator) - math.log10(point.denominator) if point else math.nan
+
+
 def reaches(standings: Standings, w: int, target: Fraction) -> bool:
     """Whether S(w) ≥ target."""
     return next(low >= target for low, high in bounds(standings, w) if not low < target < high)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from exact.analysis.shared_standings import shared_standings
 from exact.analysis.standings import Standings, exact_cost, standings_of
 from exact.budget import Cost, job
 from exact.enumeration.experiment import EVERY_SCORE, MAX_ROWS, Experiment, require_budget
@@ -29,10 +30,11 @@ class Field:
         rival: Model | Sequence[Model],
         n: Number,
         shares: str | Sequence[Number] | None = None,
+        shared: Number = 0,
     ) -> "Field":
         """The field for a user's arguments, checked."""
         rivals = list(rival) if isinstance(rival, Sequence) else [rival]
-        experiments = tuple(Experiment.of(measure, truth, each, n) for each in rivals)
+        experiments = tuple(Experiment.of(measure, truth, each, n, shared) for each in rivals)
         if not rivals:
             raise InputError("give at least one rival")
         if any(model.is_symbolic for model in (truth, *rivals)):
@@ -54,17 +56,21 @@ class Field:
         return replace(self, experiments=tuple(replace(e, n=rows) for e in self.experiments))
 
     @property
-    def models_title(self) -> str:
+    def _models_title(self) -> str:
         first = self.experiments[0]
-        if len(self.shares) == 1:
-            return f"truth: {first.truth}; rivals: {first.rival}"
         kinds = zip(self.shares, self.experiments, strict=True)
-        rivals = " and ".join(f"{exact_text(share)} with {each.rival}" for share, each in kinds)
-        return f"truth: {first.truth}; rivals: {rivals}"
+        mixed = " and ".join(f"{exact_text(share)} with {each.rival}" for share, each in kinds)
+        rivals = mixed if len(self.shares) > 1 else first.rival
+        shared = f"; {first.shared} shared" if first.shared else ""
+        return f"truth: {first.truth}; rivals: {rivals}{shared}"
+
+    @property
+    def setting(self) -> str:
+        return f"{self.experiments[0].measure}; {self._models_title}"
 
     @property
     def title(self) -> str:
-        return f"{self.experiments[0].measure}, N = {self.n}; {self.models_title}"
+        return f"{self.experiments[0].measure}, N = {self.n}; {self._models_title}"
 
     @property
     def picks_by_posterior(self) -> bool:
@@ -72,12 +78,15 @@ class Field:
         first = self.experiments[0]
         models = first.truth, *(each.rival for each in self.experiments)
         strengths = {None if m.pr is None else max(m.pr, 1 - m.pr) for m in models}
-        return first.measure is LIKELIHOOD and len(strengths) == 1 and None not in strengths
+        alike = len(strengths) == 1 and None not in strengths
+        return first.measure is LIKELIHOOD and alike and not first.shared
 
     @job()
     def standings(self, exact_ws: Sequence[int] = (), ball_bits: Sequence[int] = ()) -> Standings:
         """Refused unless S can then be had exactly at `exact_ws`, and at these precisions."""
         measure, n = self.experiments[0].measure, self.n
+        if self.experiments[0].shared:
+            return shared_standings(self.experiments, self.shares)
         rivals = [each.rival for each in self.experiments]
         closed = all(has_closed_form(TableQuestion(measure, rival, n)) for rival in rivals)
         per_row = 1 if closed else max(rival.k for rival in rivals)

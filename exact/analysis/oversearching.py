@@ -96,6 +96,7 @@ def oversearch(
     digits: Number = DEFAULT_DIGITS,
     *,
     shares: str | Sequence[Number] | None = None,
+    shared: Number = 0,
 ) -> Oversearch:
     """Where PSelect(W) rises and falls, for every W, or every W up to `q`. Rivals as in `select`.
 
@@ -103,7 +104,7 @@ def oversearch(
     >>> [stretch[:3] for stretch in found.stretches]
     [(1, 2, 'falls'), (2, None, 'rises')]
     """
-    field, space = Field.of(measure, truth, rival, n, shares), as_space(q, 1)
+    field, space = Field.of(measure, truth, rival, n, shares, shared), as_space(q, 1)
     wanted = as_integer(digits, "digits", 1, MAX_PRINTED_DIGITS)
     standings = field.standings([2], [256] * 100)
     starts = [*trends(standings, space), (space, 0)]

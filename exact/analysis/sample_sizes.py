@@ -66,6 +66,7 @@ def least_rows(
     *,
     max_n: Number | None = None,
     shares: str | Sequence[Number] | None = None,
+    shared: Number = 0,
 ) -> LeastRows:
     """For each W, the least N up to `max_n` with S(W) ≥ target.
 
@@ -77,7 +78,7 @@ def least_rows(
     >>> least_rows("likelihood", model, model, w=10**6, target="0.95").rows[0].n
     257
     """
-    field, ws = Field.of(measure, truth, rival, 1, shares), as_model_counts(w)
+    field, ws = Field.of(measure, truth, rival, 1, shares, shared), as_model_counts(w)
     goal = as_probability(target, "the target")
     wanted = as_integer(digits, "digits", 1, MAX_PRINTED_DIGITS)
     monotone = field.picks_by_posterior
@@ -94,8 +95,7 @@ def least_rows(
         n = (_bisected if monotone else _scanned)(reached, each, most)
         s = None if n is None else chance(field.with_rows(n).standings(), each, wanted)
         rows.append(LeastRow(each, n, s))
-    title = f"{field.experiments[0].measure}; {field.models_title}"
-    return LeastRows(title, goal, most, monotone, tuple(rows))
+    return LeastRows(field.setting, goal, most, monotone, tuple(rows))
 
 
 def _bisected(reached: Callable[[int], set[int]], w: int, most: int) -> int | None:

@@ -43,6 +43,11 @@ class Selection(Reportable):
         return self._field.n
 
     @property
+    def setting(self) -> str:
+        """The title without N and Q."""
+        return self._field.setting
+
+    @property
     def title(self) -> str:
         return self._field.title + ("" if self.q is None else f"; Q = {readable(self.q)}")
 
@@ -71,17 +76,19 @@ def select(
     digits: Number = DEFAULT_DIGITS,
     *,
     shares: str | Sequence[Number] | None = None,
+    shared: Number = 0,
 ) -> Selection:
     """S(W) for each W in `w`, and PSelect(W) if the space has `q` models.
 
     Values are exact up to W = 100, and have `digits` certified digits beyond. With several
     rivals, each of the W − 1 is drawn from them in proportion to `shares`, evenly by default.
+    The first `shared` parents of every rival are the truth's; all its others are its own.
 
     >>> model = Model.symmetric(1, "7/10")
     >>> [row.s for row in select("likelihood", model, model, n=2, w=[2, 10**6], digits=4).rows]
     [Fraction(13, 20), Enclosure[1.959e-6, 1.96e-6]]
     """
-    field, ws = Field.of(measure, truth, rival, n, shares), as_model_counts(w)
+    field, ws = Field.of(measure, truth, rival, n, shares, shared), as_model_counts(w)
     space = as_space(q, max(ws))
     wanted = as_integer(digits, "digits", 1, MAX_PRINTED_DIGITS)
     small = [each for each in ws if each <= ALWAYS_EXACT]

@@ -62,17 +62,24 @@ class _Expansion:
             sign = ball_sign(sum(values, arb(0)))
             if not sign:
                 return 0, 0
-            if self._keeps_sign(values, sign):
+            if self._keeps_sign(values, slopes, sign):
                 return sign, None
             return sign, self._taylor_reach(values, slopes, sign, w)
 
-    def _keeps_sign(self, values: list[arb], sign: int) -> bool:
-        """Laguerre's rule. The sum over t is the Laplace transform of the running totals of the
-        values, with a point mass for each slope. If all have one sign, so has the sum."""
-        total = arb(0)
-        for term, value in zip(self._powers.terms, values, strict=True):
+    def _keeps_sign(self, values: list[arb], slopes: list[arb], sign: int) -> bool:
+        """Summation by parts: if all running totals of the values have one sign, so has the sum.
+
+        A slope of the other sign is charged to the term before, as t·e^(−gap·t) < 1/gap.
+        """
+        total, terms = arb(0), self._powers.terms
+        for index, (term, value, slope) in enumerate(zip(terms, values, slopes, strict=True)):
+            if term.slope * sign < 0:
+                if index:
+                    total -= slope / log_ratio(term.base, terms[index - 1].base)
+                if ball_sign(total) != sign:
+                    return False
             total += value
-            if ball_sign(total) != sign or term.slope * sign < 0:
+            if ball_sign(total) != sign:
                 return False
         return True
 

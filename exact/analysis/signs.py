@@ -9,7 +9,7 @@ True
 Fraction(2, 3)
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import groupby, pairwise
@@ -89,6 +89,13 @@ def joined(parts: Iterable[Interval]) -> list[Interval]:
         else:
             whole.append(part)
     return whole
+
+
+def intersection(first: Sequence[Interval], second: Sequence[Interval]) -> list[Interval]:
+    """The points in both of two lists of ascending, disjoint intervals."""
+    cuts = [end for part in second for end in (part.lower, part.upper)]
+    parts = (piece for part in first for piece in pieces(part, cuts))
+    return joined(piece for piece in parts if any(piece.sample() in part for part in second))
 
 
 def sign_chart(polynomial: fmpq_poly, interval: Interval) -> list[tuple[Interval, int]]:

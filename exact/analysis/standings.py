@@ -111,7 +111,7 @@ def standings_of(
     return Standings(dict(weights), fmpz(truth.denominator), fmpz(whole))
 
 
-def against(
+def tie_and_worse(
     spans: Sequence[tuple[int, int]], weights: Sequence[fmpz], better: Better
 ) -> list[tuple[fmpz, fmpz]]:
     """(tying, doing worse) for each span of tied levels, given a rival's weight at each level."""
@@ -139,7 +139,7 @@ def _side(
 ) -> Iterator[list[tuple[fmpz, fmpz]]]:
     spans = tied_spans(truth.levels, rival.levels)
     for ones in range(truth.weights.ncols()):
-        yield against(spans, [weight * scale for weight in _column(rival, ones)], better)
+        yield tie_and_worse(spans, [weight * scale for weight in _column(rival, ones)], better)
 
 
 def _column(table: ScoreTable, ones: int) -> list[fmpz]:

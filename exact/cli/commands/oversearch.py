@@ -27,6 +27,7 @@ def command(
     truth: "Model",
     rival: tuple["Model", ...],
     shares: str | None,
+    shared: str,
     q: str | None,
     output: Output,
 ) -> None:
@@ -41,7 +42,7 @@ def command(
     """
     from exact.analysis.oversearching import oversearch
 
-    found = oversearch(measure, truth, rival, n, q, output.digits, shares=shares)
+    found = oversearch(measure, truth, rival, n, q, output.digits, shares=shares, shared=shared)
     stretches = [
         {
             "start": count_json(start),

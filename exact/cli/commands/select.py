@@ -39,6 +39,7 @@ def command(
     truth: "Model",
     rival: tuple["Model", ...],
     shares: str | None,
+    shared: str,
     w: str,
     q: str | None,
     target: str | None,
@@ -63,13 +64,22 @@ def command(
         if max_n is not None:
             raise click.UsageError("--max-n goes with --target, not with -n")
         _show_selection(
-            select(measure, truth, rival, n, w, q, output.digits, shares=shares), output
+            select(measure, truth, rival, n, w, q, output.digits, shares=shares, shared=shared),
+            output,
         )
     elif target is not None and n is None:
         if q is not None:
             raise click.UsageError("--target is about S(W), which does not depend on -q")
         least = least_rows(
-            measure, truth, rival, w, target, output.digits, max_n=max_n, shares=shares
+            measure,
+            truth,
+            rival,
+            w,
+            target,
+            output.digits,
+            max_n=max_n,
+            shares=shares,
+            shared=shared,
         )
         _show_least_rows(least, output)
     else:

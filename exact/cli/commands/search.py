@@ -1,0 +1,63 @@
+"""`exact search`."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from exact.cli import options
+from exact.cli.output import Output, output
+from exact.cli.running import budgeted
+from exact.cli.selection_options import count_json, point_json
+
+if TYPE_CHECKING:
+    from exact.measures import Measure
+
+
+@click.command("search")
+@options.measure
+@click.option(
+    "--for",
+    "fault",
+    default="incoherence",
+    metavar="FAULT",
+    help="incoherence, reversal (a strictly worse score is likelier) or oversearch [incoherence].",
+)
+@click.option("--max-n", default="8", metavar="N", help="The largest N to try [8].")
+@click.option("--max-k", default="3", metavar="K", help="The most parents to try [3].")
+@click.option(
+    "--pr", metavar="P,...", help="Strengths to try [all; for oversearch 0.6,0.7,0.8,0.9,1]."
+)
+@options.shared
+@options.prior
+@output()
+@budgeted
+def command(
+    measure: "Measure",
+    fault: str,
+    max_n: str,
+    max_k: str,
+    pr: str | None,
+    shared: str,
+    prior: str,
+    output: Output,
+) -> None:
+    """The smallest counterexample to coherence, or to monotone PSelect.
+
+    Tries symmetric models by N, then by size. Exits 0 whether or not it finds one.
+
+    \b
+    Examples:
+      exact search -m bic --for reversal
+      exact search -m k2 --for oversearch --max-n 6
+    """
+    from exact.analysis.counterexamples import search
+
+    result = search(measure, fault, max_n=max_n, max_k=max_k, pr=pr, shared=shared, prior=prior)
+    case, smallest = result.found, None
+    if case is not None:
+        smallest = case._asdict() | {
+            "pr": point_json(case.pr, output.digits),
+            "w": count_json(case.w),
+        }
+    document = {"found": bool(result), "smallest": smallest, "method": result.method}
+    output.show(result.report, lambda: document)

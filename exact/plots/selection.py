@@ -1,0 +1,91 @@
+"""S(W), PSelect(W) and the least N, against W."""
+
+import math
+import textwrap
+from collections.abc import Sequence
+from itertools import cycle
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from exact.analysis.chances import order_of_magnitude
+from exact.analysis.oversearching import Oversearch
+from exact.analysis.sample_sizes import LeastRows
+from exact.analysis.selection import Selection
+from exact.analysis.selection_panels import SelectionCurves
+from exact.io.report import readable
+from exact.plots.canvas import COLOURS, MARKERS, draw, literal, new_figure
+
+_LOG_W = "log₁₀ W, the models evaluated"
+
+
+@draw.register
+def _selection(selection: Selection) -> Figure:
+    quantities = ["s"] if selection.q is None else ["s", "p_select"]
+    figure = new_figure(3 + 3.5 * len(quantities), 4.2)
+    for index, quantity in enumerate(quantities, 1):
+        _curves(figure.add_subplot(1, len(quantities), index), [selection], quantity)
+    figure.suptitle(_wrapped(selection.title, 75), fontsize=11)
+    return figure
+
+
+@draw.register
+def _panels(curves: SelectionCurves) -> Figure:
+    panels = curves.panels()
+    across = min(2, len(panels))
+    down = math.ceil(len(panels) / across)
+    figure = new_figure(1 + 4 * across, 0.5 + 3.2 * down)
+    for index, (setting, selections) in enumerate(panels.items(), 1):
+        axes = figure.add_subplot(down, across, index)
+        _curves(axes, selections, "s" if selections[0].q is None else "p_select")
+        axes.set_title(_wrapped(setting, 40), fontsize=10)
+        axes.legend()
+    return figure
+
+
+@draw.register
+def _least_rows(least: LeastRows) -> Figure:
+    figure = new_figure()
+    axes = figure.add_subplot()
+    rows = sorted(least.rows, key=lambda row: row.w)
+    axes.plot([math.log10(row.w) for row in rows], [row.n or math.nan for row in rows], marker="o")
+    axes.yaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.set(xlabel=_LOG_W, ylabel=f"least N with S(W) ≥ {readable(least.target)}")
+    axes.set_title(_wrapped(least.title, 75))
+    return figure
+
+
+@draw.register
+def _oversearch(found: Oversearch) -> Figure:
+    figure = new_figure()
+    axes = figure.add_subplot()
+    points = [(math.log10(w), order_of_magnitude(gain)) for w, gain in found.curve()]
+    # A fall to 0 is exponential, and would flatten all before it.
+    shown = [(x, y) for x, y in points if y > -2]
+    axes.plot(*zip(*shown, strict=True), marker=".")
+    axes.axhline(0, color=COLOURS[-1], linewidth=0.8)
+    right = shown[-1][0] + 0.3
+    for index, fall in enumerate(found.falls):
+        stop = right if fall.stop is None else min(right, math.log10(fall.stop))
+        label = None if index else "PSelect falls"
+        axes.axvspan(math.log10(fall.start), stop, color=COLOURS[1], alpha=0.15, label=label)
+    if found:
+        axes.legend()
+    axes.set(xlabel=_LOG_W, ylabel="log₁₀ of PSelect(W)/PSelect(1)", xlim=(-0.02 * right, right))
+    axes.set_title(_wrapped(found.title, 75))
+    return figure
+
+
+def _curves(axes: Axes, selections: Sequence[Selection], quantity: str) -> None:
+    for selection, marker in zip(selections, cycle(MARKERS), strict=False):
+        rows = sorted(selection.rows, key=lambda row: row.w)
+        heights = [order_of_magnitude(getattr(row, quantity)) for row in rows]
+        widths = [math.log10(row.w) for row in rows]
+        axes.plot(widths, heights, marker=marker, markersize=3.5, label=f"N = {selection.n}")
+    axes.set(xlabel=_LOG_W, ylabel="log₁₀ S(W)" if quantity == "s" else "log₁₀ PSelect(W)")
+    axes.grid(alpha=0.25)
+
+
+def _wrapped(title: str, width: int) -> str:
+    return literal(textwrap.fill(title, width, max_lines=4, placeholder=" …"))
