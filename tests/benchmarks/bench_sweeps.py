@@ -55,9 +55,9 @@ def second_worker():
     assert len(results) == 1
 
 
-def shared_tables():
+def shared_tables(measure, n):
     points = grid_points(
-        "k2", PAIRS, 16, pr=STRENGTHS, alpha=None, features=None, shared=0, prior="1/2"
+        measure, PAIRS, n, pr=STRENGTHS, alpha=None, features=None, shared=0, prior="1/2"
     )
     evaluate(*points[-1])  # Imports are not counted.
     seconds = {False: math.inf, True: math.inf}
@@ -70,7 +70,7 @@ def shared_tables():
                 TABLE_CACHE.clear()
         seconds[keep] = min(seconds[keep], time.process_time() - started)
     print(
-        f"one group of {len(points)} points: {seconds[False]:.2f} s of CPU apart, "
+        f"{measure}, N = {n}, {len(points)} points: {seconds[False]:.2f} s of CPU apart, "
         f"{seconds[True]:.2f} s sharing tables, {seconds[False] / seconds[True]:.1f} times as fast"
     )
 
@@ -84,6 +84,7 @@ def overhead(count=500):
 
 
 if __name__ == "__main__":
-    shared_tables()
+    shared_tables("k2", 16)
+    shared_tables("xer", 40)
     overhead()
     second_worker()
