@@ -73,7 +73,7 @@ def reaches(standings: Standings, w: int, target: Fraction) -> bool:
 
 def bounds(standings: Standings, w: int, wanted_bits: int = 0) -> Iterator[Bounds]:
     """Ever tighter bounds on S(w)."""
-    for bits in precisions(wanted_bits + 64 + w.bit_length()):
+    for bits in precisions(wanted_bits + 64):
         if w == 1 or bits > standings.exact_bits(w):
             value = standings.exact(w)
             yield value, value

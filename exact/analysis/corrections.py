@@ -21,7 +21,7 @@ from exact.errors import BudgetError, InputError
 from exact.io.report import Report, Reportable, readable
 from exact.measures import LIKELIHOOD, Measure, named
 from exact.models import Model
-from exact.values import Number, quotient
+from exact.values import Number, Value, as_integer, quotient
 
 CRITERIA = ("aic", "bic", "mdl")
 
@@ -31,6 +31,13 @@ class PenaltyRange(NamedTuple):
 
     lower: Penalty
     upper: Penalty
+
+    def allows(self, penalty: Value | int) -> bool:
+        lower, upper = self
+        above = isinstance(lower, float) or lower < penalty
+        return lower == upper == penalty or (
+            above and (isinstance(upper, float) or upper > penalty)
+        )
 
     def __str__(self) -> str:
         lower, upper = readable(self.lower), readable(self.upper)
@@ -128,7 +135,8 @@ def penalties(
     experiment = Experiment.of(measure, first, second, n, shared)
     if features is None:
         features = pair.measure.features or max(1, first.k + second.k - experiment.shared)
-    others = [_with_features(named(other), features) for other in against]
+    count = as_integer(features, "features", 1)
+    others = [_with_features(named(other), count) for other in against]
     pairs = ScorePairs(*Laws(experiment, experiment.swapped()).whole(ordering_cost))
     advantages = Advantages.of(pairs, pair.measure, pair.prior)
     whole = 2 * pairs.posterior_scales(pair.prior)[2]
@@ -153,7 +161,7 @@ def penalties(
     )
 
 
-def _with_features(measure: Measure, features: Number) -> Measure:
+def _with_features(measure: Measure, features: int) -> Measure:
     is_missing = "features" in measure.options and measure.features is None
     return measure.using(features=features) if is_missing else measure
 

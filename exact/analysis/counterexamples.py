@@ -90,7 +90,7 @@ def search(
     chance = as_fraction(prior, "the prior")
     if fault == "oversearch" and chance != EQUAL_PRIOR:
         raise InputError("oversearch does not depend on a prior")
-    symbolic = not chosen.uses_theta or (chosen is LIKELIHOOD and not common)
+    symbolic = not chosen.uses_theta or (chosen == LIKELIHOOD and not common)
     every_pr = pr is None and symbolic and fault != "oversearch"
     hunt = _Hunt(chosen, fault, None if every_pr else _strengths(pr), common, chance)
     found = None

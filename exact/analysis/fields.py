@@ -79,7 +79,7 @@ class Field:
         models = first.truth, *(each.rival for each in self.experiments)
         strengths = {None if m.pr is None else max(m.pr, 1 - m.pr) for m in models}
         alike = len(strengths) == 1 and None not in strengths
-        return first.measure is LIKELIHOOD and alike and not first.shared
+        return first.measure == LIKELIHOOD and alike and not first.shared
 
     @job()
     def standings(self, exact_ws: Sequence[int] = (), ball_bits: Sequence[int] = ()) -> Standings:

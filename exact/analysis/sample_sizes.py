@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
+from functools import partial
 from typing import NamedTuple
 
 from exact.analysis.chances import Chance, chance, reaches
@@ -50,7 +50,7 @@ class LeastRows(Reportable):
         return Report(
             f"Least N with S(W) ≥ {readable(self.target)} by {self.title}",
             ("W", "least N", "S(W)"),
-            [row if row.n else (row.w, f"none up to {self.max_n}", None) for row in self.rows],
+            [row if row.n else (row.w, f"none up to {self.max_n}", "") for row in self.rows],
             [f"More rows {later}. Method: {self.method}."],
         )
 
@@ -84,33 +84,32 @@ def least_rows(
     monotone = field.picks_by_posterior
     usual = _MOST_ROWS_BISECTED if monotone else _MOST_ROWS_SCANNED
     most = as_integer(usual if max_n is None else max_n, "the largest N", 1, MAX_ROWS)
-
-    @cache
-    def reached(n: int) -> set[int]:
-        standings = field.with_rows(n).standings()
-        return {each for each in ws if reaches(standings, each, goal)}
-
-    rows = []
-    for each in ws:
-        n = (_bisected if monotone else _scanned)(reached, each, most)
-        s = None if n is None else chance(field.with_rows(n).standings(), each, wanted)
-        rows.append(LeastRow(each, n, s))
-    return LeastRows(field.setting, goal, most, monotone, tuple(rows))
+    first_enough = _bisected if monotone else _scanned
+    found = {each: LeastRow(each, None, None) for each in ws}
+    n: int | None = 1
+    for each in sorted(found):  # S falls with W, so the search goes on from where it was.
+        if n and (n := first_enough(partial(_is_enough, field, each, goal), n, most)):
+            found[each] = LeastRow(each, n, chance(field.with_rows(n).standings(), each, wanted))
+    return LeastRows(field.setting, goal, most, monotone, tuple(found[each] for each in ws))
 
 
-def _bisected(reached: Callable[[int], set[int]], w: int, most: int) -> int | None:
-    short, enough = 0, 1
-    while w not in reached(enough):
+def _is_enough(field: Field, w: int, target: Fraction, n: int) -> bool:
+    return reaches(field.with_rows(n).standings(), w, target)
+
+
+def _bisected(is_enough: Callable[[int], bool], least: int, most: int) -> int | None:
+    short, enough = least - 1, least
+    while not is_enough(enough):
         if enough == most:
             return None
         short, enough = enough, min(2 * enough, most)
-    return bisect_left(range(enough), True, short + 1, key=lambda n: w in reached(n))
+    return bisect_left(range(enough), True, short + 1, key=is_enough)
 
 
-def _scanned(reached: Callable[[int], set[int]], w: int, most: int) -> int | None:
-    for n in track(range(1, most + 1), "values of N"):
+def _scanned(is_enough: Callable[[int], bool], least: int, most: int) -> int | None:
+    for n in track(range(least, most + 1), "values of N"):
         try:
-            if w in reached(n):
+            if is_enough(n):
                 return n
         except BudgetError as error:
             raise BudgetError(f"no N below {n} reaches the target, and then {error}") from None

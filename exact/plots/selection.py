@@ -50,6 +50,10 @@ def _least_rows(least: LeastRows) -> Figure:
     axes = figure.add_subplot()
     rows = sorted(least.rows, key=lambda row: row.w)
     axes.plot([math.log10(row.w) for row in rows], [row.n or math.nan for row in rows], marker="o")
+    if missed := [math.log10(row.w) for row in rows if row.n is None]:
+        label = f"not reached by N = {least.max_n}"
+        axes.plot(missed, [least.max_n] * len(missed), "^", label=label)
+        axes.legend()
     axes.yaxis.set_major_locator(MaxNLocator(integer=True))
     axes.set(xlabel=_LOG_W, ylabel=f"least N with S(W) ≥ {readable(least.target)}")
     axes.set_title(_wrapped(least.title, 75))

@@ -48,12 +48,6 @@ def accuracy(name, pairs, penalty):
     return sum((a + b + picks[scores] * (a - b)) / 2 for scores, (a, b) in pairs.items())
 
 
-def inside(penalty, allowed):
-    lower, upper = allowed
-    above = lower == -math.inf or lower < penalty
-    return lower == upper == penalty or (above and (upper == math.inf or penalty < upper))
-
-
 @settings(max_examples=80)
 @given(st.sampled_from(cases.NAMES), cases.models(), cases.models(), PRIORS, st.data())
 def test_every_figure_equals_a_trial_of_every_penalty(name, first, second, prior, data):
@@ -70,11 +64,9 @@ def test_every_figure_equals_a_trial_of_every_penalty(name, first, second, prior
     assert found.penalized == max(accuracy(name, pairs, t) for t in trials)
     assert found.best_rule == sum(map(max, pairs.values()))
     for t in trials:
-        assert (accuracy(name, pairs, t) == found.penalized) == any(
-            inside(t, b) for b in found.best
-        )
+        assert (accuracy(name, pairs, t) == found.penalized) == any(b.allows(t) for b in found.best)
         wrong = {s for s, (a, b) in pairs.items() if pick(name, s, t) != (a > b) - (a < b)}
-        assert (not wrong) == (found.coherent is not None and inside(t, found.coherent))
+        assert (not wrong) == (found.coherent is not None and found.coherent.allows(t))
         assert found.coherent or wrong & set(found.obstacle)
     others = {
         each: slow_pairs(each, first, second, n, shared, prior) for each in ("bic", "likelihood")

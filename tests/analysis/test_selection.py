@@ -125,6 +125,14 @@ def test_least_rows_when_more_rows_do_harm():
         assert least_rows("bic", model(1), model(2), 2, target).rows[0].n == first
 
 
+@pytest.mark.parametrize("name", ["likelihood", "xer"])
+def test_several_w_give_what_each_gives_alone(name):
+    ws, setting = [9, 2, 10**6, 3, 2], (name, model(1), model(2))
+    alone = [least_rows(*setting, w, "0.7", max_n=25).rows[0] for w in ws]
+    assert list(least_rows(*setting, ws, "0.7", max_n=25).rows) == alone
+    assert alone[2].n is None and alone[1].n < alone[0].n
+
+
 def test_a_target_that_is_met_exactly_or_never():
     flat = model(1, "1/2")
     assert least_rows("likelihood", flat, flat, 10**9, "1e-9").rows[0].n == 1

@@ -39,7 +39,12 @@ def test_search_with_a_users_measure(cli, tmp_path):
     ours = cli("search --json -m", f"{tmp_path / 'mine.py'}:minority").json
     assert ours["found"]
     assert ours == cli("search --json -m er").json
-    assert cli("search -m likelihood --max-n 2 --json").json["smallest"] is None
+
+
+def test_a_search_that_finds_nothing(cli):
+    result = cli("search -m likelihood --max-n 2 --json").json
+    assert result["smallest"] is None
+    assert "every pr" in result["method"]
 
 
 @pytest.mark.parametrize(

@@ -32,6 +32,7 @@ def test_a_value_too_small_for_a_fraction_is_still_a_decimal_string(cli):
 
 def test_a_target(cli):
     run = cli("select -m likelihood --truth 1 --rival 1 --pr 1 -w 2 --target 7/8 --json")
+    assert run.json["monotone"]
     # The rival ties with chance 2^−N.
     assert run.json["rows"] == [{"w": "2", "n": 2, "s": {"exact": "7/8", "approx": "0.875"}}]
 
