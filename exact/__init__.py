@@ -6,11 +6,12 @@
 17.008012
 """
 
-import importlib
 from typing import TYPE_CHECKING, Any
 
+from exact.lazy import exported
+
 if TYPE_CHECKING:
-    from exact import measures
+    from exact import classifiers, measures, oracle, sampling
     from exact.analysis.comparisons import compare
     from exact.analysis.corrections import penalties
     from exact.analysis.counterexamples import search
@@ -24,7 +25,9 @@ if TYPE_CHECKING:
     from exact.budget import limits
     from exact.enumeration.patterns import patterns
     from exact.errors import BudgetError, ExactError, InputError
+    from exact.grids import sweep
     from exact.models import Model
+    from exact.oracle.scoring import score
     from exact.plots import plot
 
 # Each name is imported on first use, so that the command line starts quickly.
@@ -33,18 +36,24 @@ _HOMES = {
     "ExactError": "errors",
     "InputError": "errors",
     "Model": "models",
+    "classifiers": None,
     "compare": "analysis.comparisons",
     "distribution": "analysis.distributions",
     "joint": "analysis.joints",
     "least_rows": "analysis.sample_sizes",
     "limits": "budget",
+    "measures": None,
+    "oracle": None,
     "oversearch": "analysis.oversearching",
     "patterns": "enumeration.patterns",
     "penalties": "analysis.corrections",
     "plot": "plots",
+    "sampling": None,
+    "score": "oracle.scoring",
     "search": "analysis.counterexamples",
     "select": "analysis.selection",
     "selection_curves": "analysis.selection_panels",
+    "sweep": "grids",
     "thresholds": "analysis.pr_thresholds",
 }
 
@@ -53,29 +62,30 @@ __all__ = [
     "ExactError",
     "InputError",
     "Model",
+    "classifiers",
     "compare",
     "distribution",
     "joint",
     "least_rows",
     "limits",
     "measures",
+    "oracle",
     "oversearch",
     "patterns",
     "penalties",
     "plot",
+    "sampling",
+    "score",
     "search",
     "select",
     "selection_curves",
+    "sweep",
     "thresholds",
 ]
 
 
 def __getattr__(name: str) -> Any:
-    if name not in __all__:
-        raise AttributeError(f"module 'exact' has no attribute {name!r}")
-    if name not in _HOMES:
-        return importlib.import_module(f"exact.{name}")
-    return getattr(importlib.import_module(f"exact.{_HOMES[name]}"), name)
+    return exported(__name__, _HOMES, name)
 
 
 def __dir__() -> list[str]:

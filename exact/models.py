@@ -100,7 +100,8 @@ class Model:
 
     def __str__(self) -> str:
         if self.pr is not None:
-            return f"k = {self.k}, pr = {_text(self.pr)}"
+            strength = _text(self.pr)
+            return f"k = {self.k}" if strength == "pr" else f"k = {self.k}, pr = {strength}"
         return f"θ = ({', '.join(map(_text, self._listed))})"
 
     def __repr__(self) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import combinations, pairwise
 
-from exact import Model, compare, oversearch, penalties, search, select, thresholds
+from exact import Model, compare, measures, oversearch, penalties, search, select, thresholds
 from exact.analysis.oversearching import Oversearch
 from exact.values import ln
 from proofs.checking.claims import claim
@@ -37,7 +37,7 @@ def _exact_chances(truth: Model, rivals: tuple[Model, ...], n: int, most: int) -
     ours=True,
 )
 def no_penalty_is_coherent(n: int, k2: int, pr: Fraction) -> Iterator[Obligation]:
-    for_first, for_second = penalties("er", _model(1, pr), _model(k2, pr), n, against=()).obstacle
+    for_first, for_second = penalties("er", _model(1, pr), _model(k2, pr), n, beside=()).obstacle
     high, low = (pair("er", n, 1, k2, pr).odds(*scores) for scores in (for_first, for_second))
     gaps = [first - second for first, second in (for_first, for_second)]
     yield Equal("the odds at one pair are at least 1, at the other at most", high >= 1 >= low, True)
@@ -56,7 +56,7 @@ def no_penalty_is_coherent(n: int, k2: int, pr: Fraction) -> Iterator[Obligation
 )
 def criteria_overshoot(pr: Fraction) -> Iterator[Obligation]:
     models, extra_cells = (_model(1, pr), _model(3, pr)), 2**3 - 2**1
-    largest = penalties("ll", *models, 10, against=()).best[-1].upper
+    largest = penalties("ll", *models, 10, beside=()).best[-1].upper
     yield Less("twice the best penalty < AIC's", 2 * largest, extra_cells)
     yield Less("and < BIC's", 2 * largest, ln(10) * extra_cells / 2)
     by_error = penalties("er", *models, 10)
@@ -196,6 +196,26 @@ def nested_rivals_oversearch(n: int, pr: Fraction) -> Obligation:
     ours=True,
 )
 def prior_odds_are_a_penalty(n: int, shared: int, prior: Fraction) -> Obligation:
-    found = penalties("likelihood", UNLIKE[1], UNLIKE[2], n, shared=shared, prior=prior, against=())
+    found = penalties("likelihood", UNLIKE[1], UNLIKE[2], n, shared=shared, prior=prior, beside=())
     penalty, allowed = ln(prior / (1 - prior)), found.coherent
     return Equal("it is a coherent penalty", allowed and allowed.allows(penalty), True)
+
+
+@claim(
+    "finding-atlas",
+    "With k = 1, k′ = 3, pr = 0.8 and N from 8 to 12, none of ER, XER, BD with vanishing α, BDeu "
+    "(α = 1/10, 1, 10), K2, MDL, AIC and BIC is coherent, and K2 has the least regret.",
+    over={"n": range(8, 13)},
+    reproduce="exact sweep -m er,xer,bd0,bdeu,k2,mdl,aic,bic --alpha 1/10,1,10 --features 1000 "
+    "-n {n} --models 1 3 --pr 4/5",
+    ours=True,
+)
+def k2_loses_least(n: int) -> Iterator[Obligation]:
+    priors = [measures.BDEU.using(alpha=alpha) for alpha in ("1/10", 1, 10)]
+    errors = [measures.ER, measures.XER]
+    criteria = [measures.MDL.using(features=1000), measures.AIC, measures.BIC]
+    least = compare(measures.K2, _model(1), _model(3), n).coherence().regret
+    yield Less("0 < K2's regret", 0, least)
+    for measure in (*errors, measures.BD0, *priors, *criteria):
+        regret = compare(measure, _model(1), _model(3), n).coherence().regret
+        yield Less(f"K2's regret < that of {measure}", least, regret)

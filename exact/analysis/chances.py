@@ -2,43 +2,29 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 from fractions import Fraction
-from typing import Literal, TypeAlias
+from typing import TypeAlias
 
 from flint import arb, ctx
 
 from exact.analysis.power_sums import PowerSum
 from exact.analysis.standings import Standings
-from exact.values import Enclosure, ball, ball_ends, exact_text, precisions, quotient, rounded_text
+from exact.values import (
+    Enclosure,
+    Tiny,
+    ball,
+    ball_ends,
+    exact_text,
+    precisions,
+    quotient,
+    rounded_text,
+)
 
 ALWAYS_EXACT = 100  # Up to this W.
 _TINY = Fraction(1, 10**1000)
 
 # Equal ends are the value itself. Otherwise the value lies strictly between them.
 Bounds: TypeAlias = tuple[Fraction, Fraction]
-
-
-@dataclass(frozen=True, repr=False)
-class Tiny:
-    """`mantissa`·10^`exponent`: a certified number too small for a Fraction to hold."""
-
-    mantissa: Enclosure
-    exponent: int
-
-    def text(self, digits: int, mode: Literal["even", "down", "up"] = "even") -> str:
-        """The number rounded to nearest, or a bound on it."""
-        known = self.mantissa
-        value = {"even": known.midpoint, "down": known.lower, "up": known.upper}[mode]
-        figures = rounded_text(value, min(digits, known.digits), mode)
-        carry = figures == "10"
-        return f"{'1' if carry else figures}e{exact_text(self.exponent + carry)}"
-
-    def __float__(self) -> float:
-        return 0.0
-
-    def __repr__(self) -> str:
-        return self.text(self.mantissa.digits)
 
 
 Chance: TypeAlias = Fraction | Enclosure | Tiny

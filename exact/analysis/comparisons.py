@@ -11,7 +11,7 @@ from exact.analysis.distributions import listing_cost
 from exact.analysis.lookups import Laws
 from exact.analysis.score_pairs import ScorePairs
 from exact.analysis.violations import find_violations, scanning_cost
-from exact.analysis.wording import footnote, heading, method_of
+from exact.analysis.wording import footnote, method_of
 from exact.budget import job
 from exact.enumeration.experiment import Afterwards, Experiment
 from exact.enumeration.weighing import Probability
@@ -83,7 +83,7 @@ class Comparison(Reportable):
     @property
     def title(self) -> str:
         prior = "" if self.prior == EQUAL_PRIOR else f"; first's prior {readable(self.prior)}"
-        return heading(self._experiment, ("first", "second")) + prior
+        return self._experiment.title("first", "second") + prior
 
     @job()
     def row(self, first: Number | LogSum, second: Number | LogSum) -> RatioRow:

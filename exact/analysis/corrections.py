@@ -10,10 +10,9 @@ from typing import NamedTuple
 
 from exact.analysis.advantages import Advantages, Pair, Penalty, Scores, ordering_cost
 from exact.analysis.comparisons import EQUAL_PRIOR, compare
-from exact.analysis.fields import Field
 from exact.analysis.lookups import Laws
+from exact.analysis.raw_chances import raw_chance
 from exact.analysis.score_pairs import ScorePairs
-from exact.analysis.standings import tie_and_worse, tied_spans
 from exact.analysis.violations import find_violations, scanning_cost
 from exact.budget import checkpoint, job
 from exact.enumeration.experiment import Experiment
@@ -114,13 +113,13 @@ def penalties(
     *,
     shared: Number = 0,
     prior: Number = EQUAL_PRIOR,
-    against: Iterable[Measure | str] = CRITERIA,
+    beside: Iterable[Measure | str] = CRITERIA,
     features: Number | None = None,
 ) -> Penalties:
     """The chance of picking the true one of two models, by the score and by its corrections.
 
     With a penalty t, the second model is picked when its score is better by more than t; a
-    product's logarithm is penalized. The measures in `against` are used as they are, MDL with
+    product's logarithm is penalized. The measures in `beside` are used as they are, MDL with
     the measure's `features` or those given, and else with just the two models' parents.
 
     >>> found = penalties("er", Model.symmetric(1, "4/5"), Model.symmetric(3, "4/5"), n=10)
@@ -136,7 +135,7 @@ def penalties(
     if features is None:
         features = pair.measure.features or max(1, first.k + second.k - experiment.shared)
     count = as_integer(features, "features", 1)
-    others = [_with_features(named(other), count) for other in against]
+    others = [_with_features(named(other), count) for other in beside]
     pairs = ScorePairs(*Laws(experiment, experiment.swapped()).whole(ordering_cost))
     advantages = Advantages.of(pairs, pair.measure, pair.prior)
     whole = 2 * pairs.posterior_scales(pair.prior)[2]
@@ -144,7 +143,7 @@ def penalties(
     # weights[i] is the chance with a penalty between groups i − 1 and i.
     steps = (2 * _lead(group) for group in advantages.groups)
     weights = list(accumulate(steps, initial=int((1 - pair.prior) * whole) + fixed))
-    raw = _raw_chance(experiment, pair.prior)
+    raw = raw_chance(experiment, pair.prior)
     return Penalties(
         pair.title,
         raw,
@@ -201,7 +200,7 @@ def _if_affordable(
     experiment: Experiment, prior: Fraction, best_rule: bool = False
 ) -> Fraction | None:
     try:
-        chance = _raw_chance(experiment, prior)
+        chance = raw_chance(experiment, prior)
         if best_rule:
             pairs = ScorePairs(*Laws(experiment, experiment.swapped()).whole(scanning_cost))
             chance += find_violations(pairs, experiment.measure.better, prior).regret
@@ -209,21 +208,3 @@ def _if_affordable(
         checkpoint()  # A forecast may refuse this row alone; a spent budget stops the whole job.
         return None
     return chance
-
-
-def _raw_chance(experiment: Experiment, prior: Fraction) -> Fraction:
-    return prior * _truth_wins(experiment) + (1 - prior) * _truth_wins(experiment.swapped())
-
-
-def _truth_wins(experiment: Experiment) -> Fraction:
-    """S(2). With shared parents the joint law is the quicker way to it."""
-    measure = experiment.measure
-    if not experiment.shared:
-        return Field((experiment,), (Fraction(1),)).standings([2]).exact(2)
-    (law,) = Laws(experiment).whole(scanning_cost)
-    doubled, columns = 0, range(len(law.rival_levels))
-    for row, span in enumerate(tied_spans(law.truth_levels, law.rival_levels)):
-        checkpoint()
-        ((tie, worse),) = tie_and_worse([span], law.block([row], columns).entries(), measure.better)
-        doubled += int(tie + 2 * worse)
-    return quotient(doubled, 2 * law.denominator)

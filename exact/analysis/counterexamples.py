@@ -11,12 +11,12 @@ from exact.analysis.fields import Field
 from exact.analysis.oversearching import trends
 from exact.analysis.signs import STRENGTHS, Interval, pieces
 from exact.budget import job
-from exact.enumeration.experiment import MAX_ROWS
 from exact.errors import BudgetError, InputError, quoted
 from exact.io.report import Report, Reportable, readable
 from exact.measures import LIKELIHOOD, Measure, named
 from exact.models import MAX_PARENTS, Model
 from exact.progress import track
+from exact.setups import MAX_ROWS
 from exact.values import Number, Value, as_fraction, as_integer, as_probability
 
 FAULTS = ("incoherence", "reversal", "oversearch")

@@ -7,12 +7,13 @@ from fractions import Fraction
 from exact.analysis.shared_standings import shared_standings
 from exact.analysis.standings import Standings, exact_cost, standings_of
 from exact.budget import Cost, job
-from exact.enumeration.experiment import EVERY_SCORE, MAX_ROWS, Experiment, require_budget
+from exact.enumeration.experiment import EVERY_SCORE, Experiment, require_budget
 from exact.enumeration.hit_counts import has_closed_form
 from exact.enumeration.tables import TableQuestion
 from exact.errors import InputError
 from exact.measures import LIKELIHOOD, Measure
 from exact.models import Model
+from exact.setups import MAX_ROWS
 from exact.values import Number, as_fraction, as_integer, exact_text
 
 

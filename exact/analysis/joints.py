@@ -11,7 +11,7 @@ from flint import fmpz_mat
 
 from exact.analysis.distributions import Distribution, listing_cost, rival_marginal, truth_marginal
 from exact.analysis.lookups import Laws, row_blocks
-from exact.analysis.wording import footnote, heading, method_of
+from exact.analysis.wording import footnote, method_of
 from exact.budget import Cost, job
 from exact.enumeration.experiment import Experiment
 from exact.enumeration.laws import Law
@@ -40,7 +40,7 @@ class Joint(Reportable):
 
     @property
     def title(self) -> str:
-        return heading(self._experiment, ("truth", "rival"))
+        return self._experiment.title("truth", "rival")
 
     @job()
     def probability(self, truth: Number | LogSum, rival: Number | LogSum) -> Probability:

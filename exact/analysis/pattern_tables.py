@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from exact.budget import Cost, job
-from exact.enumeration.experiment import MAX_ROWS
 from exact.enumeration.patterns import Pattern, patterns, require_pattern_budget
 from exact.errors import InputError, quoted
 from exact.io.report import Report, Reportable, readable
 from exact.measures import Measure
 from exact.models import Model
 from exact.progress import track
+from exact.setups import MAX_ROWS
 from exact.values import LogSum, Number, Value, as_integer, find_level
 
 

@@ -11,12 +11,12 @@ from exact.analysis.chances import Chance, chance, reaches
 from exact.analysis.fields import Field
 from exact.analysis.selection import as_model_counts, method_of_chances
 from exact.budget import job
-from exact.enumeration.experiment import MAX_ROWS
 from exact.errors import BudgetError
 from exact.io.report import Report, Reportable, readable
 from exact.measures import Measure
 from exact.models import Model
 from exact.progress import track
+from exact.setups import MAX_ROWS
 from exact.values import DEFAULT_DIGITS, MAX_PRINTED_DIGITS, Number, as_integer, as_probability
 
 _MOST_ROWS_BISECTED, _MOST_ROWS_SCANNED = 10_000, 60

@@ -1,7 +1,6 @@
 """The weights of every score pair of two models, under each of them as the truth."""
 
 import math
-from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -10,6 +9,7 @@ from functools import cached_property
 from flint import fmpz_mat
 
 from exact.analysis.lookups import row_blocks
+from exact.budget import checkpoint
 from exact.enumeration.laws import Law
 from exact.enumeration.weighing import Probability, Weight
 from exact.values import Value
@@ -67,17 +67,24 @@ class ScorePairs:
     @cached_property
     def ties(self) -> list[range]:
         """For each row, the columns of equal score: lower scores come before, higher after."""
-        ties, scores, start = [], self.second.scores, 0
-        for score in self.first.scores:
-            start = bisect_left(scores, score, start)
-            ties.append(range(start, start + (start < len(scores) and scores[start] == score)))
-        return ties
+        return tied_spans(self.first.scores, self.second.scores)
 
     def chance_when_true(self, model: int, level: int) -> Probability:
         """The chance that model 0 or 1 scores its `level`-th score when it is true."""
         law, levels = (self.backward, self.second) if model else (self.forward, self.first)
         index = levels.as_truth[level]
         return law.probability(0 if index is None else law.truth_weights[index])
+
+
+def tied_spans(ours: Sequence[Value], theirs: Sequence[Value]) -> list[range]:
+    """For each of our ascending levels, the indices of theirs that equal it: one or none."""
+    spans, start = [], 0
+    for level in ours:
+        checkpoint()
+        while start < len(theirs) and theirs[start] < level:
+            start += 1
+        spans.append(range(start, start + (start < len(theirs) and theirs[start] == level)))
+    return spans
 
 
 def _at(indices: Sequence[int | None], positions: Sequence[int]) -> list[int | None]:

@@ -5,7 +5,6 @@ worse with chance b, the truth is picked among W models with chance ((a + b)^W â
 """
 
 import math
-from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -17,12 +16,13 @@ from typing import TypeAlias
 from flint import arb, fmpq, fmpz
 
 from exact.analysis.power_sums import PowerSum, log_ratio
+from exact.analysis.score_pairs import tied_spans
 from exact.budget import Cost, checkpoint
 from exact.enumeration.tables import ScoreTable
 from exact.measures import LOWER
 from exact.measures.definition import Better
 from exact.progress import track
-from exact.values import Value, quotient
+from exact.values import quotient
 
 # The truth's weight, by a rival's weights of (tying, doing worse).
 Weights: TypeAlias = dict[tuple[fmpz, fmpz], fmpz]
@@ -112,26 +112,14 @@ def standings_of(
 
 
 def tie_and_worse(
-    spans: Sequence[tuple[int, int]], weights: Sequence[fmpz], better: Better
+    spans: Sequence[range], weights: Sequence[fmpz], better: Better
 ) -> list[tuple[fmpz, fmpz]]:
     """(tying, doing worse) for each span of tied levels, given a rival's weight at each level."""
     below = [fmpz(0), *accumulate(weights)]
     return [
         (below[stop] - below[start], below[-1] - below[stop] if better is LOWER else below[start])
-        for start, stop in spans
+        for start, stop in ((span.start, span.stop) for span in spans)
     ]
-
-
-def tied_spans(ours: Sequence[Value], theirs: Sequence[Value]) -> list[tuple[int, int]]:
-    """For each of our ascending levels, the slice of theirs that equals it."""
-    if ours == theirs:
-        return [(index, index + 1) for index in range(len(ours))]
-    spans, start = [], 0
-    for level in ours:
-        checkpoint()
-        start = bisect_left(theirs, level, start)
-        spans.append((start, bisect_right(theirs, level, start, min(start + 1, len(theirs)))))
-    return spans
 
 
 def _side(

@@ -23,16 +23,6 @@ def truth_and_rivals(command: options.Command) -> options.Command:
 space = click.option("-q", "--space", "q", metavar="Q", help="The number of models in the space.")
 
 
-def chance_json(value: object, digits: int) -> Any:
-    """`value` for a JSON document, which knows every kind of number but a Tiny."""
-    from exact.analysis.chances import Tiny
-
-    if not isinstance(value, Tiny):
-        return value
-    lower, upper = value.text(digits, "down"), value.text(digits, "up")
-    return {"exact": None, "approx": value.text(digits), "lower": lower, "upper": upper}
-
-
 def count_json(count: int | None) -> str | None:
     """An integer as text, since JSON readers round large ones."""
     from exact.values import exact_text

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
 from typing import TypeAlias
 
@@ -20,10 +19,8 @@ from exact.enumeration.laws import FactoredLaw, Law
 from exact.enumeration.shared_parents import shared_law
 from exact.enumeration.tables import TableQuestion, score_table
 from exact.enumeration.weighing import Weighing
-from exact.errors import InputError
-from exact.measures import Measure, named
-from exact.models import Model, as_shared
-from exact.values import Number, Value, as_integer
+from exact.setups import Setup
+from exact.values import Value
 
 # The worst scores of interest, the truth's and the rival's; None for all of them.
 Worst: TypeAlias = tuple[Value | None, Value | None]
@@ -31,34 +28,11 @@ Worst: TypeAlias = tuple[Value | None, Value | None]
 Afterwards: TypeAlias = Callable[[float, float, float], Cost]
 
 EVERY_SCORE: Worst = (None, None)
-MAX_ROWS = 10**12
 _SAMPLE_INSTEAD = "or estimate it with exact sample"
 
 
-@dataclass(frozen=True)
-class Experiment:
-    """`truth` generates n rows, and both it and `rival` are scored on them."""
-
-    measure: Measure
-    truth: Model
-    rival: Model
-    n: int
-    shared: int = 0
-
-    @staticmethod
-    def of(
-        measure: Measure | str, truth: Model, rival: Model, n: Number, shared: Number = 0
-    ) -> "Experiment":
-        """The experiment for a user's arguments, checked."""
-        if not isinstance(truth, Model) or not isinstance(rival, Model):
-            raise InputError("a model must be a Model, such as Model.symmetric(3, '4/5')")
-        chosen, rows = named(measure), as_integer(n, "N", 1, MAX_ROWS)
-        for model in (truth, rival):
-            chosen.of_model(chosen.binary_context(model.k, rows))  # Names a missing option now.
-        return Experiment(chosen, truth, rival, rows, as_shared(shared, truth, rival))
-
-    def swapped(self) -> "Experiment":
-        return Experiment(self.measure, self.rival, self.truth, self.n, self.shared)
+class Experiment(Setup):
+    """A setup as the engine answers it."""
 
     def law(self, worst: Worst = EVERY_SCORE) -> Law:
         """The joint law, perhaps without levels worse than `worst`. Call `require_budget` first."""

@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 from exact.budget import Cost, checkpoint, require_size
 from exact.enumeration.coding import scored_groups
-from exact.enumeration.experiment import MAX_ROWS
 from exact.enumeration.pattern_counts import pattern_count
 from exact.enumeration.weighing import Probability
 from exact.measures import Measure, named
 from exact.measures.definition import multiplied_out
 from exact.models import Groups, Model, Theta
+from exact.setups import MAX_ROWS
 from exact.values import Number, Value, as_integer
 
 

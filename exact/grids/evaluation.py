@@ -6,10 +6,10 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from exact.analysis.selection import select
+from exact.analysis.raw_chances import raw_chance
+from exact.enumeration.experiment import Experiment
 from exact.grids.points import Setting
 from exact.measures import Measure
-from exact.models import Model
 from exact.sweeps.tasks import Outcome, Status
 from exact.values import Value, as_fraction, as_value, exact_text
 
@@ -48,9 +48,8 @@ class PointResult:
 def evaluate(measure: Measure, setting: Setting) -> dict[str, Any]:
     """The point's values, as they are stored."""
     verdict = setting.comparison(measure).coherence()
-    first_wins = _chance_of_winning(measure, setting.first, setting.second, setting)
-    second_wins = _chance_of_winning(measure, setting.second, setting.first, setting)
-    p_correct = setting.prior * first_wins + (1 - setting.prior) * second_wins
+    experiment = Experiment.of(measure, setting.first, setting.second, setting.n, setting.shared)
+    p_correct = raw_chance(experiment, setting.prior)
     witness = None
     if row := verdict.witness:
         odds = exact_text(row.odds) if isinstance(row.odds, Fraction) else "inf"
@@ -74,9 +73,3 @@ def point_result(measure: Measure, setting: Setting, outcome: Outcome) -> PointR
         witness = Witness((first, second), odds)
     regret, p_correct = (as_fraction(outcome.value[name], name) for name in ("regret", "p_correct"))
     return point(witness is None, witness, regret, p_correct, p_correct + regret)
-
-
-def _chance_of_winning(measure: Measure, truth: Model, rival: Model, setting: Setting) -> Fraction:
-    chance = select(measure, truth, rival, setting.n, w=2, shared=setting.shared).rows[0].s
-    assert isinstance(chance, Fraction)
-    return chance

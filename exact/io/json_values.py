@@ -12,6 +12,7 @@ from exact.values import (
     Estimate,
     LogSum,
     Quantity,
+    Tiny,
     approximate_text,
     exact_text,
     rounded_text,
@@ -27,8 +28,8 @@ def value_json(quantity: Quantity, digits: int = DEFAULT_DIGITS) -> dict[str, st
     if isinstance(quantity, LogSum):
         return dict(_logarithmic_json(quantity, digits))
     approx = approximate_text(quantity, digits)
-    if isinstance(quantity, Enclosure | Estimate):
-        lower, upper = _bound(quantity.lower, digits, "down"), _bound(quantity.upper, digits, "up")
+    if isinstance(quantity, Enclosure | Estimate | Tiny):
+        lower, upper = _bound(quantity, digits, "down"), _bound(quantity, digits, "up")
         return {"exact": None, "approx": approx, "lower": lower, "upper": upper}
     if isinstance(quantity, float):
         return {"exact": approx if math.isinf(quantity) else None, "approx": approx}
@@ -47,7 +48,7 @@ def json_text(document: object, digits: int = DEFAULT_DIGITS, indent: int | None
             return {key: encoded(value) for key, value in item.items()}
         if isinstance(item, list | tuple):
             return [encoded(value) for value in item]
-        if isinstance(item, LogSum | Enclosure | Estimate | Fraction):
+        if isinstance(item, LogSum | Enclosure | Tiny | Estimate | Fraction):
             if id(item) not in seen:
                 seen[id(item)] = value_json(item, digits)
             return seen[id(item)]
@@ -63,7 +64,10 @@ def _logarithmic_json(value: LogSum, digits: int) -> dict[str, str]:
     return {"exact": exact_text(value), "approx": approximate_text(value, digits)}
 
 
-def _bound(end: Fraction | float, digits: int, outward: Literal["down", "up"]) -> str:
+def _bound(known: Enclosure | Estimate | Tiny, digits: int, outward: Literal["down", "up"]) -> str:
+    if isinstance(known, Tiny):
+        return known.text(digits, outward)
+    end = known.lower if outward == "down" else known.upper
     if isinstance(end, float) and math.isinf(end):
         return str(end)
     return rounded_text(Fraction(end), digits, outward)

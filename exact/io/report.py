@@ -9,12 +9,20 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from exact.io.json_values import value_json
-from exact.values import DEFAULT_DIGITS, Enclosure, Estimate, LogSum, approximate_text, exact_text
+from exact.values import (
+    DEFAULT_DIGITS,
+    Enclosure,
+    Estimate,
+    LogSum,
+    Tiny,
+    approximate_text,
+    exact_text,
+)
 
 READABLE_DIGITS = 11
 _LONGEST_FRACTION = 11
 _PREVIEW_ROWS = 40
-_EXACT_KINDS = (Fraction, LogSum, Enclosure)
+_EXACT_KINDS = (Fraction, LogSum, Enclosure, Tiny)
 
 
 @dataclass(frozen=True)
@@ -112,7 +120,7 @@ def readable(entry: object, digits: int | None = None) -> str:
         return f"{value['approx']} [{value['lower']}, {value['upper']}]"
     if isinstance(entry, LogSum):
         return str(value_json(entry, digits or READABLE_DIGITS)["approx"])
-    if isinstance(entry, Fraction | int | float | Enclosure):
+    if isinstance(entry, Fraction | int | float | Enclosure | Tiny):
         return approximate_text(entry, digits or READABLE_DIGITS)
     return printable(str(entry))
 
@@ -137,7 +145,7 @@ def _csv_fields(entry: object, digits: int) -> tuple[str, str]:
     if isinstance(entry, int):
         text = str(entry).lower() if isinstance(entry, bool) else exact_text(entry)
         return text, text
-    if isinstance(entry, Fraction | LogSum | Enclosure | Estimate | float):
+    if isinstance(entry, Fraction | LogSum | Enclosure | Tiny | Estimate | float):
         value = value_json(entry, digits)
         return value["exact"] or "", value["approx"] or ""
     text = str(entry)

@@ -28,7 +28,7 @@ def normalizer(states: int, rows: int) -> Factored:
     require(Cost(bits * _SECONDS_PER_BIT, bits), "the NML normalizer", "use fewer parents")
     _, denominator, later_terms = _split(states, rows, 0, rows)
     # The denominator is n!·n^n, and n^n alone makes every term whole.
-    whole = (denominator + later_terms) // fmpz.fac_ui(rows)
+    whole = (denominator + later_terms) // fmpz(1).rising(rows)
     return _without_shared_primes(whole, rows) / power(rows, rows)
 
 

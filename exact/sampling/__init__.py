@@ -4,8 +4,9 @@ The sampler shares the measures' definitions with the engine and nothing else, s
 other. Validation and planning take their exact values from the engine.
 """
 
-import importlib
 from typing import TYPE_CHECKING, Any
+
+from exact.lazy import exported
 
 if TYPE_CHECKING:
     from exact.sampling.contests import sample_selection
@@ -45,9 +46,7 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)
+    return exported(__name__, _HOMES, name)
 
 
 def __dir__() -> list[str]:

@@ -4,6 +4,7 @@ Each chunk has its own random stream, fixed by the seed and the chunk's number, 
 in any order. So the result does not depend on who ran which chunk.
 """
 
+import os
 import time
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
@@ -118,7 +119,9 @@ def _on_processes(
 ) -> Iterator[Counter[Outcome]]:
     import loky
 
-    pool = loky.ProcessPoolExecutor(workers, initializer=_ignore_interrupts)
+    from exact.workers import follow_parent
+
+    pool = loky.ProcessPoolExecutor(workers, initializer=follow_parent, initargs=(os.getpid(),))
     pending: set[Future[Counter[Outcome]]] = set()
     try:
         while chunks or pending:
@@ -132,10 +135,3 @@ def _on_processes(
         raise BudgetError("a worker died, perhaps out of memory; try --workers 1") from None
     finally:
         pool.shutdown(kill_workers=True)
-
-
-def _ignore_interrupts() -> None:
-    """Ctrl-C reaches every process of the terminal. Only the parent should answer it."""
-    import signal
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)

@@ -3,19 +3,17 @@
 import os
 import signal
 import sys
-import threading
-import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import contextmanager
 from multiprocessing import resource_tracker
 
 import loky
-import psutil
 
 from exact.budget import Limits
 from exact.sweeps.attempts import attempt
 from exact.sweeps.tasks import Outcome
+from exact.workers import follow_parent
 
 _SECONDS_BETWEEN_LOOKS = 0.2
 _ENVIRONMENT = {
@@ -40,7 +38,7 @@ class LocalExecutor:
     def start(self, worker: str, pickled: bytes, limits: Limits) -> None:
         if worker not in self._pools:
             self._pools[worker] = loky.ProcessPoolExecutor(
-                1, initializer=_follow_parent, initargs=(os.getpid(),), env=_ENVIRONMENT
+                1, initializer=follow_parent, initargs=(os.getpid(),), env=_ENVIRONMENT
             )
         try:
             with _interrupts_held():
@@ -81,15 +79,3 @@ def _interrupts_held() -> Iterator[None]:
         yield
     finally:
         signal.pthread_sigmask(signal.SIG_SETMASK, previous)
-
-
-def _follow_parent(parent: int) -> None:
-    """Leave Ctrl-C to the parent, and end with it even if it is killed outright."""
-
-    def watch() -> None:
-        while os.getppid() == parent and psutil.pid_exists(parent):
-            time.sleep(_SECONDS_BETWEEN_LOOKS)
-        os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()

@@ -1,7 +1,7 @@
 """Exact numbers: rationals, sums of logarithms, factored products and enclosures."""
 
 from exact.values.balls import ball_ends, precisions
-from exact.values.enclosure import Enclosure, Estimate, certify
+from exact.values.enclosure import Enclosure, Estimate, Tiny, certify
 from exact.values.factored import Factored, factored_product, ln, log2, power, rising
 from exact.values.logsum import LogSum, Value, ball, exact_sum
 from exact.values.matching import find_level, score_window
@@ -25,6 +25,7 @@ __all__ = [
     "LogSum",
     "Number",
     "Quantity",
+    "Tiny",
     "Value",
     "approximate_text",
     "as_fraction",

@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Literal
 
 from flint import arb, ctx
 
 from exact.values.balls import ball_ends, precisions
+from exact.values.rational import integer_text
 from exact.values.rounding import DEFAULT_DIGITS, rounded_text
 
 
@@ -28,6 +30,28 @@ class Enclosure:
     def __repr__(self) -> str:
         lower = rounded_text(self.lower, self.digits, "down")
         return f"Enclosure[{lower}, {rounded_text(self.upper, self.digits, 'up')}]"
+
+
+@dataclass(frozen=True, repr=False)
+class Tiny:
+    """`mantissa`·10^`exponent`: a certified number too small for a Fraction to hold."""
+
+    mantissa: Enclosure
+    exponent: int
+
+    def text(self, digits: int, mode: Literal["even", "down", "up"] = "even") -> str:
+        """The number rounded to nearest, or a bound on it."""
+        known = self.mantissa
+        value = {"even": known.midpoint, "down": known.lower, "up": known.upper}[mode]
+        figures = rounded_text(value, min(digits, known.digits), mode)
+        carry = figures == "10"
+        return f"{'1' if carry else figures}e{integer_text(self.exponent + carry)}"
+
+    def __float__(self) -> float:
+        return 0.0
+
+    def __repr__(self) -> str:
+        return self.text(self.mantissa.digits)
 
 
 @dataclass(frozen=True)

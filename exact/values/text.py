@@ -6,12 +6,12 @@ from fractions import Fraction
 from typing import TypeAlias
 
 from exact.errors import InputError, quoted
-from exact.values.enclosure import Enclosure, Estimate, certify
+from exact.values.enclosure import Enclosure, Estimate, Tiny, certify
 from exact.values.logsum import Logarithm, LogSum, Term, Value, ball, log_sum
 from exact.values.rational import Number, as_fraction, as_integer, fraction_text
 from exact.values.rounding import DEFAULT_DIGITS, rounded_text
 
-Quantity: TypeAlias = Fraction | int | float | LogSum | Enclosure | Estimate
+Quantity: TypeAlias = Fraction | int | float | LogSum | Enclosure | Tiny | Estimate
 
 _BEFORE_SIGN = re.compile(r"(?<=[^e^*])(?=[+-])")
 _LOG_TERM = re.compile(r"([+-]?)(?:(.+)\*)?(ln|log2)\((\d+)\)", re.ASCII)
@@ -55,6 +55,8 @@ def approximate_text(quantity: Quantity, digits: int = DEFAULT_DIGITS) -> str:
         quantity = certify(lambda: ball(value), digits)
     if isinstance(quantity, Enclosure):
         return rounded_text(quantity.midpoint, min(digits, quantity.digits))
+    if isinstance(quantity, Tiny):
+        return quantity.text(digits)
     if isinstance(quantity, Estimate):
         quantity = quantity.value
     if isinstance(quantity, float):

@@ -7,7 +7,7 @@ import click
 from exact.cli import options
 from exact.cli.output import Output, output
 from exact.cli.running import budgeted
-from exact.cli.selection_options import chance_json, count_json, space, truth_and_rivals
+from exact.cli.selection_options import count_json, space, truth_and_rivals
 
 if TYPE_CHECKING:
     from exact.measures import Measure
@@ -48,7 +48,7 @@ def command(
             "start": count_json(start),
             "stop": count_json(stop),
             "trend": trend,
-            "gain": chance_json(gain, output.digits),
+            "gain": gain,
         }
         for start, stop, trend, gain in found.stretches
     ]

@@ -32,7 +32,7 @@ def _features_for_any_measure(command: options.Command) -> options.Command:
 @options.shared
 @options.prior
 @click.option(
-    "--against",
+    "--beside",
     default="aic,bic,mdl",
     metavar="NAME,...",
     help="Other measures to list, or '' for none [aic,bic,mdl].",
@@ -46,7 +46,7 @@ def command(
     models: tuple["Model", "Model"],
     shared: str,
     prior: str,
-    against: str,
+    beside: str,
     output: Output,
 ) -> None:
     """How often a score, and each correction of it, picks the true model.
@@ -63,9 +63,9 @@ def command(
 
     if "features" in measure.options:
         measure = measure.using(features=feature_count)
-    others = [load_measure(name) for name in against.split(",") if name.strip()]
+    others = [load_measure(name) for name in beside.split(",") if name.strip()]
     found = penalties(
-        measure, *models, n, shared=shared, prior=prior, against=others, features=feature_count
+        measure, *models, n, shared=shared, prior=prior, beside=others, features=feature_count
     )
     document = {
         "raw": found.raw,

@@ -7,7 +7,7 @@ import click
 from exact.cli import options
 from exact.cli.output import Output, output
 from exact.cli.running import budgeted
-from exact.cli.selection_options import chance_json, count_json, space, truth_and_rivals
+from exact.cli.selection_options import count_json, space, truth_and_rivals
 
 if TYPE_CHECKING:
     from exact.analysis.sample_sizes import LeastRows
@@ -90,8 +90,8 @@ def _show_selection(selection: "Selection", output: Output) -> None:
     rows = [
         {
             "w": count_json(row.w),
-            "s": chance_json(row.s, output.digits),
-            "p_select": chance_json(row.p_select, output.digits),
+            "s": row.s,
+            "p_select": row.p_select,
             "method": row.method,
         }
         for row in selection.rows
@@ -101,10 +101,7 @@ def _show_selection(selection: "Selection", output: Output) -> None:
 
 def _show_least_rows(least: "LeastRows", output: Output) -> None:
     document = {
-        "rows": [
-            {"w": count_json(w), "n": n, "s": chance_json(s, output.digits)}
-            for w, n, s in least.rows
-        ],
+        "rows": [{"w": count_json(w), "n": n, "s": s} for w, n, s in least.rows],
         "max_n": least.max_n,
         "monotone": least.monotone,
         "method": least.method,
