@@ -54,7 +54,7 @@ def test_every_figure_equals_a_trial_of_every_penalty(name, first, second, prior
     shared = data.draw(st.integers(0, min(first.k, second.k)))
     n = cases.rows_within_reach(first, second, shared, 600)
     found = penalties(
-        cases.measure(name), first, second, n, shared=shared, prior=prior, against=["bic"]
+        cases.measure(name), first, second, n, shared=shared, prior=prior, beside=["bic"]
     )
     pairs = slow_pairs(name, first, second, n, shared, prior)
     gaps = {advantage(name, *scores) for scores in pairs} - {None, math.inf, -math.inf}
@@ -81,7 +81,7 @@ def test_a_measure_for_which_a_lower_product_is_better():
         return 1 / measures.K2.of_cell(cell)
 
     models = Model.symmetric(1, 0.8), Model.symmetric(2, 0.8)
-    ours, usual = (penalties(measure, *models, 6, against=[]) for measure in (inverse, "k2"))
+    ours, usual = (penalties(measure, *models, 6, beside=[]) for measure in (inverse, "k2"))
     assert (ours.raw, ours.penalized, ours.best) == (usual.raw, usual.penalized, usual.best)
 
 
@@ -91,16 +91,14 @@ def test_advantages_closer_than_their_marks_are_still_told_apart():
         return Fraction(min(cell.counts), 10**50)
 
     models = Model.symmetric(1, 0.8), Model.symmetric(3, 0.8)
-    ours, usual = (penalties(measure, *models, 10, against=[]) for measure in (faint, "er"))
+    ours, usual = (penalties(measure, *models, 10, beside=[]) for measure in (faint, "er"))
     assert [end * 10**50 for end in ours.best[0]] == list(usual.best[0])
 
 
 @pytest.mark.parametrize("name", ["aic", "bic"])
 def test_a_criterion_past_the_budget_leaves_the_rest(name):
     with limits(seconds=20):
-        found = penalties(
-            "er", Model.symmetric(1, 0.8), Model.symmetric(6, 0.8), 70, against=[name]
-        )
+        found = penalties("er", Model.symmetric(1, 0.8), Model.symmetric(6, 0.8), 70, beside=[name])
     assert found.criteria == {name: None}
     assert found.raw < found.penalized < found.ceiling
     assert "past the budget" in repr(found)

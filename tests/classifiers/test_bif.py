@@ -106,7 +106,7 @@ def test_a_default_cannot_stand_for_a_vast_table():
 @pytest.mark.parametrize(
     "content",
     [
-        gzip.compress(PAIR.encode()),
+        gzip.compress(PAIR.encode(), mtime=0),
         PAIR.replace("\n", "\r\n").encode("utf-8-sig"),
         ("// caf\xe9\r" + PAIR.replace("\n", "\r")).encode("cp1252"),
         PAIR.encode("utf-16"),
@@ -121,9 +121,9 @@ def test_files_as_they_are_saved(tmp_path, content):
 @pytest.mark.parametrize(
     "content",
     [
-        gzip.compress(PAIR.encode())[:-20],
+        gzip.compress(PAIR.encode(), mtime=0)[:-20],
         b"\x1f\x8b" + bytes(30),
-        gzip.compress(b"\xff\0"),
+        gzip.compress(b"\xff\0", mtime=0),
         b"\0\1",
     ],
     ids=["cut-short", "false-gzip", "packed-binary", "binary"],

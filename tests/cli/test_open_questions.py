@@ -66,7 +66,7 @@ def test_pictures(cli, tmp_path, words):
     [
         ("oversearch -m er -n 4 --truth 1 --rival 2 --pr 4/5 -q 0", "Q must be"),
         ("penalties -m mdl -n 4 --models 1 2 --pr 4/5", "--features"),
-        ("penalties -m er -n 4 --models 1 2 --pr 4/5 --against nope", "unknown measure"),
+        ("penalties -m er -n 4 --models 1 2 --pr 4/5 --beside nope", "unknown measure"),
         ("penalties -m ml -n 90 --models 4 5 --pr 4/5", "would fit"),
         ("thresholds -m er -n 4 --models 0.9,0.1 0.8,0.3", "one symbol"),
         ("thresholds -m k2 -n 90 --models 4 5", "would fit"),
