@@ -211,7 +211,8 @@ def _rounding_note(misses: Sequence[Fraction]) -> tuple[str, ...]:
         return ()
     rows = "1 table row" if len(misses) == 1 else f"{len(misses)} table rows"
     largest = rounded_text(max(misses), 2, "up")
-    return (f"{rows} missed 1 by up to {largest}; each was divided by its sum.",)
+    each = "it" if len(misses) == 1 else "each"
+    return (f"{rows} missed 1 by up to {largest}; {each} was divided by its sum.",)
 
 
 def _shown(label: Label) -> str:

@@ -1,8 +1,9 @@
 """Where a command's result goes: the terminal, JSON, a CSV file, a picture."""
 
 import functools
+import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -76,6 +77,7 @@ def output(*, csv: bool = True, plot: bool = False) -> Callable[[Command], Comma
 
             asked = None if digits is None else as_integer(digits, "digits", 1, MAX_PRINTED_DIGITS)
             csv_path, plot_path = (writable(given.pop(name, None)) for name in ("csv", "plot"))
+            _keep_inputs([csv_path, plot_path], given.values())
             if plot_path and plot_path.suffix.lower() not in _PICTURE_SUFFIXES:
                 raise InputError("the --plot file must end in .png, .svg or .pdf")
             return command(output=Output(as_json, asked, csv_path, plot_path), **given)
@@ -93,6 +95,14 @@ def output(*, csv: bool = True, plot: bool = False) -> Callable[[Command], Comma
         return with_flags(run, *flags)
 
     return decorate
+
+
+def _keep_inputs(outputs: list[Path | None], arguments: Iterable[object]) -> None:
+    """Refuse to write over a file that another argument names."""
+    named = {os.path.realpath(each) for each in arguments if isinstance(each, str | Path)}
+    for path in outputs:
+        if path and path.is_file() and os.path.realpath(path) in named:
+            raise InputError(f"{quoted(path, 200)} is also an input; choose another output file")
 
 
 def writable(name: str | None) -> Path | None:

@@ -106,6 +106,20 @@ class Reportable:
         return self.report().html()
 
 
+def row_repr(row: object) -> str:
+    """The repr of a named tuple or a dataclass, with decimals for what Python refuses to print."""
+
+    def shown(value: object) -> str:
+        try:
+            return repr(value)
+        except ValueError:
+            parts = map(shown, value) if isinstance(value, tuple) else None
+            return f"({', '.join(parts)})" if parts else f"≈{readable(value)}"
+
+    names = getattr(row, "_fields", None) or vars(row)
+    return f"{type(row).__name__}({', '.join(f'{n}={shown(getattr(row, n))}' for n in names)})"
+
+
 def readable(entry: object, digits: int | None = None) -> str:
     """An entry for a person: a short fraction as it is, and any other number as a decimal."""
     if entry is None:

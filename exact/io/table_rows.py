@@ -2,44 +2,22 @@
 
 import csv
 import re
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 
 from exact.errors import InputError, quoted
 from exact.io.headers import SEPARATORS, Header, folded
 from exact.io.numerals import Notation
+from exact.io.remarks import (
+    TOTAL,
+    drop_full_width_remarks,
+    drop_remarks,
+    drop_rules,
+    note_lone_remarks,
+)
+from exact.io.table_body import Body
 from exact.values import as_fraction
 
-Row = tuple[str, ...]
-
-_TOTAL = re.compile(r"(grand )?(totals?|totale|sum|summe|gesamt|all)\s*:?", re.IGNORECASE)
-_REMARK = re.compile(r"#.*|\(\d+ rows?( affected)?\)|\w[\w ]*: .+", re.DOTALL)
 _DECIMAL_COMMA = re.compile(r"[+-]?\d+,\d+")
-
-
-@dataclass
-class Body:
-    """The rows under a header while they are tidied. Whatever is left out gets a note."""
-
-    name: str
-    header: Header
-    columns: Row = ()
-    rows: list[Row] = field(default_factory=list)
-    lines: list[int] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-
-    def fault(self, line: int, cause: str) -> InputError:
-        return InputError(f"{self.name}, line {line}: {cause}")
-
-    def leave_out(self, places: Sequence[int], what: str) -> None:
-        if not places:
-            return
-        more = f" and {len(places) - 1:,} more" if len(places) > 1 else ""
-        self.notes.append(f"Left out {what}: line {self.lines[places[0]]}{more}.")
-        gone = set(places)
-        self.rows = [row for place, row in enumerate(self.rows) if place not in gone]
-        self.lines = [line for place, line in enumerate(self.lines) if place not in gone]
 
 
 def read_body(lines: Sequence[str], header: Header, name: str) -> Body:
@@ -49,12 +27,15 @@ def read_body(lines: Sequence[str], header: Header, name: str) -> Body:
         names.pop()
     body = Body(name, header, tuple(names))
     _split(body, lines)
+    drop_rules(body)
     if len(names) == 1:
         _check_single_column(body, lines)
-        _note_lone_remarks(body)
+        note_lone_remarks(body)
     else:
-        _drop_remarks(body)
+        drop_remarks(body)
     _square(body)
+    if len(names) > 1:
+        drop_full_width_remarks(body)
     _check_altered_headers(body)
     _drop_repeated_headers(body)
     _drop_total(body)
@@ -107,38 +88,6 @@ def _check_single_column(body: Body, lines: Sequence[str]) -> None:
             body.rows[place] = (text,)
 
 
-def _note_lone_remarks(body: Body) -> None:
-    """In one column, a comment or a footer has the shape of a row. It stays, but not silently."""
-    times = Counter(body.rows)
-    for (cell, *_), line in zip(body.rows, body.lines, strict=True):
-        is_footer = line == body.lines[-1] and (_TOTAL.fullmatch(cell) or _REMARK.fullmatch(cell))
-        if times[cell,] == 1 and (is_footer or cell.startswith("# ")):
-            body.notes.append(f"Line {line}, {quoted(cell)}, was read as a row.")
-            return
-
-
-def _drop_remarks(body: Body) -> None:
-    """Comment lines anywhere, and the lone cells that follow the last row."""
-    width = len(body.columns)
-    comments = [
-        place
-        for place, row in enumerate(body.rows)
-        if row[0].startswith("#") and len(row) != width and (len(row) == 1 or row[0][1:2] in "# ")
-    ]
-    body.leave_out(comments, "a comment")
-    end = len(body.rows)
-    while end and not any(body.rows[end - 1][1:]):
-        end -= 1
-    labels = {row[0] for row in body.rows[:end]}
-    for place in range(max(end, 1), len(body.rows)):
-        set_apart = body.lines[place] > body.lines[place - 1] + 1
-        texts = [row[0] for row in body.rows[place : place + 20]]
-        is_prose = _REMARK.fullmatch(texts[0]) or (set_apart and " " in texts[0])
-        if is_prose and labels.isdisjoint(texts) and place + len(texts) == len(body.rows):
-            body.leave_out(range(place, len(body.rows)), "a footer")
-            return
-
-
 def _square(body: Body) -> None:
     width = len(body.columns)
     for place, row in enumerate(body.rows):
@@ -146,6 +95,8 @@ def _square(body: Body) -> None:
             continue
         if len(row) < width or any(row[width:]):
             advice = "; quote a value that holds the separator" if len(row) > width else ""
+            if len(body.rows) > 1 and all(len(other) == width + 1 for other in body.rows):
+                advice += ", or name the column of row names"
             raise body.fault(
                 body.lines[place],
                 f"the row has {len(row)} cell{'s' * (len(row) > 1)}, but the header on line "
@@ -194,7 +145,7 @@ def _drop_total(body: Body) -> None:
         return
     *rows, last = body.rows
     place, label = next((place, cell) for place, cell in enumerate(last) if cell)
-    if not _TOTAL.fullmatch(label) or any(row[place] == label for row in rows):
+    if not TOTAL.fullmatch(label) or any(row[place] == label for row in rows):
         return
     others = [
         (cell, [row[column] for row in rows])

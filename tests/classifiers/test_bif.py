@@ -92,7 +92,7 @@ def test_a_fault_gets_its_line_and_cause(old, new, line, cause):
 def test_a_row_that_misses_by_rounding_is_divided_by_its_sum():
     network = parse_bif(PAIR.replace("0.3, 0.7", "0.3, 0.699999"))
     assert network.table("A")[()] == (Fraction(300000, 999999), Fraction(699999, 999999))
-    assert network.notes == ("1 table row missed 1 by up to 1e-6; each was divided by its sum.",)
+    assert network.notes == ("1 table row missed 1 by up to 1e-6; it was divided by its sum.",)
 
 
 def test_a_default_cannot_stand_for_a_vast_table():

@@ -83,3 +83,10 @@ def test_a_long_product_is_enclosed(cli, saved):
 )
 def test_bad_input(cli, saved, text, flags, words):
     assert cli(f"score -m k2 {flags}", saved(text)).refused(*words)
+
+
+def test_an_output_file_never_replaces_the_input(cli, tmp_path):
+    data = tmp_path / "rows.csv"
+    data.write_text("C\na\nb\n")
+    assert cli("score -m k2 --child C", data, "--csv", data).refused("also an input")
+    assert data.read_text() == "C\na\nb\n"

@@ -236,3 +236,27 @@ def test_any_text_gives_a_square_table_or_a_message(read, text, required):
         assert "table.csv" in str(error)
     else:
         assert all(len(row) == len(table.columns) for row in table.rows)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "A,C\na,x\na,y\nb,x\n\nSource: Smith, 2020\n",
+        "A,C\na,x\n# exported 3 May, by Ann\na,y\nb,x\n",
+        "| A | C |\n|---|:-:|\n| a | x |\n| a | y |\n| b | x |\n",
+        "A C\n---- ----\na x\na y\nb x\n",
+        "A|C\n---+---\na|x\na|y\nb|x\n(3 rows)\n",
+    ],
+)
+def test_remarks_and_rules_as_wide_as_a_row_are_left_out(tmp_path, content):
+    (tmp_path / "table").write_text(content)
+    table = read_table(tmp_path / "table", ["A", "C"])
+    assert table.rows == (("a", "x"), ("a", "y"), ("b", "x"))
+    assert any("Left out" in note for note in table.notes)
+
+
+@pytest.mark.parametrize("last", ["Source: Smith, 2020", "\nCollected by Ann, in May"])
+def test_a_doubtful_last_row_is_kept_with_a_note(tmp_path, last):
+    (tmp_path / "table").write_text(f"A,C\na,x\na,y\nb,x\nb,x\n{last}\n")
+    table = read_table(tmp_path / "table", ["A", "C"])
+    assert len(table.rows) == 5 and "may be a remark" in table.notes[0]
