@@ -35,6 +35,16 @@ def test_a_right_implementation_is_cleared_on_every_score():
     assert all(f.asked > 500 and f.smallest is None for f in result.scores)
 
 
+@pytest.mark.parametrize("plant", ["wide-doubled", "three-parents"])
+def test_a_term_on_wide_tables_alone_is_no_graph_prior(plant):
+    found = finding(plant)
+    assert (found.verdict, found.conventions) == ("wrong", ())
+
+
+def test_null_fields_count_as_absent():
+    assert finding("null-fields").verdict == "right"
+
+
 def test_the_tolerance_is_1e_5_nats():
     assert finding("within-tolerance").verdict == "right"
     shifted = finding("past-tolerance")
@@ -68,7 +78,13 @@ def test_a_convention_is_named_and_is_no_fault(plant, kinds, words):
 
 
 @pytest.mark.parametrize(
-    "plant", ["too-many-parameters", "rewards-parents", "always-zero", "enormous"]
+    "plant",
+    [
+        "too-many-parameters",
+        "rewards-parents",
+        "always-zero",
+        "enormous",
+    ],
 )
 def test_a_fault_is_not_excused_as_a_convention(plant):
     result = checked(plant)

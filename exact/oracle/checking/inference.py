@@ -22,6 +22,7 @@ from exact.oracle.checking.conventions import (
     Shape,
     exceeds_tolerance,
     fixed_conventions,
+    nats,
     shape,
     with_prior_size,
 )
@@ -33,6 +34,7 @@ Values: TypeAlias = Mapping[Question, float]
 # A program that is wrong everywhere matches some convention on a few tables by accident.
 _LEAST_SHARE_MATCHED = 0.2
 _NEAR = 0.05
+_MOST_SMALL_COLUMNS = 3
 # A fitted convention matches many answers by construction, so it must explain nearly all.
 _LEAST_SHARE_FITTED = 0.95
 
@@ -100,11 +102,21 @@ def _with_graph_prior(score: str, convention: Convention, values: Values) -> Con
     for question, value in values.items():
         residue = convention.in_our_terms(question, value) - ball(convention.target(question))
         residues[shape(question.case)].append(float(residue))
-    terms = {key: arb(statistics.median_low(found)) for key, found in residues.items()}
+    terms = {key: _agreed_term(found) for key, found in residues.items()}
     direction = 1 if named(score).better is HIGHER else -1
     rewards = any(direction * term > 0 and exceeds_tolerance(term) for term in terms.values())
-    first = next(iter(terms.values()))
-    if rewards or not any(exceeds_tolerance(term - first) for term in terms.values()):
+    # A prior shows on the small tables too. A term on the few wide ones alone is a fault.
+    small = [term for (columns, _), term in terms.items() if columns <= _MOST_SMALL_COLUMNS]
+    if rewards or not any(exceeds_tolerance(term - small[0]) for term in small):
         return None
-    prior = Difference("graph prior", "a term that depends only on how many parents and columns")
+    largest = max(abs(float(term * nats(score))) for term in terms.values())
+    detail = f"a term of up to {largest:.3g} nats that depends only on how many parents and columns"
+    prior = Difference("graph prior", detail)
     return replace(convention, differences=(*convention.differences, prior), graph_prior=terms)
+
+
+def _agreed_term(residues: list[float]) -> arb:
+    """The residue that most tables of one shape have, or 0 if they disagree."""
+    median = arb(statistics.median_low(residues))
+    agreeing = sum(not exceeds_tolerance(median - residue) for residue in residues)
+    return median if 2 * agreeing > len(residues) else arb(0)

@@ -93,9 +93,9 @@ def read_greeting(line: str, default_name: str) -> Greeting:
 
 def read_answer(line: str) -> Answer:
     message = _json_object(line) or {}
-    if "error" in message:
+    if message.get("error") is not None:
         return Answer("crashed", message=str(message["error"]))
-    if "refused" in message:
+    if message.get("refused") is not None:
         return Answer("refused", message=str(message["refused"]))
     value = _number(message["value"]) if "value" in message else None
     if value is None:
