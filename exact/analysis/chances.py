@@ -54,6 +54,8 @@ def order_of_magnitude(value: Chance | int) -> float:
 
 def reaches(standings: Standings, w: int, target: Fraction) -> bool:
     """Whether S(w) ≥ target."""
+    if target == 1:  # No ball can show this, but one rival that may tie or win rules it out.
+        return w == 1 or standings.exact(2) == 1
     return next(low >= target for low, high in bounds(standings, w) if not low < target < high)
 
 

@@ -16,7 +16,7 @@ from exact.budget import job
 from exact.enumeration.experiment import Afterwards, Experiment
 from exact.enumeration.weighing import Probability
 from exact.errors import InputError, quoted
-from exact.io.report import Report, Reportable, readable
+from exact.io.report import Report, Reportable, readable, row_repr
 from exact.measures import LOWER, Measure
 from exact.models import Model
 from exact.values import LogSum, Number, Value, as_probability, find_level
@@ -39,6 +39,9 @@ class RatioRow:
     probabilities: tuple[Probability, Probability]
     posterior: Probability
     coherent: bool | None
+
+    def __repr__(self) -> str:
+        return row_repr(self)
 
 
 @dataclass(frozen=True, repr=False)
@@ -221,4 +224,4 @@ def _order(left: Value, right: Value) -> int:
 
 
 def _typed(score: Number | LogSum) -> str:
-    return quoted(score if isinstance(score, str) else readable(score))
+    return quoted(readable(score) if isinstance(score, int | Fraction | LogSum) else score)

@@ -135,7 +135,8 @@ def penalties(
     if features is None:
         features = pair.measure.features or max(1, first.k + second.k - experiment.shared)
     count = as_integer(features, "features", 1)
-    others = [_with_features(named(other), count) for other in beside]
+    listed = filter(None, beside.split(",")) if isinstance(beside, str) else beside
+    others = [_with_features(named(other), count) for other in listed]
     pairs = ScorePairs(*Laws(experiment, experiment.swapped()).whole(ordering_cost))
     advantages = Advantages.of(pairs, pair.measure, pair.prior)
     whole = 2 * pairs.posterior_scales(pair.prior)[2]

@@ -98,7 +98,8 @@ def search(
         try:
             found = next((case for ks in hunt.sizes(parents) for case in hunt.cases(n, ks)), None)
         except BudgetError as error:
-            raise BudgetError(f"no {fault} below N = {n}, and then {error}") from None
+            cleared = f"no {fault} below N = {n}, and then " if n > 1 else ""
+            raise BudgetError(f"{cleared}{error}") from None
         if found:
             break
     return Search(hunt.title, found, f"exhaustive over N ≤ {rows}, k ≤ {parents} and {hunt.reach}")

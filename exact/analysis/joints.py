@@ -16,7 +16,7 @@ from exact.budget import Cost, job
 from exact.enumeration.experiment import Experiment
 from exact.enumeration.laws import Law
 from exact.enumeration.weighing import Probability
-from exact.io.report import Report, Reportable
+from exact.io.report import Report, Reportable, row_repr
 from exact.measures import Measure
 from exact.models import Model
 from exact.values import LogSum, Number, Value, find_level
@@ -26,6 +26,9 @@ class JointRow(NamedTuple):
     truth: Value
     rival: Value
     probability: Probability
+
+    def __repr__(self) -> str:
+        return row_repr(self)
 
 
 @dataclass(frozen=True, repr=False)

@@ -21,6 +21,9 @@ class Laws:
         self._experiments = experiments
         self._whole: list[Law] | None = None
 
+    def __reduce__(self) -> tuple[type, tuple[Experiment, ...]]:
+        return Laws, self._experiments  # FLINT's matrices do not pickle; they are computed again.
+
     def whole(self, afterwards: Afterwards | None = None) -> list[Law]:
         """Every score pair. `afterwards` is what the caller will go on to spend on each law."""
         if self._whole is None or afterwards is not None:

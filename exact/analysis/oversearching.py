@@ -13,7 +13,7 @@ from exact.analysis.selection import as_space, spread
 from exact.analysis.sign_runs import sign_changes
 from exact.analysis.standings import Standings
 from exact.budget import job
-from exact.io.report import Report, Reportable, readable
+from exact.io.report import Report, Reportable, readable, row_repr
 from exact.measures import Measure
 from exact.models import Model
 from exact.values import DEFAULT_DIGITS, MAX_PRINTED_DIGITS, Number, as_integer
@@ -31,6 +31,9 @@ class Stretch(NamedTuple):
     stop: int | None
     trend: str
     gain: Chance | float
+
+    def __repr__(self) -> str:
+        return row_repr(self)
 
 
 @dataclass(frozen=True, repr=False)

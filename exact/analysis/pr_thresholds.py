@@ -111,7 +111,8 @@ def thresholds(
         _common([r.coherent for r in rows]),
         _common([r.unreversed for r in rows]),
     )
-    return Thresholds(pair.title, rows, coherent, unreversed)
+    hits = "; scores are hit counts" if pair.measure.uses_theta else ""
+    return Thresholds(pair.title + hits, rows, coherent, unreversed)
 
 
 def _check_symbols(measure: Measure, models: Sequence[Model]) -> None:
@@ -192,7 +193,7 @@ def _common(sets: Sequence[Sequence[Interval]]) -> tuple[Interval, ...]:
 
 
 def _isolating_cost(rows: float, columns: float, bits: float) -> Cost:
-    return Cost(rows * columns * (1e-4 + bits * 4e-8), rows * columns * 600)
+    return Cost(rows * columns * (1.5e-4 + bits**2 * 6e-11), rows * columns * 600)
 
 
 def _text(parts: Sequence[Interval]) -> str:

@@ -12,7 +12,7 @@ from exact.analysis.fields import Field
 from exact.analysis.selection import as_model_counts, method_of_chances
 from exact.budget import job
 from exact.errors import BudgetError
-from exact.io.report import Report, Reportable, readable
+from exact.io.report import Report, Reportable, readable, row_repr
 from exact.measures import Measure
 from exact.models import Model
 from exact.progress import track
@@ -28,6 +28,9 @@ class LeastRow(NamedTuple):
     w: int
     n: int | None
     s: Chance | None
+
+    def __repr__(self) -> str:
+        return row_repr(self)
 
 
 @dataclass(frozen=True, repr=False)
@@ -86,9 +89,11 @@ def least_rows(
     most = as_integer(usual if max_n is None else max_n, "the largest N", 1, MAX_ROWS)
     first_enough = _bisected if monotone else _scanned
     found = {each: LeastRow(each, None, None) for each in ws}
+    # A rival that can tie with the truth on one row can on all, so more rows bring no certainty.
+    last = 1 if monotone and goal == 1 else most
     n: int | None = 1
     for each in sorted(found):  # S falls with W, so the search goes on from where it was.
-        if n and (n := first_enough(partial(_is_enough, field, each, goal), n, most)):
+        if n and (n := first_enough(partial(_is_enough, field, each, goal), n, last)):
             found[each] = LeastRow(each, n, chance(field.with_rows(n).standings(), each, wanted))
     return LeastRows(field.setting, goal, most, monotone, tuple(found[each] for each in ws))
 

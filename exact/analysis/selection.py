@@ -9,7 +9,7 @@ from exact.analysis.chances import ALWAYS_EXACT, Chance, chance
 from exact.analysis.fields import Field
 from exact.budget import job
 from exact.errors import InputError, quoted
-from exact.io.report import Report, Reportable, readable
+from exact.io.report import Report, Reportable, readable, row_repr
 from exact.measures import Measure
 from exact.models import Model
 from exact.progress import track
@@ -28,6 +28,9 @@ class SelectionRow(NamedTuple):
     @property
     def method(self) -> str:
         return method_of_chances([self.s, self.p_select])
+
+    def __repr__(self) -> str:
+        return row_repr(self)
 
 
 @dataclass(frozen=True, repr=False)

@@ -46,7 +46,7 @@ def shared_standings(experiments: Sequence[Experiment], shares: Sequence[Fractio
     """For experiments that differ only in their rival."""
     first = experiments[0]
     measure, truth, n, shared = first.measure, first.truth, first.n, first.shared
-    require_size(lambda size: _least_cost(size, shared), n, f"sharing {shared} parents at N = {n}")
+    require_size(lambda size: _least_cost(size, shared), n, f"N = {n} with shared parents")
     rivals, weighing = [each.rival for each in experiments], Weighing.of(truth, n)
     one = polynomial({0: 1})
     so_far: list[_Cases] = [{"": _Case(one, 1, (one,) * len(rivals))}]

@@ -58,5 +58,5 @@ def scan_expanded(
 
 def scanning_cost(rows: float, columns: float, bits: float) -> Cost:
     """Each law's half of the cost of `find_violations`."""
-    vectors = (rows + columns) * (1 + bits / 10)
+    vectors = (rows + columns) * min(1 + bits / 10, 2 * (rows + columns))  # Each about N long.
     return Cost(rows * columns * (1.5e-8 + bits * 6e-11) + vectors * 4e-6, vectors * (150 + bits))

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
+from flint import ctx
+
 from exact.budget import Cost
 from exact.enumeration.coding import coding_of, scored_groups
 from exact.enumeration.hit_counts import closed_form_cost
@@ -13,10 +15,14 @@ from exact.enumeration.routes import grid_job
 from exact.enumeration.series import sparse_columns
 from exact.enumeration.tables import TableQuestion
 from exact.enumeration.weighing import Weighing
+from exact.measures import LOWER, Measure
+from exact.measures.definition import multiplied_out
 from exact.models import Groups
+from exact.values import Value, ball
 
 _PILOT_ROWS = 14
 _PILOT_PATTERNS = 3e6
+_MOST_ROWS_PROBED = 5000  # Past this, scoring every cell is too much anyway.
 
 
 @dataclass(frozen=True)
@@ -55,8 +61,6 @@ def table_forecast(question: TableQuestion, most_rows: int = _PILOT_ROWS) -> For
     pilot = replace(question, n=rows, worst=None)
     if coding_of(question.measure, question.model, rows).is_line and not question.is_symbolic:
         return _grid_forecast(question, pilot)
-    if question.worst is not None:  # What a cut-off leaves cannot be foreseen; the meter holds.
-        return lambda n: Size(_coding_cost(question, n) + Cost(n**3 * 3e-8), 1, _bits(question, n))
     smaller = rows * 2 // 3
     before, after = _terms_and_levels(replace(pilot, n=smaller)), _terms_and_levels(pilot)
     growth = math.log(pattern_count(groups, rows) / pattern_count(groups, smaller))
@@ -70,7 +74,47 @@ def table_forecast(question: TableQuestion, most_rows: int = _PILOT_ROWS) -> For
             terms, levels = after[0] * (n / rows) ** 2, after[1] * n / rows
         return _sparse_size(question, n, terms, levels)
 
+    return size if question.worst is None else _cut_forecast(question, pilot, size)
+
+
+def _cut_forecast(question: TableQuestion, pilot: TableQuestion, whole: Forecast) -> Forecast:
+    """A table cut some way from its best score is about as rich as a whole one of that range."""
+    coding = coding_of(pilot.measure, pilot.model, pilot.n)
+    scores = coding.levels(sparse_columns(pilot.cell_groups()[0], pilot.n, None)).values()
+    heights = [_height(question.measure, score) for score in scores]
+    per_row = (max(heights, default=0) - min(heights, default=0)) / pilot.n
+    depth = _depth(question) if question.n <= _MOST_ROWS_PROBED else 0
+
+    def size(n: int) -> Size:
+        like = whole(n if depth >= n * per_row else max(1, int(depth / per_row)))
+        return Size(
+            like.cost + _coding_cost(question, n) + Cost(n**3 * 3e-8), 1, _bits(question, n)
+        )
+
     return size
+
+
+def _depth(question: TableQuestion) -> float:
+    """How much worse `worst` is than the best score with all rows in one pure cell."""
+    measure, n = question.measure, question.n
+    context = measure.binary_context(question.model.k, n)
+    pure = [
+        measure.score([measure.binary_cell(context, n - ones, ones, theta)], context)
+        for theta, _ in scored_groups(measure, question.model)
+        for ones in (0, n)
+    ]
+    assert question.worst is not None
+    best = min(_height(measure, multiplied_out(score)) for score in pure)
+    worst = _height(measure, question.worst)
+    return worst - best if worst > best else 0
+
+
+def _height(measure: Measure, score: Value) -> float:
+    """The score on a scale on which cells add up and higher is worse."""
+    with ctx.workprec(64):
+        summand = ball(score).log() if measure.is_product else ball(score)
+    height = float(summand) if summand.is_finite() else -math.inf
+    return height if measure.better is LOWER else -height
 
 
 def _grid_forecast(question: TableQuestion, pilot: TableQuestion) -> Forecast:

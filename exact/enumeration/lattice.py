@@ -15,7 +15,7 @@ from flint import arb, ctx
 
 from exact.errors import InputError
 from exact.values import LogSum, Value, ball, ball_ends
-from exact.values.coprime import WORD, coprime_base, exponents_over
+from exact.values.coprime import FACTORED_BELOW, coprime_base, exponents_over
 from exact.values.logsum import Logarithm, Term
 
 _Vector: TypeAlias = dict[int, Fraction | int]
@@ -96,7 +96,7 @@ def _vector(value: Value) -> _Vector:
 
 def _over_coprime_axes(vectors: list[_Vector]) -> list[_Vector]:
     axes = {axis for vector in vectors for axis in vector} - {_RATIONAL}
-    if max(axes, default=0) < WORD:  # Below a word, every axis is a prime.
+    if max(axes, default=0) < FACTORED_BELOW:  # Then every axis is a prime.
         return vectors
     base = coprime_base(axes)
     parts = {axis: exponents_over(axis, base) for axis in axes} | {_RATIONAL: {_RATIONAL: 1}}

@@ -11,6 +11,7 @@ from exact.budget import Cost, checkpoint, require_size
 from exact.enumeration.coding import scored_groups
 from exact.enumeration.pattern_counts import pattern_count
 from exact.enumeration.weighing import Probability
+from exact.io.report import row_repr
 from exact.measures import Measure, named
 from exact.measures.definition import multiplied_out
 from exact.models import Groups, Model, Theta
@@ -52,6 +53,9 @@ class Pattern:
                 cell = measure.binary_cell(context, zeros, ones, theta)
                 parts.append((measure.of_cell(cell), times))
         return multiplied_out(measure.combine(parts))
+
+    def __repr__(self) -> str:
+        return row_repr(self)
 
 
 def patterns(model: Model, n: Number, *, truth: Model | None = None) -> Iterator[Pattern]:

@@ -9,6 +9,7 @@ from typing import Any
 from exact.analysis.raw_chances import raw_chance
 from exact.enumeration.experiment import Experiment
 from exact.grids.points import Setting
+from exact.io.report import row_repr
 from exact.measures import Measure
 from exact.sweeps.tasks import Outcome, Status
 from exact.values import Value, as_fraction, as_value, exact_text
@@ -23,6 +24,9 @@ class Witness:
 
     scores: tuple[Value, Value]
     odds: Fraction | float
+
+    def __repr__(self) -> str:
+        return row_repr(self)
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,9 @@ class PointResult:
     regret: Fraction | None = None
     p_correct: Fraction | None = None
     p_best: Fraction | None = None
+
+    def __repr__(self) -> str:
+        return row_repr(self)
 
 
 def evaluate(measure: Measure, setting: Setting) -> dict[str, Any]:

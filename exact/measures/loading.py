@@ -24,13 +24,15 @@ def load_measure(reference: str) -> Measure:
         raise InputError(f"cannot load {quoted(path, 200)}: {_summary(error)}") from None
     for variable, found in defined.items():
         if isinstance(found, Measure) and name in (variable, found.name):
-            model_term = _blamed(found.model_term, found.name) if found.model_term else None
-            cell_score = _blamed(found.cell_score, found.name)
+            model_term = _blamed(found.model_term, found.name, path) if found.model_term else None
+            cell_score = _blamed(found.cell_score, found.name, path)
             return replace(found, cell_score=cell_score, model_term=model_term)
     raise InputError(f"{quoted(path, 200)} defines no measure called {quoted(name)}")
 
 
-def _blamed(function: Callable[[Argument], Part], name: str) -> Callable[[Argument], Part]:
+def _blamed(
+    function: Callable[[Argument], Part], name: str, path: str
+) -> Callable[[Argument], Part]:
     """`function`, with its failures reported as bad input rather than as our crash."""
 
     def guarded(argument: Argument) -> Part:
@@ -39,8 +41,9 @@ def _blamed(function: Callable[[Argument], Part], name: str) -> Callable[[Argume
         except ExactError:
             raise
         except Exception as error:
-            line = traceback.extract_tb(error.__traceback__)[-1].lineno
-            message = f"the measure {name} failed at line {line}: {_summary(error)}"
+            frames = traceback.extract_tb(error.__traceback__)
+            lines = [f" at line {frame.lineno}" for frame in frames if frame.filename == path]
+            message = f"the measure {name} failed{''.join(lines[-1:])}: {_summary(error)}"
             raise InputError(message) from None
 
     return guarded

@@ -6,21 +6,20 @@ from functools import lru_cache
 
 from flint import fmpz
 
-WORD = 2**64
+FACTORED_BELOW = 2**40
 SMALL_PRIME_BOUND = 1000
-_SMALL_PRIMES = [p for p in range(2, SMALL_PRIME_BOUND) if fmpz(p).is_prime()]
+_SMALL_PRIMORIAL = math.prod(p for p in range(2, SMALL_PRIME_BOUND) if fmpz(p).is_prime())
 
 
 @lru_cache(maxsize=1 << 17)  # The families of a large table share their rising factorials.
 def easy_factors(integer: int) -> tuple[tuple[int, int], ...]:
-    """(factor, exponent) pairs. Every factor is prime, except perhaps one past a machine word."""
+    """(factor, exponent) pairs. Every factor is prime, except perhaps one large one."""
     factors = []
-    if integer >= WORD:
-        for prime in _SMALL_PRIMES:
-            exponent, integer = remove_factor(integer, prime)
-            if exponent:
-                factors.append((prime, exponent))
-    if integer >= WORD:
+    if integer >= FACTORED_BELOW:
+        for prime, _ in fmpz(math.gcd(integer, _SMALL_PRIMORIAL)).factor():
+            exponent, integer = remove_factor(integer, int(prime))
+            factors.append((int(prime), exponent))
+    if integer >= FACTORED_BELOW:
         return (*factors, (integer, 1))
     return (*factors, *((int(prime), int(exponent)) for prime, exponent in fmpz(integer).factor()))
 

@@ -10,7 +10,13 @@ from typing import Any, Literal, TypeAlias
 from flint import arb, ctx
 
 from exact.values.balls import ball_ends, precisions, rational_ball
-from exact.values.coprime import SMALL_PRIME_BOUND, WORD, coprime_base, easy_factors, exponents_over
+from exact.values.coprime import (
+    FACTORED_BELOW,
+    SMALL_PRIME_BOUND,
+    coprime_base,
+    easy_factors,
+    exponents_over,
+)
 from exact.values.rational import fraction_text, integer_text
 
 Logarithm: TypeAlias = Literal["ln", "log2"]
@@ -75,7 +81,7 @@ class LogSum:
             return False
         if self.terms == other.terms:
             return self.rational == other.rational
-        all_prime = max(self.terms[-1][0], other.terms[-1][0]) < WORD
+        all_prime = max(self.terms[-1][0], other.terms[-1][0]) < FACTORED_BELOW
         return not all_prime and self - other == 0
 
     def __hash__(self) -> int:
@@ -140,7 +146,7 @@ def log_sum(rational: Fraction | int, terms: Iterable[Term], logarithm: Logarith
     if logarithm == "log2":
         rational += coefficients.pop(2, 0)
     remaining = _nonzero(coefficients)
-    if remaining and remaining[-1][0] >= WORD and _may_vanish(remaining):
+    if remaining and remaining[-1][0] >= FACTORED_BELOW and _may_vanish(remaining):
         remaining = _over_coprime_base(remaining)
     return LogSum(Fraction(rational), remaining, logarithm) if remaining else Fraction(rational)
 

@@ -18,21 +18,24 @@ def score_window(typed: Number | LogSum, rational: bool = False) -> tuple[Value,
     value, step = as_value(typed), _step(typed)
     if rational and abs(value) < step * _STEPS_IN_A_LONG_DECIMAL:
         return value, value
-    return value - step, value + step
+    reach = max(step, _float_error(value, step))
+    return value - reach, value + reach
 
 
 def find_level(levels: Sequence[Value], typed: Number | LogSum) -> int | None:
     """The index in ascending `levels` of the one that `typed` equals, or else rounds to.
 
     Any decimal may be a rounded irrational level. One of six or more significant digits may also
-    be a rounded rational level or, failing that, a level with its later digits cut off.
+    be a rounded rational level or, failing that, a level with its later digits cut off. One of
+    15 to 17 digits may be a level as a float prints it.
 
     >>> [find_level([Fraction(1, 6)], text) for text in ("0.166667", "0.166666", "0.17")]
     [0, 0, None]
     """
     value, step = as_value(typed), _step(typed)
+    low, high = score_window(typed)
     try:
-        nearby = range(bisect_left(levels, value - step), bisect_right(levels, value + step))
+        nearby = range(bisect_left(levels, low), bisect_right(levels, high))
     except TypeError as error:
         raise InputError(str(error)) from None
     is_long = abs(value) >= step * _STEPS_IN_A_LONG_DECIMAL
@@ -41,6 +44,7 @@ def find_level(levels: Sequence[Value], typed: Number | LogSum) -> int | None:
         [i for i in nearby if levels[i] == value]
         or [i for i in eligible if abs(levels[i] - value) <= step / 2]
         or [i for i in eligible if is_long and abs(value) < abs(levels[i]) < abs(value) + step]
+        or [i for i in nearby if abs(levels[i] - value) <= _float_error(value, step)]
     )
     if len(matches) > 1:
         first, second = (approximate_text(levels[index], 20) for index in matches[:2])
@@ -53,3 +57,10 @@ def find_level(levels: Sequence[Value], typed: Number | LogSum) -> int | None:
 
 def _step(typed: Number | LogSum) -> Fraction:
     return (None if isinstance(typed, LogSum) else decimal_step(typed)) or Fraction(0)
+
+
+def _float_error(value: Value, step: Fraction) -> Fraction:
+    """How far a level may be from `value`, if that has as many digits as a printed float."""
+    if isinstance(value, Fraction) and 10**14 * step <= abs(value) < 10**17 * step:
+        return abs(value) / 2**51
+    return Fraction(0)

@@ -3,11 +3,11 @@
 import math
 import re
 from fractions import Fraction
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from exact.errors import InputError, quoted
 from exact.values.enclosure import Enclosure, Estimate, Tiny, certify
-from exact.values.logsum import Logarithm, LogSum, Term, Value, ball, log_sum
+from exact.values.logsum import Logarithm, LogSum, Term, Value, ball, exact_sum, log_sum
 from exact.values.rational import Number, as_fraction, as_integer, fraction_text
 from exact.values.rounding import DEFAULT_DIGITS, rounded_text
 
@@ -25,6 +25,8 @@ def as_value(number: Number | LogSum, name: str = "a score") -> Value:
     """
     if isinstance(number, LogSum):
         return number
+    if type(number).__module__.startswith("sympy."):
+        return _from_sympy(number, name)
     if not isinstance(number, str) or "(" not in number:
         return as_fraction(number, name)
     rational = Fraction(0)
@@ -41,6 +43,27 @@ def as_value(number: Number | LogSum, name: str = "a score") -> Value:
     if len(logarithms) != 1:
         raise InputError(f"{name} cannot mix ln and log2: {quoted(number)}")
     return log_sum(rational, terms, logarithms.pop())
+
+
+def _from_sympy(expression: Any, name: str) -> Value:
+    """The inverse of `sympy.S` on a LogSum."""
+    import sympy
+
+    parts: list[Value] = []
+    for factor, coefficient in sympy.expand(expression).as_coefficients_dict().items():
+        logarithm: Logarithm = "log2" if factor.has(1 / sympy.log(2)) else "ln"
+        bare = factor * sympy.log(2) if logarithm == "log2" else factor
+        times = as_fraction(coefficient, name)
+        if factor == 1:
+            parts.append(times)
+        elif isinstance(bare, sympy.log) and bare.args[0].is_Integer:
+            parts.append(log_sum(0, [(int(bare.args[0]), times)], logarithm))
+        else:
+            raise InputError(f"{name} must be a sum of a rational and logarithms of integers")
+    try:
+        return exact_sum(parts)
+    except TypeError:
+        raise InputError(f"{name} cannot mix ln and log2") from None
 
 
 def exact_text(value: Value | int) -> str:

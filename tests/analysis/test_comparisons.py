@@ -1,9 +1,11 @@
 """Ratios, odds, coherence and regret, against their definitions on the brute force."""
 
 import math
+import pickle
 from fractions import Fraction
 
 import pytest
+import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -110,3 +112,16 @@ def test_impossible_scores_are_named():
         pair.odds(0, 7)
     with pytest.raises(InputError, match="cannot occur together"):
         pair.odds(1, 1)
+
+
+@pytest.mark.parametrize("name", ["bic", "k2", "mdl"])
+def test_a_returned_score_is_recognized_as_a_float_and_from_sympy(name):
+    pair = compare(measure(name), Model.symmetric(1, 0.8), Model.symmetric(2, 0.8), 5)
+    for row in pair.rows():
+        assert pair.row(*map(float, row.scores)) == row == pair.row(*map(sympy.S, row.scores))
+
+
+def test_results_pickle_and_print_at_any_length():
+    verdict = compare("er", Model.symmetric(1, "1e-900"), Model.symmetric(2, 0.8), 6).coherence()
+    assert "probabilities=(≈" in repr(verdict.witness)
+    assert pickle.loads(pickle.dumps(verdict)).comparison.coherence().regret == verdict.regret

@@ -5,6 +5,7 @@ is a run that really finished, a little below the true maximum.
 """
 
 import math
+import signal
 import sys
 from fractions import Fraction
 
@@ -69,6 +70,7 @@ def reach(task, name):
 
 if __name__ == "__main__":
     if sys.argv[1:2] == ["--once"]:
+        signal.alarm(SECONDS + 1)
         answer(sys.argv[2], sys.argv[3], int(sys.argv[4]))
     else:
         for name in sys.argv[1:] or MEASURES:

@@ -123,6 +123,7 @@ def test_a_users_measure_from_a_file(cli, tmp_path):
         ("-n 100000 --scores 0 0", ["would fit"]),
         ("-n 1e12 -m likelihood", ["would fit"]),
         ("-n 200 -m k2", ["--max-seconds", "would fit"]),
+        ("-n 200 -m k2 --scores 1e-70 1e-70", ["would fit"]),
         ("-n 200 -m k2 --shared 1", ["would fit"]),
     ],
 )
@@ -154,3 +155,7 @@ def test_a_terminal_shows_progress_and_ctrl_c_stops_cleanly():
         assert (process.stdout.read(), process.wait()) == (b"", 130)
     os.close(screen)
     assert b"Traceback" not in shown
+
+
+def test_long_weights_do_not_make_a_small_job_look_large(cli):
+    assert cli("coherence -m er -n 4 --models 1 2 --pr", "0." + "1234567" * 700).status == 0

@@ -66,3 +66,14 @@ def test_pictures_and_tables(cli, tmp_path, words):
 )
 def test_bad_input(cli, more, words):
     assert cli(f"{SMALL} {more}").refused(words)
+
+
+def test_certainty_is_out_of_reach_while_a_rival_can_tie(cli):
+    run = cli("select -m likelihood --truth 1 --rival 1 --pr 0.7 -w 8 --target 1 --json")
+    assert run.json["rows"][0]["n"] is None
+
+
+def test_a_tiny_chance_has_no_exact_form_in_csv(cli, tmp_path):
+    flags = "select -m likelihood -n 3 --truth 0.6,0.4 --rival 0.9,0.1 -w 1e7 --csv"
+    assert cli(flags, tmp_path / "s.csv").status == 0
+    assert (tmp_path / "s.csv").read_text().splitlines()[1].split(",")[1] == ""
