@@ -7,14 +7,11 @@ from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
-from flint import fmpz_mat
-
 from exact.analysis.distributions import Distribution, listing_cost, rival_marginal, truth_marginal
-from exact.analysis.lookups import Laws, row_blocks
+from exact.analysis.lookups import Laws, expanded
 from exact.analysis.wording import footnote, method_of
 from exact.budget import Cost, job
 from exact.enumeration.experiment import Experiment
-from exact.enumeration.laws import Law
 from exact.enumeration.weighing import Probability
 from exact.io.report import Report, Reportable, row_repr
 from exact.measures import Measure
@@ -63,7 +60,7 @@ class Joint(Reportable):
     def __iter__(self) -> Iterator[JointRow]:
         with job():
             (law,) = self._laws.whole(lambda rows, cols, bits: listing_cost(rows * cols, bits))
-        grid = chain.from_iterable(block.tolist() for block in _blocks(law))
+        grid = chain.from_iterable(block.tolist() for block in expanded(law))
         return (
             JointRow(truth, rival, law.probability(weight))
             for truth, weights in zip(law.truth_levels, grid, strict=True)
@@ -74,7 +71,7 @@ class Joint(Reportable):
     @job()
     def __len__(self) -> int:
         (law,) = self._laws.whole(_counting_cost)
-        return sum(sum(map(bool, block.entries())) for block in _blocks(law))
+        return sum(sum(map(bool, block.entries())) for block in expanded(law))
 
     @cached_property
     def _laws(self) -> Laws:
@@ -88,11 +85,6 @@ class Joint(Reportable):
             list(iter(self)),
             [footnote(experiment.measure, experiment.truth, experiment.rival)],
         )
-
-
-def _blocks(law: Law) -> Iterator[fmpz_mat]:
-    columns = range(len(law.rival_levels))
-    return (law.block(rows, columns) for rows in row_blocks(law.truth_levels, columns))
 
 
 def _counting_cost(rows: float, columns: float, bits: float) -> Cost:

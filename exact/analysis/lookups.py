@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from flint import fmpz_mat
+
 from exact.budget import checkpoint
 from exact.enumeration.experiment import EVERY_SCORE, Afterwards, Experiment, Worst, require_budget
 from exact.enumeration.laws import Law
@@ -61,3 +63,9 @@ def row_blocks(rows: Sequence[object], columns: Sequence[object]) -> Iterator[ra
     for start in track(range(0, len(rows), height), "score pairs"):
         checkpoint()
         yield range(start, min(start + height, len(rows)))
+
+
+def expanded(law: Law) -> Iterator[fmpz_mat]:
+    """The weights of all score pairs, a run of rows at a time."""
+    columns = range(len(law.rival_levels))
+    return (law.block(rows, columns) for rows in row_blocks(law.truth_levels, columns))

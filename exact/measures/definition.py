@@ -145,10 +145,12 @@ class Measure:
         return f"<measure {self}, {self.better.value} is better>"
 
     def _checked(self, part: object) -> Value | Factored:
-        if self.is_product and isinstance(part, Factored | Fraction | int):
-            return Factored.of(part)
-        if not self.is_product and isinstance(part, Factored | Fraction | int | LogSum):
-            return Fraction(part) if isinstance(part, int) else multiplied_out(part)
+        if isinstance(part, int):
+            return Factored.of(part) if self.is_product else Fraction(part)
+        if isinstance(part, Factored | Fraction):
+            return Factored.of(part) if self.is_product else multiplied_out(part)
+        if isinstance(part, LogSum) and not self.is_product:
+            return part
         kinds = "an int or a Fraction" if self.is_product else "an int, a Fraction or an exact ln"
         raise InputError(f"the measure {self.name} gave a {type(part).__name__}, not {kinds}")
 

@@ -36,27 +36,29 @@ COMMANDS = [
 ]
 
 
+def timed(who, job, *flags):
+    done = run(CONTENDERS, who, *job, *flags)
+    result = json.loads(done.output)
+    return result | {"whole": done.seconds - result.get("checking", 0)}
+
+
 def race(measure, n, truth, rival, peers):
+    """Our five runs come before and after the peers', so that a drifting machine evens out."""
     job = (measure, n, truth, rival)
-    answer = json.loads(run(CONTENDERS, "exact", *job, "--check").output)
-    ours = [run(CONTENDERS, "exact", *job) for _ in range(5)]
-    inside = statistics.median(json.loads(each.output)["seconds"] for each in ours)
-    whole = statistics.median(each.seconds for each in ours)
+    answer = timed("exact", job, "--check")
+    runs = [timed("exact", job) for _ in range(2)]
+    results = {peer: timed(peer, job, "--check") for peer in peers}
+    runs += [timed("exact", job) for _ in range(3)]
+    ours = answer | {key: statistics.median(each[key] for each in runs) for key in runs[0]}
     print(f"{measure}, N = {n}, truth {truth}, rival {rival}: {answer['pairs']:,} score pairs")
-    print(
-        f"  exact       {inside:8.3f} s in process {whole:7.2f} s whole {ours[0].megabytes:5.0f} MB"
-    )
-    for peer in peers:
-        theirs = run(CONTENDERS, peer, *job, "--check")
-        result = json.loads(theirs.output)
+    for who, result in {"exact": ours, **results}.items():
         if result["digest"] != answer["digest"]:
-            sys.exit(f"{peer} gives another answer")
-        process = theirs.seconds - result["checking"]
-        print(
-            f"  {peer:11} {result['seconds']:8.3f} s in process {process:7.2f} s whole "
-            f"{result['megabytes']:5.0f} MB; equal; {result['seconds'] / inside:.0f} and "
-            f"{process / whole:.0f} times ours"
+            sys.exit(f"{who} gives another answer")
+        times = (
+            f"{result[key]:8.3f} s {words} ({result[key] / ours[key]:.3g}×)"
+            for key, words in [("seconds", "in process"), ("whole", "whole"), ("listed", "listed")]
         )
+        print(f"  {who:11}", *times, f"{result['megabytes']:5.0f} MB", flush=True)
 
 
 if __name__ == "__main__":

@@ -30,6 +30,7 @@ MEASURES = [
 
 def answer(task, name, n):
     from exact import Model, compare, joint, limits, measures
+    from exact.analysis.lookups import expanded
     from exact.measures.definition import multiplied_out
 
     measure = measures.named(name)
@@ -44,7 +45,8 @@ def answer(task, name, n):
 
     with limits(seconds=math.inf, gigabytes=math.inf):
         if task == "joint":
-            return len(joint(measure, *models, n))
+            (law,) = joint(measure, *models, n)._laws.whole()
+            return sum(block.nrows() for block in expanded(law))
         return compare(measure, *models, n).odds(*map(best_score, models))
 
 

@@ -1,8 +1,8 @@
 """One joint distribution, at pr = 4/5, by us, by icepool or by the plain recurrence.
 
 Run as `contenders.py WHO MEASURE N TRUTH RIVAL [--check]`. Each contender ends with every score
-pair's integer weight over one denominator. Imports come before the clock starts; reducing the
-weights to fractions, for the comparison of answers, comes after it stops.
+pair's integer weight over one denominator. Imports come before the clock starts. With --check
+it goes on to list the pairs in order as fractions, which is timed too, and prints their digest.
 """
 
 import hashlib
@@ -12,6 +12,7 @@ import sys
 import time
 from collections import defaultdict
 from fractions import Fraction
+from functools import cache, partial
 from math import comb
 
 HIT, MISS = 4, 1
@@ -19,13 +20,14 @@ HIT, MISS = 4, 1
 
 def with_exact(measure, n, truth, rival):
     from exact import Model, joint
+    from exact.analysis.lookups import expanded
     from exact.enumeration.modular import columns, kernel_arrays  # noqa: F401
 
     yield
     both = joint(measure, Model.symmetric(truth, "4/5"), Model.symmetric(rival, "4/5"), n)
-    len(both)  # Expands the factors into every pair's weight.
+    list(expanded(*both._laws.whole()))
     yield
-    yield from both
+    yield list(iter(both))
 
 
 def with_icepool(measure, n, truth, rival):
@@ -57,24 +59,27 @@ def with_icepool(measure, n, truth, rival):
     yield
     weights = combined(by_class_count(truth, HIT, MISS), by_class_count(rival, 1, 1), n)
     yield
-    yield from as_rows(weights, Fraction if measure == "er" else lambda d: Fraction(1, d))
+    yield (
+        as_rows(weights, Fraction)
+        if measure == "er"
+        else as_rows(weights, partial(Fraction, 1), True)
+    )
 
 
 def with_recurrence(measure, n, truth, rival):
-    """G_n = Σ_j (K·C(n−1, j−1) − C(n−1, j))·F_j·G_(n−j) on FLINT's dense polynomials."""
-    from flint import fmpz_poly
+    """G_n = Σ_j (K·C(n−1, j−1) − C(n−1, j))·F_j·G_(n−j) on FLINT's sparse polynomials."""
+    from flint import fmpz_mpoly_ctx
 
     assert measure == "er"
-    stride = n + 1
+    ring = fmpz_mpoly_ctx.get(("ones", "errors"), "lex")
 
     def power(cells, one, zero):
-        cell = []
-        for rows in range(n + 1):
-            coefficients = [0] * ((rows // 2 + 1) * stride)
-            for ones in range(rows + 1):
-                weight = comb(rows, ones) * one**ones * zero ** (rows - ones)
-                coefficients[min(ones, rows - ones) * stride + ones] = weight
-            cell.append(fmpz_poly(coefficients))
+        cell = [
+            ring.from_dict(
+                {(c, min(c, j - c)): comb(j, c) * one**c * zero ** (j - c) for c in range(j + 1)}
+            )
+            for j in range(n + 1)
+        ]
         series = [cell[0]]
         for m in range(1, n + 1):
             factors = ((j, cells * comb(m - 1, j - 1) - comb(m - 1, j)) for j in range(1, m + 1))
@@ -83,9 +88,8 @@ def with_recurrence(measure, n, truth, rival):
 
     def by_class_count(polynomial):
         table = defaultdict(list)
-        for exponent, weight in enumerate(polynomial.coeffs()):
-            if weight:
-                table[exponent % stride].append((exponent // stride, int(weight)))
+        for (ones, errors), weight in polynomial.terms():
+            table[int(ones)].append((int(errors), int(weight)))
         return table
 
     yield
@@ -93,7 +97,7 @@ def with_recurrence(measure, n, truth, rival):
     ours = sum(even[j] * comb(n, j) * odd[n - j] for j in range(n + 1))
     weights = combined(by_class_count(ours), by_class_count(power(2**rival, 1, 1)[n]), n)
     yield
-    yield from as_rows(weights, Fraction)
+    yield as_rows(weights, Fraction)
 
 
 def combined(truth, rival, n):
@@ -107,9 +111,10 @@ def combined(truth, rival, n):
     return weights
 
 
-def as_rows(weights, level):
-    total = sum(weights.values())
-    return sorted((level(v), level(w), Fraction(x, total)) for (v, w), x in weights.items())
+def as_rows(weights, level, descending=False):
+    total, level = sum(weights.values()), cache(level)
+    ordered = sorted(weights.items(), reverse=descending)
+    return [(level(v), level(w), Fraction(weight, total)) for (v, w), weight in ordered]
 
 
 def main(who, measure, n, truth, rival, *flags):
@@ -121,8 +126,9 @@ def main(who, measure, n, truth, rival, *flags):
     stopped, peak = time.perf_counter(), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     result = {"seconds": stopped - started, "megabytes": peak / 1000}
     if "--check" in flags:
-        digest = hashlib.sha256()
-        for result["pairs"], row in enumerate(stages, 1):
+        rows, digest = next(stages), hashlib.sha256()
+        result |= {"pairs": len(rows), "listed": time.perf_counter() - started}
+        for row in rows:
             digest.update(" ".join(f"{x.numerator:x}/{x.denominator:x}" for x in row).encode())
         result["digest"] = digest.hexdigest()
         result["checking"] = time.perf_counter() - stopped

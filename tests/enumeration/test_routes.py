@@ -36,7 +36,10 @@ def test_modular_routes_equal_the_series(route, scored_by, model, n, is_true, wo
 
 
 @pytest.mark.parametrize("route", ["arrays", "compiled"])
-@pytest.mark.parametrize(("name", "k", "n"), [("er", 3, 41), ("xer", 70, 20), ("bd0", 5, 50)])
+@pytest.mark.parametrize(
+    ("name", "k", "n"),
+    [("er", 3, 41), ("er", 6, 17), ("er", 8, 14), ("xer", 70, 20), ("bd0", 5, 50)],
+)
 def test_modular_routes_with_many_primes(route, name, k, n):
     model = Model.symmetric(k, "0.7919")
     assert_routes_agree(TableQuestion(measure(name), model, n, Weighing.of(model, n)), route)

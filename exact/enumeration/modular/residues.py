@@ -27,7 +27,8 @@ def primes_past(bound: int, terms: int) -> list[int]:
 
 
 def reduced(values: Residues, prime: int) -> Residues:
-    multiple = np.rint(values * (1 / prime))
+    multiple = values * (1 / prime)
+    np.rint(multiple, out=multiple)
     multiple *= prime
     return np.subtract(values, multiple, out=multiple)
 
@@ -42,11 +43,13 @@ def inverses(values: Residues, prime: int) -> Residues:
 
 def powers(bases: Residues, count: int, prime: int) -> Residues:
     """table[i, e] = bases[i]^e for e below `count`."""
-    table, square = np.ones((len(bases), 1)), bases[:, None]
-    while table.shape[1] < count:
-        table = np.hstack([table, reduced(table * square, prime)])
-        square = reduced(square * square, prime)
-    return np.ascontiguousarray(table[:, :count])
+    table, known = np.ones((max(count, 2), len(bases))), 1
+    table[1] = bases
+    while known + 1 < count:  # The powers up to `known`, times the last, give as many again.
+        more = min(known, count - 1 - known)
+        table[known + 1 : known + 1 + more] = reduced(table[1 : 1 + more] * table[known], prime)
+        known += more
+    return np.ascontiguousarray(table[:count].T)
 
 
 def rebuilt(by_prime: Residues, primes: list[int]) -> list[fmpz]:
