@@ -78,6 +78,8 @@ class ScorePairs:
 
 def tied_spans(ours: Sequence[Value], theirs: Sequence[Value]) -> list[range]:
     """For each of our ascending levels, the indices of theirs that equal it: one or none."""
+    if ours == theirs:  # Ordering long fractions costs far more than seeing them equal.
+        return [range(index, index + 1) for index in range(len(ours))]
     spans, start = [], 0
     for level in ours:
         checkpoint()

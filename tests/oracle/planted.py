@@ -58,6 +58,7 @@ PLANTS = {
     "mdl-as-bic": (["mdl"], lambda t: right(t, score="bic")),
     "fixed-prior": (["bdeu"], lambda t: right(t, alpha=7)),
     "graph-prior": (["k2"], lambda t: right(t) - len(t.parents) * math.log(3)),
+    "prior-on-columns": (["k2"], lambda t: right(t) - 1 - (len(t.cardinalities) > 3)),
     "ties-first": (["xer"], tie_rule(lambda label, leaders: label == leaders[0])),
     "ties-last": (["xer"], tie_rule(lambda label, leaders: label == leaders[-1])),
     "ties-won": (["xer"], tie_rule(lambda label, leaders: 1)),

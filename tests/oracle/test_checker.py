@@ -62,6 +62,7 @@ def test_the_tolerance_is_1e_5_nats():
         ("mdl-as-bic", ["sign", "log base", "graph prior"], "nats"),
         ("fixed-prior", ["prior size"], "always 7"),
         ("graph-prior", ["graph prior"], "parents"),
+        ("prior-on-columns", ["graph prior"], "up to 2 nats"),
         ("ties-first", ["tie rule"], "first class"),
         ("ties-last", ["tie rule"], "last class"),
         ("ties-won", ["tie rule"], "as correct"),

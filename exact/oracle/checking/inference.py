@@ -107,7 +107,9 @@ def _with_graph_prior(score: str, convention: Convention, values: Values) -> Con
     rewards = any(direction * term > 0 and exceeds_tolerance(term) for term in terms.values())
     # A prior shows on the small tables too. A term on the few wide ones alone is a fault.
     small = [term for (columns, _), term in terms.items() if columns <= _MOST_SMALL_COLUMNS]
-    if rewards or not any(exceeds_tolerance(term - small[0]) for term in small):
+    if rewards or not any(map(exceeds_tolerance, small)):
+        return None
+    if not any(exceeds_tolerance(term - small[0]) for term in terms.values()):
         return None
     largest = max(abs(float(term * nats(score))) for term in terms.values())
     detail = f"a term of up to {largest:.3g} nats that depends only on how many parents and columns"
