@@ -57,7 +57,6 @@ class _Meter:
         if now - self._started > self._limits.seconds:
             raise BudgetError(f"stopped at {self._limits.time_words()}; a smaller job may fit")
         if now - self._last_reading > _SECONDS_BETWEEN_MEMORY_READINGS:
-            self._last_reading = math.inf  # A timer may call again while psutil is imported.
             resident = _resident_bytes()
             self._last_reading, self._baseline = now, self._baseline or resident
             if resident - self._baseline > self._limits.gigabytes * _GIGABYTE:

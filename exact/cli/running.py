@@ -55,6 +55,9 @@ def _checked_by_timer() -> Iterator[None]:
     if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
         yield
         return
+    # The handler reads memory, and may interrupt an import: it must find psutil already whole.
+    import psutil  # noqa: F401
+
     previous = signal.signal(signal.SIGALRM, lambda *_: budget.checkpoint())
     signal.setitimer(signal.ITIMER_REAL, _SECONDS_BETWEEN_CHECKS, _SECONDS_BETWEEN_CHECKS)
     try:
