@@ -38,9 +38,9 @@ def drop_full_width_remarks(body: Body) -> None:
     firsts = Counter(row[0] for row in body.rows)
     rare = [place for place, row in enumerate(body.rows) if firsts[row[0]] == 1]
     last = len(body.rows) - 1
-    if len(rare) > _MOST_REMARKS or last < 1:
+    if not rare or len(rare) > _MOST_REMARKS or last < 1:
         return
-    seen = [Counter(column) for column in zip(*body.rows, strict=True)] if rare else []
+    seen = [Counter(column) for column in zip(*body.rows, strict=True)]
     strange = [
         p for p in rare if all(s[c] == 1 for s, c in zip(seen, body.rows[p], strict=True) if c)
     ]

@@ -16,7 +16,7 @@ _STEPS_IN_A_LONG_DECIMAL = 10**5
 def score_window(typed: Number | LogSum, rational: bool = False) -> tuple[Value, Value]:
     """Bounds on the scores that `typed` could stand for, among any levels or `rational` ones."""
     value, step = as_value(typed), _step(typed)
-    if rational and abs(value) < step * _STEPS_IN_A_LONG_DECIMAL:
+    if rational and not _is_long(value, step):
         return value, value
     reach = max(step, _float_error(value, step))
     return value - reach, value + reach
@@ -38,7 +38,7 @@ def find_level(levels: Sequence[Value], typed: Number | LogSum) -> int | None:
         nearby = range(bisect_left(levels, low), bisect_right(levels, high))
     except TypeError as error:
         raise InputError(str(error)) from None
-    is_long = abs(value) >= step * _STEPS_IN_A_LONG_DECIMAL
+    is_long = _is_long(value, step)
     eligible = [i for i in nearby if is_long or not isinstance(levels[i], Fraction)]
     matches = (
         [i for i in nearby if levels[i] == value]
@@ -57,6 +57,10 @@ def find_level(levels: Sequence[Value], typed: Number | LogSum) -> int | None:
 
 def _step(typed: Number | LogSum) -> Fraction:
     return (None if isinstance(typed, LogSum) else decimal_step(typed)) or Fraction(0)
+
+
+def _is_long(value: Value, step: Fraction) -> bool:
+    return abs(value) >= step * _STEPS_IN_A_LONG_DECIMAL
 
 
 def _float_error(value: Value, step: Fraction) -> Fraction:
