@@ -12,23 +12,23 @@ from exact.lazy import exported
 
 if TYPE_CHECKING:
     from exact import classifiers, measures, oracle, sampling
-    from exact.analysis.comparisons import compare
-    from exact.analysis.corrections import penalties
-    from exact.analysis.counterexamples import search
-    from exact.analysis.distributions import distribution
-    from exact.analysis.joints import joint
-    from exact.analysis.oversearching import oversearch
-    from exact.analysis.pr_thresholds import thresholds
-    from exact.analysis.sample_sizes import least_rows
-    from exact.analysis.selection import select
-    from exact.analysis.selection_panels import selection_curves
-    from exact.budget import limits
-    from exact.enumeration.patterns import patterns
+    from exact.analysis.coherence.comparisons import compare
+    from exact.analysis.coherence.penalties import penalties
+    from exact.analysis.coherence.thresholds import thresholds
+    from exact.analysis.distributions.joints import joint
+    from exact.analysis.distributions.marginals import distribution
+    from exact.analysis.search import search
+    from exact.analysis.selection.curves import selection_curves
+    from exact.analysis.selection.least_rows import least_rows
+    from exact.analysis.selection.oversearch import oversearch
+    from exact.analysis.selection.select import select
+    from exact.engine.exact.patterns import patterns
     from exact.errors import BudgetError, ExactError, InputError
     from exact.grids import sweep
     from exact.models import Model
     from exact.oracle.scoring import score
     from exact.plots import plot
+    from exact.runtime.budget import limits
 
 # Each name is imported on first use, so that the command line starts quickly.
 _HOMES = {
@@ -37,24 +37,24 @@ _HOMES = {
     "InputError": "errors",
     "Model": "models",
     "classifiers": None,
-    "compare": "analysis.comparisons",
-    "distribution": "analysis.distributions",
-    "joint": "analysis.joints",
-    "least_rows": "analysis.sample_sizes",
-    "limits": "budget",
+    "compare": "analysis.coherence.comparisons",
+    "distribution": "analysis.distributions.marginals",
+    "joint": "analysis.distributions.joints",
+    "least_rows": "analysis.selection.least_rows",
+    "limits": "runtime.budget",
     "measures": None,
     "oracle": None,
-    "oversearch": "analysis.oversearching",
-    "patterns": "enumeration.patterns",
-    "penalties": "analysis.corrections",
+    "oversearch": "analysis.selection.oversearch",
+    "patterns": "engine.exact.patterns",
+    "penalties": "analysis.coherence.penalties",
     "plot": "plots",
     "sampling": None,
     "score": "oracle.scoring",
-    "search": "analysis.counterexamples",
-    "select": "analysis.selection",
-    "selection_curves": "analysis.selection_panels",
+    "search": "analysis.search",
+    "select": "analysis.selection.select",
+    "selection_curves": "analysis.selection.curves",
     "sweep": "grids",
-    "thresholds": "analysis.pr_thresholds",
+    "thresholds": "analysis.coherence.thresholds",
 }
 
 __all__ = [

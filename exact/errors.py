@@ -1,5 +1,11 @@
 """The errors a user can cause. The command line prints each as one line and exits 2."""
 
+from collections.abc import Callable
+from contextvars import ContextVar
+
+# The command line sets this, to turn an argument's name into its flag.
+spelling: ContextVar[Callable[[str], str]] = ContextVar("spelling", default=str)
+
 
 class ExactError(Exception):
     """Base of every error that is the input's fault rather than the program's."""
@@ -28,3 +34,8 @@ def quoted(text: object, limit: int = 40) -> str:
     """User text made short and inert, for use inside a one-line message."""
     shown = str(text)
     return repr(shown if len(shown) <= limit else shown[: limit - 1] + "…")
+
+
+def argument(name: str) -> str:
+    """An argument, for a message, as the user would give it: `max_n` in Python, or its flag."""
+    return spelling.get()(name)

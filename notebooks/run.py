@@ -11,7 +11,7 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
-from exact.io.atomic import write_text
+from exact.runtime.atomic import write_text
 
 
 def execute(path: Path, save: bool) -> None:

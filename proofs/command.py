@@ -29,8 +29,8 @@ def command(
         raise click.UsageError("--list checks nothing, so it takes no --figures or --markdown")
     page_path = writable(markdown)
 
-    from exact.io.atomic import write_text
-    from exact.progress import track
+    from exact.runtime.atomic import write_text
+    from exact.runtime.progress import track
     from proofs import catalogue, reports
     from proofs.markdown import claims_page
 

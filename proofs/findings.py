@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import combinations, pairwise
 
 from exact import Model, compare, measures, oversearch, penalties, search, select, thresholds
-from exact.analysis.oversearching import Oversearch
+from exact.analysis.selection.oversearch import Oversearch
 from exact.values import ln
 from proofs.checking.claims import claim
 from proofs.checking.obligations import Argued, AtMost, Equal, Less, Obligation

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from exact.io.report import Report
+from exact.reports.table import Report
 from proofs.catalogue import parts
 from proofs.checking.results import Result
 from proofs.reports import facts, figure_table, tallies

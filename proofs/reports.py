@@ -7,7 +7,7 @@ from dataclasses import asdict
 from fractions import Fraction
 from typing import Any
 
-from exact.io.report import Report, readable
+from exact.reports.table import Report, readable
 from exact.values import approximate_text
 from proofs.checking.claims import Claim, Verdict
 from proofs.checking.results import Evidence, Failure, Result

@@ -8,7 +8,7 @@ from typing import Any
 import sympy
 
 from exact import Model
-from exact.analysis.selection import select
+from exact.analysis.selection.select import select
 from exact.values import DEFAULT_DIGITS
 from proofs.checking.cases import Grid
 from proofs.checking.obligations import Expression

@@ -8,12 +8,12 @@ import sympy
 from flint import fmpq_poly
 
 from exact import Model, compare, distribution
-from exact.analysis.comparisons import Comparison, Ratio, RatioRow
-from exact.analysis.score_pairs import ScorePairs
-from exact.analysis.signs import Interval
-from exact.enumeration.experiment import Experiment
+from exact.analysis.coherence.comparisons import Comparison, Ratio, RatioRow
+from exact.analysis.coherence.score_pairs import ScorePairs
+from exact.engine.planner import Experiment
 from exact.measures import Measure
 from exact.values import Number, Value
+from exact.values.polynomial_signs import Interval
 from proofs.checking.claims import Hypothesis
 from proofs.checking.obligations import Expression
 

@@ -20,7 +20,7 @@ from pathlib import Path
 import click
 
 from exact.cli.main import main, program
-from exact.io.atomic import write_text
+from exact.runtime.atomic import write_text
 
 ROOT = Path(__file__).parents[1]
 RECORD, REFERENCE = ROOT / "tests" / "surface.txt", ROOT / "docs" / "commands.md"

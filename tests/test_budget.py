@@ -4,8 +4,9 @@ import sys
 
 import pytest
 
-from exact import BudgetError, Model, budget, joint, limits, patterns
-from exact.budget import Cost
+from exact import BudgetError, Model, joint, limits, patterns
+from exact.runtime import budget
+from exact.runtime.budget import Cost
 
 MODELS = Model.symmetric(2, "4/5"), Model.symmetric(4, "4/5")
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from flint import fmpz_mat
 
-from exact.budget import checkpoint
-from exact.enumeration.experiment import EVERY_SCORE, Afterwards, Experiment, Worst, require_budget
-from exact.enumeration.laws import Law
+from exact.engine.laws import Law
+from exact.engine.planner import EVERY_SCORE, Afterwards, Experiment, Worst, require_budget
 from exact.measures import LOWER, Measure
-from exact.progress import track
+from exact.runtime.budget import checkpoint
+from exact.runtime.progress import track
 from exact.values import LogSum, Number, Value, as_value, score_window
 
 # Below this N a whole table is as quick as a cut one, and it serves every later question.

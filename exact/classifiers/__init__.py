@@ -5,20 +5,20 @@
 ('humid', 'watering', 'spots', 'wilting')
 """
 
-from exact.classifiers.bif import example_network, parse_bif, read_bif
-from exact.classifiers.criteria import CRITERIA
-from exact.classifiers.curves import Curves, criteria_curves
-from exact.classifiers.enumerated import exact_selection
+from exact.classifiers.criteria.definitions import CRITERIA
 from exact.classifiers.error import TrueError, true_error
-from exact.classifiers.fitting import fit
-from exact.classifiers.network import Network
-from exact.classifiers.procedure import Procedure
-from exact.classifiers.sampled import sampled_selection
-from exact.classifiers.samples import Sample, read_sample
-from exact.classifiers.selection import Selection
-from exact.classifiers.sequences import structure_sequence
-from exact.classifiers.structure import Structure
-from exact.classifiers.synthetic import synthetic_network
+from exact.classifiers.experiments.synthetic import synthetic_network
+from exact.classifiers.learning.fitting import fit
+from exact.classifiers.learning.procedure import Procedure
+from exact.classifiers.selection.curves import Curves, criteria_curves
+from exact.classifiers.selection.enumerated import exact_selection
+from exact.classifiers.selection.rates import Selection
+from exact.classifiers.selection.sampled import sampled_selection
+from exact.classifiers.selection.sequences import structure_sequence
+from exact.data.datasets import Sample, read_sample
+from exact.networks.formats.bif import example_network, parse_bif, read_bif
+from exact.networks.network import Network
+from exact.networks.structure import Structure
 
 __all__ = [
     "CRITERIA",

@@ -5,14 +5,14 @@ from fractions import Fraction
 from itertools import product
 from typing import Any
 
-from exact.budget import job
-from exact.classifiers.network import Network
-from exact.classifiers.reported import as_reported
-from exact.classifiers.structure import Structure
-from exact.classifiers.tables import Table, row_index
 from exact.classifiers.truth import Truth
 from exact.errors import InputError, quoted
-from exact.io.report import Report, Reportable
+from exact.networks.network import Network
+from exact.networks.structure import Structure
+from exact.networks.tables import Table, row_index
+from exact.reports.brief import as_reported
+from exact.reports.table import Report, Reportable
+from exact.runtime.budget import job
 
 
 @dataclass(frozen=True, repr=False)

@@ -6,12 +6,12 @@ from fractions import Fraction
 
 import numpy as np
 
-from exact.classifiers.elimination import marginal, require_entries
-from exact.classifiers.factors import Array, Factor, multiplied
-from exact.classifiers.network import Network
-from exact.classifiers.structure import Structure
-from exact.classifiers.tables import Table
 from exact.errors import InputError, quoted
+from exact.networks.elimination import marginal, require_entries
+from exact.networks.factors import Array, Factor, multiplied
+from exact.networks.network import Network
+from exact.networks.structure import Structure
+from exact.networks.tables import Table
 from exact.values import quotient
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from exact.progress import reporting_to
+from exact.runtime.progress import reporting_to
 
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from exact.analysis.comparisons import RatioRow
+    from exact.analysis.coherence.comparisons import RatioRow
 
 
 def ratio_row(row: "RatioRow") -> dict[str, Any]:

@@ -10,12 +10,20 @@ from typing import TYPE_CHECKING
 import click
 
 from exact.cli import commands
-from exact.errors import ExactError
+from exact.errors import ExactError, spelling
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoints
 
 _BAD_INPUT, _INTERRUPTED, _BROKEN_PIPE = 2, 130, 141
+_FLAGS = {
+    "n": "-n",
+    "w": "-w",
+    "q": "-q",
+    "class_name": "--class",
+    "seconds": "--max-seconds",
+    "gigabytes": "--max-memory",
+}
 
 
 def _built_in() -> list[str]:
@@ -54,8 +62,13 @@ def program() -> None:
     """
 
 
+def _flag(name: str) -> str:
+    return _FLAGS.get(name, f"--{name.replace('_', '-')}")
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the program and return its exit status."""
+    token = spelling.set(_flag)
     try:
         status = program.main(arguments, prog_name="exact", standalone_mode=False)
         sys.stdout.flush()
@@ -75,11 +88,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _BROKEN_PIPE
     except OSError as error:
         return _fail(str(error), _BAD_INPUT)
+    finally:
+        spelling.reset(token)
     return status if isinstance(status, int) else 0
 
 
 def _fail(message: str, status: int) -> int:
-    from exact.io.report import printable
+    from exact.reports.table import printable
 
     click.echo(f"exact: {printable(' '.join(message.split()))}", err=True)
     return status

@@ -47,8 +47,8 @@ def typed(**flags: Any) -> dict[str, Any]:
 
 def network_and_class(source: str, name: str | None) -> tuple["Network", str]:
     """The word `example` stands for the network that comes with the package."""
-    from exact.classifiers.bif import EXAMPLE_CLASS, example_network, read_bif
-    from exact.classifiers.structure import listed
+    from exact.networks.formats.bif import EXAMPLE_CLASS, example_network, read_bif
+    from exact.networks.structure import listed
 
     if source == EXAMPLE and not Path(source).is_file():
         return example_network(), EXAMPLE_CLASS if name is None else name
@@ -61,6 +61,6 @@ def network_and_class(source: str, name: str | None) -> tuple["Network", str]:
 
 def structure(network: "Network", dag: str) -> "Structure":
     """A graph such as [A][B|A] over the network's variables. Those left out stand alone."""
-    from exact.oracle.structures import as_dag
+    from exact.networks.families import as_dag
 
     return network.structure.with_parents(as_dag(dag))

@@ -14,7 +14,7 @@ from exact.cli.options import Command, with_flags
 from exact.errors import InputError, quoted
 
 if TYPE_CHECKING:
-    from exact.io.report import Report
+    from exact.reports.table import Report
 
 _PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
 
@@ -45,8 +45,8 @@ class Output:
 
         Both are given as functions, since either may be costly. `plotted` goes to `exact.plot`.
         """
-        from exact.io.atomic import write_text
-        from exact.io.json_values import json_text
+        from exact.reports.json_values import json_text
+        from exact.runtime.atomic import write_text
 
         report = functools.cache(report)
         if self.plot_path:

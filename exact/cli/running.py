@@ -10,8 +10,8 @@ from typing import Any
 
 import click
 
-from exact import budget
 from exact.cli.options import Command, with_flags
+from exact.runtime import budget
 
 _SECONDS_BETWEEN_CHECKS = 0.2
 

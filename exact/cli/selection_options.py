@@ -32,8 +32,8 @@ def count_json(count: int | None) -> str | None:
 
 def point_json(point: object, digits: int) -> Any:
     """A value of pr. An irrational one has its minimal polynomial, from the constant term up."""
-    from exact.analysis.algebraic import Algebraic
-    from exact.io.json_values import value_json
+    from exact.reports.json_values import value_json
+    from exact.values.algebraic import Algebraic
 
     if not isinstance(point, Algebraic):
         return point

@@ -6,11 +6,11 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from exact.analysis.raw_chances import raw_chance
-from exact.enumeration.experiment import Experiment
+from exact.analysis.coherence.raw_chances import raw_chance
+from exact.engine.planner import Experiment
 from exact.grids.points import Setting
-from exact.io.report import row_repr
 from exact.measures import Measure
+from exact.reports.table import row_repr
 from exact.sweeps.tasks import Outcome, Status
 from exact.values import Value, as_fraction, as_value, exact_text
 

@@ -8,11 +8,11 @@ import hashlib
 from dataclasses import replace
 from fractions import Fraction
 
-from exact.budget import Cost, checkpoint, require_size
-from exact.enumeration.coding import scored_groups
+from exact.engine.exact.coding import scored_groups
 from exact.measures import ALL, Measure
 from exact.measures.definition import multiplied_out
 from exact.models import Model
+from exact.runtime.budget import Cost, checkpoint, require_size
 from exact.values import Factored, Value, exact_text
 
 _SECONDS_PER_CELL = 2e-5

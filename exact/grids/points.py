@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TypeAlias
 
-from exact.analysis.comparisons import EQUAL_PRIOR, Comparison, compare
+from exact.analysis.coherence.comparisons import EQUAL_PRIOR, Comparison, compare
 from exact.errors import InputError, quoted
 from exact.grids.axes import Axis, axis_values, require_few
-from exact.io.report import readable
 from exact.measures import Measure, named
 from exact.models import Model
-from exact.setups import MAX_ROWS
+from exact.problems import MAX_ROWS
+from exact.reports.table import readable
 from exact.values import as_integer, as_probability, exact_text
 
 MeasureAxis: TypeAlias = Measure | str | Iterable[Measure | str]

@@ -9,8 +9,8 @@ from functools import cached_property
 from exact.grids.evaluation import PointResult
 from exact.grids.points import Setting
 from exact.grids.summaries import Leaders, MeasureSummary, leaders_of, summaries_of
-from exact.io.report import Report, Reportable
 from exact.measures import Measure
+from exact.reports.table import Report, Reportable
 
 _MOST_REASONS = 3
 _MEANINGS = {

@@ -4,9 +4,9 @@ from functools import lru_cache
 
 from flint import fmpz
 
-from exact.budget import Cost, require
 from exact.measures.definition import HIGHER, Cell, Context, product
 from exact.measures.likelihoods import best_fit
+from exact.runtime.budget import Cost, require
 from exact.values import Factored, power
 
 _SECONDS_PER_BIT = 3e-7

@@ -4,12 +4,12 @@ import sys
 from collections.abc import Sequence
 
 from exact.errors import ExactError
-from exact.io.atomic import write_text
-from exact.io.report import Report
 from exact.oracle.cases import SCORES
 from exact.oracle.checking.checker import check
 from exact.oracle.checking.findings import Check
 from exact.oracle.checking.targets import LIBRARIES
+from exact.reports.table import Report
+from exact.runtime.atomic import write_text
 
 _INTRODUCTION = """\
 # Conformance of other libraries

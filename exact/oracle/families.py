@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from exact.budget import Cost, require
 from exact.errors import InputError
 from exact.measures import BD0, BDEU, BDJ, BDS, K2, XER, Cell, Context, Measure, named
+from exact.runtime.budget import Cost, require
 from exact.values import Factored, Value, exact_text
 
 _COST_OF_A_COUNT = Cost(seconds=5e-8, bytes=16)

@@ -7,13 +7,13 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, Literal
 
-from exact.budget import job
+from exact.data.sources import Variable
 from exact.errors import InputError
-from exact.io.report import Report, Reportable
 from exact.measures import HIGHER, Measure
-from exact.oracle.data import Variable
+from exact.networks.families import Structure, model_string
 from exact.oracle.families import on_log_scale, prior_words
-from exact.oracle.structures import Structure, model_string
+from exact.reports.table import Report, Reportable
+from exact.runtime.budget import job
 from exact.values import (
     Enclosure,
     Factored,

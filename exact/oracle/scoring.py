@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 
-from exact.budget import job
+from exact.data.sources import Data, States, Variable, open_data
 from exact.measures import Measure, named
-from exact.oracle.data import Data, States, Variable, open_data
+from exact.networks.families import Dag, Structure, as_structure
 from exact.oracle.families import Counts, table_measure
 from exact.oracle.scores import Score
-from exact.oracle.structures import Dag, Structure, as_structure
-from exact.progress import track
+from exact.runtime.budget import job
+from exact.runtime.progress import track
 from exact.values import DEFAULT_DIGITS, MAX_PRINTED_DIGITS, Number, as_integer
 
 

@@ -10,7 +10,7 @@ import matplotlib.rcsetup
 from matplotlib.figure import Figure
 
 from exact.errors import InputError
-from exact.io.atomic import replacing
+from exact.runtime.atomic import replacing
 
 # Okabe and Ito's colours, which stay apart under colour blindness. Markers repeat the distinction.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999")

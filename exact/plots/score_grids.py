@@ -14,12 +14,12 @@ from matplotlib.colors import CenteredNorm
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from exact.analysis.comparisons import Coherence, Comparison
-from exact.analysis.distributions import Distribution
-from exact.analysis.joints import Joint
+from exact.analysis.coherence.comparisons import Coherence, Comparison
+from exact.analysis.distributions.joints import Joint
+from exact.analysis.distributions.marginals import Distribution
 from exact.errors import InputError
-from exact.io.report import readable
 from exact.plots.canvas import draw, literal, new_figure
+from exact.reports.table import readable
 from exact.values import Value, approximate_text
 
 _MOST_TICKS = 11

@@ -9,13 +9,13 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from exact.analysis.chances import order_of_magnitude
-from exact.analysis.oversearching import Oversearch
-from exact.analysis.sample_sizes import LeastRows
-from exact.analysis.selection import Selection
-from exact.analysis.selection_panels import SelectionCurves
-from exact.io.report import readable
+from exact.analysis.selection.chances import order_of_magnitude
+from exact.analysis.selection.curves import SelectionCurves
+from exact.analysis.selection.least_rows import LeastRows
+from exact.analysis.selection.oversearch import Oversearch
+from exact.analysis.selection.select import Selection
 from exact.plots.canvas import COLOURS, MARKERS, draw, literal, new_figure
+from exact.reports.table import readable
 
 _LOG_W = "log₁₀ W, the models evaluated"
 

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from exact.errors import InputError
 from exact.plots.canvas import COLOURS, MARKERS, draw, literal, new_figure
-from exact.sampling.verdicts import CountsVerdict, ValueVerdict, Verdict
+from exact.sampling.validation.verdicts import CountsVerdict, ValueVerdict, Verdict
 from exact.values import Enclosure
 
 _LARGEST = 1e300

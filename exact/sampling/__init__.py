@@ -9,27 +9,27 @@ from typing import TYPE_CHECKING, Any
 from exact.lazy import exported
 
 if TYPE_CHECKING:
-    from exact.sampling.contests import sample_selection
-    from exact.sampling.planning import plan
-    from exact.sampling.samples import sample, sample_comparison
-    from exact.sampling.single_values import (
+    from exact.sampling.simulation.contests import sample_selection
+    from exact.sampling.simulation.samples import sample, sample_comparison
+    from exact.sampling.validation.counts import assert_consistent, validate
+    from exact.sampling.validation.planning import plan
+    from exact.sampling.validation.single_values import (
         validate_probability,
         validate_ratio,
         validate_selection,
     )
-    from exact.sampling.validation import assert_consistent, validate
 
 # Each name is imported on first use, so that sampling never loads the engine.
 _HOMES = {
-    "assert_consistent": "validation",
-    "plan": "planning",
-    "sample": "samples",
-    "sample_comparison": "samples",
-    "sample_selection": "contests",
-    "validate": "validation",
-    "validate_probability": "single_values",
-    "validate_ratio": "single_values",
-    "validate_selection": "single_values",
+    "assert_consistent": "validation.counts",
+    "plan": "validation.planning",
+    "sample": "simulation.samples",
+    "sample_comparison": "simulation.samples",
+    "sample_selection": "simulation.contests",
+    "validate": "validation.counts",
+    "validate_probability": "validation.single_values",
+    "validate_ratio": "validation.single_values",
+    "validate_selection": "validation.single_values",
 }
 
 __all__ = [

@@ -8,10 +8,10 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from exact.data.reading.tables import read_table
 from exact.errors import InputError
-from exact.io.atomic import write_text
-from exact.io.tables import read_table
-from exact.sampling.typed_scores import Score
+from exact.runtime.atomic import write_text
+from exact.sampling.validation.typed_scores import Score
 from exact.values import Value, exact_text
 
 FORMAT_VERSION = 1

@@ -7,8 +7,8 @@ import pickle
 import threading
 from collections.abc import Callable
 
-from exact import budget
 from exact.errors import BudgetError, ExactError
+from exact.runtime import budget
 from exact.sweeps.tasks import Outcome
 
 _SECONDS_BETWEEN_CHECKS = 0.5

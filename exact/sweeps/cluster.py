@@ -5,8 +5,8 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
-from exact.budget import Limits
 from exact.errors import InputError, MissingExtraError, quoted
+from exact.runtime.budget import Limits
 from exact.sweeps.attempts import attempt, failure
 from exact.sweeps.tasks import Outcome
 

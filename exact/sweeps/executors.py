@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from exact.budget import Limits
+from exact.runtime.budget import Limits
 from exact.sweeps.tasks import Outcome
 
 

@@ -10,10 +10,10 @@ from multiprocessing import resource_tracker
 
 import loky
 
-from exact.budget import Limits
+from exact.runtime.budget import Limits
+from exact.runtime.workers import follow_parent
 from exact.sweeps.attempts import attempt
 from exact.sweeps.tasks import Outcome
-from exact.workers import follow_parent
 
 _SECONDS_BETWEEN_LOOKS = 0.2
 _ENVIRONMENT = {

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 
-from exact.budget import Limits, current_limits
 from exact.errors import InputError
-from exact.progress import track
+from exact.runtime.budget import Limits, current_limits
+from exact.runtime.progress import track
 from exact.sweeps.backlog import Backlog
 from exact.sweeps.executors import Executor
 from exact.sweeps.store import Store, open_store

@@ -6,8 +6,8 @@ import sqlite3
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 
-from exact.budget import Limits
 from exact.errors import InputError, quoted
+from exact.runtime.budget import Limits
 from exact.sweeps.tasks import Outcome
 
 VERSION = 1

@@ -5,8 +5,8 @@ from fractions import Fraction
 
 from flint import arb, fmpq
 
-from exact.budget import checkpoint
 from exact.errors import BudgetError
+from exact.runtime.budget import checkpoint
 
 MAX_PRECISION = 1 << 22
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from fractions import Fraction
 
-from exact.budget import checkpoint
+from exact.runtime.budget import checkpoint
 from exact.values import exact_text
 from proofs.checking.cases import Case, applied, case_words, cases_of, range_words
 from proofs.checking.claims import Check, Claim, Verdict

@@ -8,9 +8,9 @@ from typing import Any
 
 from flint import fmpq_poly
 
-from exact.analysis.signs import counterexample
-from exact.io.report import readable
+from exact.reports.table import readable
 from exact.values import Enclosure, LogSum
+from exact.values.polynomial_signs import counterexample
 from proofs.checking import figures, symbolic
 from proofs.checking.obligations import AtMost, Equal, Less, Not, Obligation, Sign, Some
 from proofs.checking.outcomes import Method, Outcome, weakest

@@ -7,8 +7,8 @@ from typing import Any, TypeAlias
 
 from flint import fmpq_poly
 
-from exact.analysis.signs import STRENGTHS, Interval
 from exact.values import Enclosure, Value
+from exact.values.polynomial_signs import STRENGTHS, Interval
 
 Expression: TypeAlias = Any  # Of sympy. Its symbols' assumptions are the statement's domain.
 

@@ -7,8 +7,8 @@ from fractions import Fraction
 import sympy
 
 from exact import Model, distribution, measures
-from exact.analysis.signs import POSITIVE, ZERO, Interval
 from exact.measures import Measure
+from exact.values.polynomial_signs import POSITIVE, ZERO, Interval
 from proofs.checking.claims import Hypothesis, Verdict, claim
 from proofs.checking.obligations import (
     Argued,

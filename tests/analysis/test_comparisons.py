@@ -10,10 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from exact import InputError, Model, compare, measures
-from exact.analysis.lead_bounds import scan_factors
-from exact.analysis.score_pairs import ScorePairs
-from exact.analysis.violations import scan_expanded
-from exact.enumeration.experiment import Experiment
+from exact.analysis.coherence.lead_bounds import scan_factors
+from exact.analysis.coherence.score_pairs import ScorePairs
+from exact.analysis.coherence.violations import scan_expanded
+from exact.engine.planner import Experiment
 from tests.cases import NAMES, measure, models, rows_within_reach, slow_joint
 
 priors = st.sampled_from([Fraction(1, 2), Fraction(1, 2), Fraction(9, 10), Fraction(1, 3)])

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from exact import Model, limits, measures
-from exact.analysis.corrections import penalties
+from exact.analysis.coherence.penalties import penalties
 from tests import cases
 
 PRIORS = st.sampled_from([Fraction(1, 2), Fraction(1, 2), Fraction(4, 5), Fraction(1, 3)])

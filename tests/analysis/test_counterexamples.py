@@ -4,7 +4,7 @@ from itertools import product
 import pytest
 
 from exact import InputError, Model, measures
-from exact.analysis.counterexamples import search
+from exact.analysis.search import search
 from tests import cases
 from tests.analysis import slow_selection
 from tests.analysis.test_corrections import pick, slow_pairs

@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from exact import Model
-from exact.analysis.oversearching import oversearch
-from exact.analysis.power_sums import PowerSum
-from exact.analysis.selection import select
-from exact.analysis.sign_runs import sign_changes
+from exact.analysis.selection.oversearch import oversearch
+from exact.analysis.selection.power_sums import PowerSum
+from exact.analysis.selection.select import select
+from exact.analysis.selection.sign_runs import sign_changes
 from tests import cases
 
 TRENDS = {1: "rises", 0: "is level", -1: "falls"}

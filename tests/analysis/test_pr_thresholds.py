@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from exact import InputError, Model, compare
-from exact.analysis.pr_thresholds import PR, thresholds
-from exact.analysis.signs import STRENGTHS
+from exact.analysis.coherence.thresholds import PR, thresholds
+from exact.values.polynomial_signs import STRENGTHS
 from tests import cases
 from tests.analysis.test_corrections import PRIORS, pick, slow_pairs
 

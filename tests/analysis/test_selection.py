@@ -7,10 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from exact import BudgetError, InputError, Model, joint
-from exact.analysis.fields import Field
-from exact.analysis.sample_sizes import least_rows
-from exact.analysis.selection import as_model_counts, select
-from exact.io.json_values import value_json
+from exact.analysis.selection.fields import Field
+from exact.analysis.selection.least_rows import least_rows
+from exact.analysis.selection.select import as_model_counts, select
+from exact.reports.json_values import value_json
 from exact.values import Enclosure, rounded_text
 from tests import cases
 from tests.analysis import slow_selection

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from exact import InputError
-from exact.analysis.algebraic import rational_between, real_roots, sign_at
-from exact.analysis.signs import (
+from exact.values.algebraic import rational_between, real_roots, sign_at
+from exact.values.polynomial_signs import (
     NEGATIVE,
     POSITIVE,
     STRENGTHS,

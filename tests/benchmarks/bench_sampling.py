@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from exact import Model
-from exact.io.tables import read_table
+from exact.data.reading.tables import read_table
 from exact.sampling import sample, validate
 from exact.values import approximate_text
 from tests.sampling.planted import EXPERIMENT, FAULTS, possible_only

@@ -6,7 +6,7 @@ from pathlib import Path
 from hypothesis import strategies as st
 
 from exact.classifiers import Network, Structure, read_bif
-from exact.classifiers.structure import Variable
+from exact.networks.structure import Variable
 
 EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
 

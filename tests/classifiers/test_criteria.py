@@ -15,10 +15,10 @@ from exact.classifiers import (
     example_network,
     parse_bif,
 )
-from exact.classifiers.fitting import Training
-from exact.classifiers.folds import Fold
-from exact.classifiers.samples import Tally
-from exact.classifiers.scores import least, log_loss, rational_sum
+from exact.classifiers.criteria.folds import Fold
+from exact.classifiers.criteria.scores import least, log_loss, rational_sum
+from exact.classifiers.learning.fitting import Training
+from exact.data.datasets import Tally
 from exact.errors import InputError
 from exact.values import ln
 from tests.classifiers import by_definition as slow

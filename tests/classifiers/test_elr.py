@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from scipy.optimize import approx_fprime
 
 from exact.classifiers import Procedure, Sample, criteria_curves, fit, parse_bif, true_error
-from exact.classifiers.elr import ConditionalLoss
-from exact.classifiers.samples import Tally
+from exact.classifiers.learning.elr import ConditionalLoss
+from exact.data.datasets import Tally
 from tests.classifiers import by_definition as slow
 from tests.classifiers.networks import PAIR, chain, networks
 

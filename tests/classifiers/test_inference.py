@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import chisquare
 
-from exact.budget import limits
 from exact.classifiers import example_network, fit, parse_bif, true_error
 from exact.errors import BudgetError, InputError
+from exact.runtime.budget import limits
 from tests.classifiers import by_definition as slow
 from tests.classifiers.networks import PAIR, chain, naive_bayes, networks, networks_over
 

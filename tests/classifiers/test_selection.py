@@ -13,7 +13,7 @@ from exact.classifiers import (
     parse_bif,
     sampled_selection,
 )
-from exact.classifiers.intervals import mean_estimate, share_estimate
+from exact.classifiers.selection.intervals import mean_estimate, share_estimate
 from exact.errors import BudgetError, InputError
 from tests.classifiers import by_definition as slow
 from tests.classifiers.networks import COPY, PAIR, chain

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from exact.classifiers import example_network, structure_sequence, synthetic_network
-from exact.classifiers.synthetic import GROUP_EDGES
+from exact.classifiers.experiments.synthetic import GROUP_EDGES
 from exact.errors import InputError
 from tests.classifiers.by_definition import parents_of
 from tests.classifiers.networks import networks

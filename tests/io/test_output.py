@@ -7,9 +7,9 @@ from fractions import Fraction
 import pytest
 
 from exact import InputError
-from exact.io.atomic import replacing, write_text
-from exact.io.json_values import json_text
-from exact.io.report import Report
+from exact.reports.json_values import json_text
+from exact.reports.table import Report
+from exact.runtime.atomic import replacing, write_text
 from exact.values import Enclosure, ln
 
 

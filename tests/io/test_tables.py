@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from exact.data.reading.tables import read_table
 from exact.errors import InputError
-from exact.io.tables import read_table
 
 CLEAN = "A,B,C\nNA,01,é\nNone,1,no\nNA,1,no\n"
 ROWS = (("NA", "01", "é"), ("None", "1", "no"), ("NA", "1", "no"))

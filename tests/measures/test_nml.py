@@ -5,10 +5,10 @@ from itertools import product
 
 import pytest
 
-from exact import budget
 from exact.errors import BudgetError, InputError
 from exact.measures import FNML, QNML, Cell
 from exact.measures.nml import normalizer
+from exact.runtime import budget
 
 
 def best_fit(sequence):

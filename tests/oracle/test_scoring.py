@@ -6,11 +6,11 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 
-from exact import budget
 from exact.errors import BudgetError, InputError
 from exact.measures import LOWER, additive
 from exact.oracle import score
 from exact.oracle.cases import SCORES
+from exact.runtime import budget
 from exact.testing.strategies import tables
 from exact.values import Enclosure, ln
 from tests.oracle import reference

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 import sympy
 
-from exact.analysis.signs import POSITIVE
+from exact.values.polynomial_signs import POSITIVE
 from proofs.checking.checker import check
 from proofs.checking.claims import Claim, Hypothesis, Verdict, claim
 from proofs.checking.obligations import Argued, Equal, Identity, Less, Positive, Sign

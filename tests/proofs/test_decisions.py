@@ -5,8 +5,8 @@ import sympy
 from flint import fmpq_poly
 from sympy import oo
 
-from exact.analysis.signs import POSITIVE, ZERO
 from exact.values import Enclosure, ln
+from exact.values.polynomial_signs import POSITIVE, ZERO
 from proofs.checking.decisions import decide
 from proofs.checking.obligations import (
     AtMost,

@@ -5,8 +5,8 @@ import pytest
 
 from exact import InputError, Model, compare
 from exact.sampling import plan
-from exact.sampling.experiment import Experiment
-from exact.sampling.targets import ratio_targets
+from exact.sampling.simulation.experiment import Experiment
+from exact.sampling.validation.targets import ratio_targets
 
 RARE = ("bd0", Model.symmetric(3, 1), Model.symmetric(5, 1), 10)
 COMMON = ("er", Model.symmetric(1, "4/5"), Model.symmetric(5, "4/5"), 10)

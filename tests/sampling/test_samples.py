@@ -9,8 +9,9 @@ from scipy.stats import binom
 
 from exact import BudgetError, InputError, Model, compare, limits
 from exact.measures import LOWER, additive
-from exact.sampling import assert_consistent, chunks, sample, sample_comparison, sample_selection
+from exact.sampling import assert_consistent, sample, sample_comparison, sample_selection
 from exact.sampling.intervals import proportion, quotient_of_proportions
+from exact.sampling.simulation import chunks
 from tests.sampling.test_scoring import BUILT_IN, brier
 
 ONE, TWO, FIVE = (Model.symmetric(k, "4/5") for k in (1, 2, 5))
@@ -54,7 +55,7 @@ def test_the_seed_alone_decides_the_result(monkeypatch):
 def test_the_sampler_loads_nothing_of_the_engine():
     script = (
         "import sys; from exact.sampling import sample, sample_selection; "
-        "print([m for m in sys.modules if m.startswith(('exact.enum', 'exact.analysis'))])"
+        "print([m for m in sys.modules if m.startswith(('exact.engine', 'exact.analysis'))])"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[]\n"
 

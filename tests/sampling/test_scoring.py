@@ -12,9 +12,9 @@ from exact.errors import InputError
 from exact.measures import HIGHER, LOWER, additive, ln, product
 from exact.measures.definition import multiplied_out
 from exact.models import Model
-from exact.sampling.codes import equal_sums
-from exact.sampling.rows import Features, Thetas
-from exact.sampling.scoring import Levels, Scorer
+from exact.sampling.simulation.codes import equal_sums
+from exact.sampling.simulation.rows import Features, Thetas
+from exact.sampling.simulation.scoring import Levels, Scorer
 
 
 @additive("brier", better=LOWER)

@@ -8,8 +8,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binom
 
-from exact.sampling.ratio_counts import RatioChances
-from exact.sampling.tails import at_least, at_most, mean_tail, rough_at_least, rough_at_most
+from exact.sampling.validation.ratio_counts import RatioChances
+from exact.sampling.validation.tails import (
+    at_least,
+    at_most,
+    mean_tail,
+    rough_at_least,
+    rough_at_most,
+)
 from exact.values import ball, ball_ends
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from exact.budget import Limits
+from exact.runtime.budget import Limits
 from exact.sweeps import run_tasks
 from exact.sweeps.store import open_store
 from tests.sweeps.toys import square, started, toy, wait_until

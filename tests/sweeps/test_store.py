@@ -9,13 +9,13 @@ from pathlib import Path
 import pytest
 
 from exact import InputError
-from exact.budget import Limits
+from exact.runtime.budget import Limits
 from exact.sweeps.store import open_store
 from exact.sweeps.tasks import Outcome
 
 WRITER = """
 import itertools, sys
-from exact.budget import Limits
+from exact.runtime.budget import Limits
 from exact.sweeps.store import open_store
 from exact.sweeps.tasks import Outcome
 with open_store(sys.argv[1]) as store:

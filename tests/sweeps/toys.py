@@ -8,7 +8,7 @@ from functools import partial
 
 import pytest
 
-from exact import budget
+from exact.runtime import budget
 from exact.sweeps import Task
 
 

@@ -8,15 +8,15 @@ from itertools import product
 from statistics import fmean
 from typing import Any, TypeAlias, TypedDict
 
-from exact.classifiers.contest import Contest, Referee
-from exact.classifiers.criteria import CRITERIA
+from exact.classifiers.criteria.definitions import CRITERIA
 from exact.classifiers.experiments.subjects import Subject
-from exact.classifiers.intervals import float_ratio
-from exact.classifiers.network import seeded
-from exact.classifiers.procedure import Procedure
-from exact.classifiers.sampled import MOST_RUNS, paced
-from exact.classifiers.sequences import DEFAULT_ADDITIONS, structure_sequence
+from exact.classifiers.learning.procedure import Procedure
+from exact.classifiers.selection.contest import Contest, Referee
+from exact.classifiers.selection.intervals import float_ratio
+from exact.classifiers.selection.sampled import MOST_RUNS, paced
+from exact.classifiers.selection.sequences import DEFAULT_ADDITIONS, structure_sequence
 from exact.errors import BudgetError, ExactError, InputError
+from exact.networks.network import seeded
 from exact.sweeps import Task, run_tasks
 from exact.values import Number, as_integer, exact_text
 

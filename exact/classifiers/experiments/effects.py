@@ -7,14 +7,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from exact.classifiers.criteria import CRITERIA
+from exact.classifiers.criteria.definitions import CRITERIA
 from exact.classifiers.experiments.batches import Plan, run_batches
 from exact.classifiers.experiments.subjects import Subject
-from exact.classifiers.fitting import FITS, one_of
-from exact.classifiers.intervals import mean_estimate
-from exact.classifiers.procedure import SPLITS, Procedure
-from exact.classifiers.reported import BriefReport
-from exact.io.report import Report, Reportable
+from exact.classifiers.learning.fitting import FITS, one_of
+from exact.classifiers.learning.procedure import SPLITS, Procedure
+from exact.classifiers.selection.intervals import mean_estimate
+from exact.reports.brief import BriefReport
+from exact.reports.table import Report, Reportable
 from exact.values import Estimate
 
 DEFAULT_CRITERIA = ("BDe", "BV", "CE")

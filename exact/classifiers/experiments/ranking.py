@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from exact.classifiers.criteria import CRITERIA
+from exact.classifiers.criteria.definitions import CRITERIA
 from exact.classifiers.experiments.batches import Means, Plan, run_batches
 from exact.classifiers.experiments.subjects import Subject
-from exact.classifiers.intervals import mean_estimate
-from exact.classifiers.procedure import Procedure
-from exact.classifiers.reported import BriefReport
-from exact.io.report import Report, Reportable
+from exact.classifiers.learning.procedure import Procedure
+from exact.classifiers.selection.intervals import mean_estimate
+from exact.reports.brief import BriefReport
+from exact.reports.table import Report, Reportable
 from exact.values import Estimate
 
 

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
 
-from exact.classifiers import synthetic
-from exact.classifiers.network import Network
-from exact.classifiers.structure import Structure
+from exact.classifiers.experiments import synthetic
 from exact.classifiers.truth import Truth
 from exact.errors import InputError
+from exact.networks.network import Network
+from exact.networks.structure import Structure
 from exact.values import Number, as_integer, exact_text
 
 # The paper does not name its class in the Dog-Problem.

@@ -12,8 +12,8 @@ from exact.cli.running import budgeted
 from exact.errors import InputError, quoted
 
 if TYPE_CHECKING:
-    from exact.io.report import Report
     from exact.oracle import Check
+    from exact.reports.table import Report
 
 
 @click.command("check")
@@ -76,7 +76,7 @@ def command(
 
 def _write_scripts(result: "Check", folder: Path | None) -> list[str]:
     """Returns a note on where the scripts are, or on how to get them."""
-    from exact.io.atomic import write_text
+    from exact.runtime.atomic import write_text
 
     examples = [finding.smallest for finding in result.scores if finding.smallest]
     if not examples:

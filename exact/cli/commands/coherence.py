@@ -37,7 +37,7 @@ def command(
     Example:
       exact coherence -m bic -n 10 --models 1 2 --pr 4/5
     """
-    from exact.analysis.comparisons import compare
+    from exact.analysis.coherence.comparisons import compare
 
     pair = compare(measure, *models, n, shared=shared, prior=prior)
     verdict = pair.coherence()

@@ -30,7 +30,7 @@ def command(
     Example:
       exact distribution -m xer -n 10 --truth 2 --pr 4/5
     """
-    from exact.analysis.distributions import distribution
+    from exact.analysis.distributions.marginals import distribution
 
     result = distribution(measure, rival or truth, n, truth=truth if rival else None)
     rows = ({"score": score, "probability": chance} for score, chance in result.items())

@@ -29,7 +29,7 @@ def command(
     Example:
       exact joint -m er -n 10 --truth 1 --rival 5 --pr 4/5
     """
-    from exact.analysis.joints import joint
+    from exact.analysis.distributions.joints import joint
 
     result = joint(measure, truth, rival, n, shared=shared)
     rows = (row._asdict() for row in result)

@@ -40,7 +40,7 @@ def command(
     Example:
       exact oversearch -m bic -n 10 --truth 2 --rival 1 --rival 2 --pr 4/5
     """
-    from exact.analysis.oversearching import oversearch
+    from exact.analysis.selection.oversearch import oversearch
 
     found = oversearch(measure, truth, rival, n, q, output.digits, shares=shares, shared=shared)
     stretches = [

@@ -36,7 +36,7 @@ def command(
     Example:
       exact patterns -m xer -n 10 --truth 1 --pr 4/5 --score 1/2
     """
-    from exact.analysis.pattern_tables import pattern_table
+    from exact.analysis.distributions.pattern_tables import pattern_table
     from exact.values import exact_text
 
     table = pattern_table(

@@ -58,7 +58,7 @@ def command(
     Example:
       exact penalties -m er -n 10 --models 1 3 --pr 4/5 --features 100
     """
-    from exact.analysis.corrections import penalties
+    from exact.analysis.coherence.penalties import penalties
     from exact.measures.loading import load_measure
 
     if "features" in measure.options:

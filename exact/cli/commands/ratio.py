@@ -37,7 +37,7 @@ def command(
     Example:
       exact ratio -m er -n 10 --models 1 5 --pr 0.8 --scores 0 0
     """
-    from exact.analysis.comparisons import compare
+    from exact.analysis.coherence.comparisons import compare
 
     pair = compare(measure, *models, n, shared=shared, prior=prior)
     rows = [pair.row(*scores)] if scores else list(pair.rows())

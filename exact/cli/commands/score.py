@@ -53,8 +53,8 @@ def command(
       exact score data.csv -m bdeu --alpha 1 --child C --parents A,B
       exact score data.csv -m k2 --dag "[A][B|A]" --against "[B][A|B]"
     """
+    from exact.networks.families import as_structure
     from exact.oracle.scoring import score_each
-    from exact.oracle.structures import as_structure
 
     structures = [as_structure(child, _listed(parents), dag)]
     if against is not None:

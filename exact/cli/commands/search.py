@@ -50,7 +50,7 @@ def command(
       exact search -m bic --for reversal
       exact search -m k2 --for oversearch --max-n 6
     """
-    from exact.analysis.counterexamples import search
+    from exact.analysis.search import search
 
     result = search(measure, fault, max_n=max_n, max_k=max_k, pr=pr, shared=shared, prior=prior)
     case, smallest = result.found, None

@@ -10,8 +10,8 @@ from exact.cli.running import budgeted
 from exact.cli.selection_options import count_json, space, truth_and_rivals
 
 if TYPE_CHECKING:
-    from exact.analysis.sample_sizes import LeastRows
-    from exact.analysis.selection import Selection
+    from exact.analysis.selection.least_rows import LeastRows
+    from exact.analysis.selection.select import Selection
     from exact.measures import Measure
     from exact.models import Model
 
@@ -57,8 +57,8 @@ def command(
       exact select -m er -n 10 --truth 1 --rival 1 --rival 3 --pr 4/5 -w 1..1000
       exact select -m likelihood --truth 1 --rival 1 --pr 7/10 -w 1e6 --target 0.95
     """
-    from exact.analysis.sample_sizes import least_rows
-    from exact.analysis.selection import select
+    from exact.analysis.selection.least_rows import least_rows
+    from exact.analysis.selection.select import select
 
     if n is not None and target is None:
         if max_n is not None:

@@ -69,8 +69,8 @@ def command(
         --alpha 1,10 --csv grid.csv --plot grid.png
     """
     from exact.grids import sweep
-    from exact.io.atomic import write_text
     from exact.measures.loading import load_measure
+    from exact.runtime.atomic import write_text
 
     loaded = [load_measure(name) for name in dict.fromkeys(",".join(measures).split(","))]
     given: dict[str, Any] = {name: ",".join(lists) for name, lists in axes.items() if lists}

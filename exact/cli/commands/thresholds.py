@@ -11,8 +11,8 @@ from exact.cli.running import budgeted
 from exact.cli.selection_options import point_json
 
 if TYPE_CHECKING:
-    from exact.analysis.signs import Interval
     from exact.measures import Measure
+    from exact.values.polynomial_signs import Interval
 
 
 @click.command("thresholds")
@@ -48,7 +48,7 @@ def command(
     Example:
       exact thresholds -m er -n 6 --models 1 3
     """
-    from exact.analysis.pr_thresholds import PR, thresholds
+    from exact.analysis.coherence.thresholds import PR, thresholds
     from exact.models import Model
 
     first, second = (Model.parse(text, PR) for text in models)

@@ -19,8 +19,8 @@ def command(as_json: bool, path: str | None, as_schema: bool) -> None:
       exact vectors --output vectors.json
       exact vectors --schema
     """
-    from exact.io.atomic import write_text
     from exact.oracle.vectors.generation import schema, summary, vectors
+    from exact.runtime.atomic import write_text
 
     target = writable(path)
     document = schema() if as_schema else vectors()

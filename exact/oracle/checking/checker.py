@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterable, Sequence
 
-from exact.budget import job
 from exact.errors import InputError, quoted
 from exact.oracle.checking import search
 from exact.oracle.checking.findings import Check
@@ -11,6 +10,7 @@ from exact.oracle.checking.process import Program
 from exact.oracle.checking.protocol import AbsentError
 from exact.oracle.checking.targets import target
 from exact.oracle.checking.verdicts import examine
+from exact.runtime.budget import job
 from exact.values import Number, as_fraction, as_integer
 
 DEFAULT_TIMEOUT = 60

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
-from exact.io.report import Report, Reportable, readable
 from exact.oracle.cases import TOLERANCE
 from exact.oracle.checking.conventions import ERROR_COUNTS, Difference
 from exact.oracle.checking.protocol import Answer, Question
 from exact.oracle.checking.ranking import Upset
 from exact.oracle.checking.search import MOST_ROWS, SEEDED_TABLES, SMALL_SHAPES
+from exact.reports.table import Report, Reportable, readable
 
 Verdict: TypeAlias = Literal[
     "right", "approximate", "other-convention", "wrong", "non-finite", "refused", "crashed"

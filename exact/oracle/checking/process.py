@@ -14,9 +14,9 @@ from typing import IO, Self
 
 import psutil
 
-from exact.budget import checkpoint
 from exact.errors import InputError, quoted
 from exact.oracle.checking.protocol import Answer, Greeting, Question, read_answer, read_greeting
+from exact.runtime.budget import checkpoint
 
 _LONGEST_LINE = 1 << 16
 _SECONDS_BETWEEN_CHECKPOINTS = 0.2

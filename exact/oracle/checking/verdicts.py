@@ -18,7 +18,7 @@ from exact.oracle.checking.protocol import Answer, Question
 from exact.oracle.checking.ranking import find_upset
 from exact.oracle.checking.shrinking import shrink
 from exact.oracle.checking.targets import Target
-from exact.progress import track
+from exact.runtime.progress import track
 
 ALPHAS = (Fraction(1), Fraction(10), Fraction(5, 2))
 _BITS = 128

@@ -7,14 +7,14 @@ from importlib import resources
 from pathlib import Path
 from typing import Any
 
-from exact.analysis.joints import joint
+from exact.analysis.distributions.joints import joint
 from exact.errors import InputError, quoted
-from exact.io.json_values import value_json
-from exact.io.report import Report
 from exact.measures import named
 from exact.models import Model
 from exact.oracle.cases import SCORES
 from exact.oracle.vectors.catalogue import FLAGS, JOINTS, TABLES, JointEntry, TableEntry
+from exact.reports.json_values import value_json
+from exact.reports.table import Report
 from exact.values import exact_text
 
 FORMAT = "exact-test-vectors"

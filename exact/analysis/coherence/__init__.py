@@ -1,0 +1,1 @@
+"""Scores against posteriors: `exact ratio`, `coherence`, `penalties` and `thresholds`."""

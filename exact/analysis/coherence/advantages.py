@@ -1,0 +1,125 @@
+"""Score pairs in order of the second model's advantage: by how much its score is the better.
+
+A constant penalty on the second model is a threshold on that advantage. For a product measure
+the advantage is a difference of logarithms, and infinite where just one score is 0.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import NamedTuple, TypeAlias
+
+from flint import ctx
+
+from exact.analysis.coherence.score_pairs import ScorePairs
+from exact.measures import LOWER, Measure
+from exact.runtime.budget import Cost, checkpoint
+from exact.values import Value, ball, ball_ends, ln, precisions
+
+# A float is −inf or inf.
+Penalty: TypeAlias = Value | float
+Scores: TypeAlias = tuple[Value, Value]
+
+_UNIT = 2**96
+_SLACK = (
+    8  # Each level's mark is off by less than 2, so a difference of differences by less than 8.
+)
+
+
+class Pair(NamedTuple):
+    """`lead` is P(first true, scores) − P(second true, scores), over a common denominator."""
+
+    scores: Scores
+    lead: int
+
+
+@dataclass
+class Advantages:
+    """The possible pairs. `groups` ascend, each of one finite advantage. No penalty moves the
+    pairs in `fixed`, which are listed under 1, 0 or −1 as the first model wins, ties or loses."""
+
+    measure: Measure
+    groups: list[list[Pair]] = field(default_factory=list)
+    fixed: defaultdict[int, list[Pair]] = field(default_factory=lambda: defaultdict(list))
+
+    @staticmethod
+    def of(pairs: ScorePairs, measure: Measure, prior: Fraction) -> "Advantages":
+        found, (ours, theirs, _) = Advantages(measure), pairs.posterior_scales(prior)
+        firsts, seconds = (found._marks(side.scores) for side in (pairs.first, pairs.second))
+        marked = []
+        for row, forward, backward in pairs.lines():
+            for column, (own, other) in enumerate(zip(forward, backward, strict=True)):
+                if not (own or other):
+                    continue
+                scores = pairs.first.scores[row], pairs.second.scores[column]
+                pair = Pair(scores, int(own * ours - other * theirs))
+                first, second = firsts[row], seconds[column]
+                if first is None or second is None:
+                    winner = ((second is None) - (first is None)) * found._direction
+                    found.fixed[winner].append(pair)
+                else:
+                    marked.append((second - first, pair))
+        marked.sort(key=lambda entry: entry[0])
+        found.groups = [group for run in _close_runs(marked) for group in found._split(run)]
+        return found
+
+    def threshold(self, index: int) -> Penalty:
+        """The advantage of a group, or an infinity past either end."""
+        if not 0 <= index < len(self.groups):
+            return math.copysign(math.inf, index)
+        gap = self._gap(self.groups[index][0].scores)
+        return self._direction * (_logarithm(gap) if self.measure.is_product else gap)
+
+    @property
+    def _direction(self) -> int:
+        return -1 if self.measure.better is LOWER else 1
+
+    def _gap(self, scores: Scores) -> Value:
+        first, second = scores
+        if self.measure.is_product:
+            assert isinstance(first, Fraction)
+            return second * (1 / first)
+        return second - first
+
+    def _marks(self, scores: Sequence[Value]) -> list[int | None]:
+        """Each level's goodness as a certified fixed-point integer; None for a product of 0."""
+        return [None if self.measure.is_product and not v else self._mark(v) for v in scores]
+
+    def _mark(self, score: Value) -> int:
+        ladder = precisions(192)
+        while True:
+            with ctx.workprec(next(ladder)):
+                value = ball(score).log() if self.measure.is_product else ball(score)
+                lower, upper = ball_ends(value * self._direction * _UNIT)
+            if upper - lower < 1:
+                return math.floor(lower)
+
+    def _split(self, run: list[Pair]) -> list[list[Pair]]:
+        """Pairs too close for their marks to order, grouped and ordered exactly."""
+        if len(run) == 1:
+            return [run]
+        checkpoint()
+        by_gap: defaultdict[Value, list[Pair]] = defaultdict(list)
+        for pair in run:
+            by_gap[self._gap(pair.scores)].append(pair)
+        return [by_gap[gap] for gap in sorted(by_gap, reverse=self._direction < 0)]
+
+
+def ordering_cost(rows: float, columns: float, bits: float) -> Cost:
+    """Each law's half of the cost of `Advantages.of`."""
+    return Cost(rows * columns * (1e-5 + bits * 1e-8), rows * columns * (250 + bits / 8))
+
+
+def _logarithm(ratio: Value) -> Value:
+    assert isinstance(ratio, Fraction)
+    return ln(ratio)
+
+
+def _close_runs(marked: list[tuple[int, Pair]]) -> Iterator[list[Pair]]:
+    start = 0
+    for stop in range(1, len(marked) + 1):
+        if stop == len(marked) or marked[stop][0] - marked[stop - 1][0] > _SLACK:
+            yield [pair for _, pair in marked[start:stop]]
+            start = stop

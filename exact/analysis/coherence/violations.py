@@ -1,0 +1,62 @@
+"""Where the scores and the posterior disagree, and what that costs.
+
+A score pair's lead is P(first true, pair) − P(second true, pair), negated if higher scores are
+better. Coherence asks that along a row it be negative before the tie, 0 at it, and positive after.
+"""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from exact.analysis.coherence.score_pairs import ScorePairs
+from exact.engine.laws import FactoredLaw
+from exact.measures import LOWER
+from exact.measures.definition import Better
+from exact.runtime.budget import Cost
+from exact.values import quotient
+
+_MOST_EXPANDED_PAIRS = 100_000
+
+
+@dataclass(frozen=True)
+class Violations:
+    """The first violating (row, column), if there is one, and the regret."""
+
+    first: tuple[int, int] | None
+    regret: Fraction
+
+
+def find_violations(pairs: ScorePairs, better: Better, prior: Fraction) -> Violations:
+    """The best rule gains a violating lead's size over the scores' rule, or half of it at a tie."""
+    ours, theirs, denominator = pairs.posterior_scales(prior)
+    is_large = len(pairs.first.scores) * len(pairs.second.scores) > _MOST_EXPANDED_PAIRS
+    direction = 1 if better is LOWER else -1
+    if is_large and isinstance(pairs.forward, FactoredLaw):
+        from exact.analysis.coherence.lead_bounds import scan_factors
+
+        first, doubled_loss = scan_factors(pairs, ours, theirs, direction)
+    else:
+        first, doubled_loss = scan_expanded(pairs, ours, theirs, direction)
+    return Violations(first, quotient(doubled_loss, 2 * denominator))
+
+
+def scan_expanded(
+    pairs: ScorePairs, ours: int, theirs: int, direction: int
+) -> tuple[tuple[int, int] | None, int]:
+    """The first violating (row, column), and twice the sum of the violating leads' sizes."""
+    first, doubled_loss = None, 0
+    for row, forward, backward in pairs.lines():
+        tie = pairs.ties[row]
+        for column, (own, other) in enumerate(zip(forward, backward, strict=True)):
+            if own or other:
+                lead = direction * int(own * ours - other * theirs)
+                error = (lead > 0) - (lead < 0) - (column >= tie.stop) + (column < tie.start)
+                doubled_loss += error * lead
+                if error and first is None:
+                    first = row, column
+    return first, doubled_loss
+
+
+def scanning_cost(rows: float, columns: float, bits: float) -> Cost:
+    """Each law's half of the cost of `find_violations`."""
+    vectors = (rows + columns) * min(1 + bits / 10, 2 * (rows + columns))  # Each about N long.
+    return Cost(rows * columns * (1.5e-8 + bits * 6e-11) + vectors * 4e-6, vectors * (150 + bits))

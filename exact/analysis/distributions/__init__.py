@@ -1,0 +1,1 @@
+"""The laws of scores: `exact distribution`, `joint` and `patterns`."""

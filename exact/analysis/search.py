@@ -1,0 +1,188 @@
+"""The smallest case in which a measure is not coherent, or in which it oversearches."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
+
+from exact.analysis.coherence.comparisons import EQUAL_PRIOR, compare
+from exact.analysis.selection.fields import Field
+from exact.analysis.selection.oversearch import trends
+from exact.errors import BudgetError, InputError, quoted
+from exact.measures import LIKELIHOOD, Measure, named
+from exact.models import MAX_PARENTS, Model
+from exact.problems import MAX_ROWS
+from exact.reports.table import Report, Reportable, readable
+from exact.runtime.budget import job
+from exact.runtime.progress import track
+from exact.values import Number, Value, as_fraction, as_integer, as_probability
+from exact.values.algebraic import Point
+from exact.values.polynomial_signs import STRENGTHS, Interval, pieces
+
+FAULTS = ("incoherence", "reversal", "oversearch")
+_USUAL_STRENGTHS = "0.6,0.7,0.8,0.9,1"
+
+
+class Counterexample(NamedTuple):
+    """Symmetric models with `parents` parents, the first being the truth in an oversearch.
+
+    The fault shows at the score pair `scores`, or as PSelect(w + 1) < PSelect(w).
+    """
+
+    n: int
+    parents: tuple[int, int]
+    pr: Point
+    scores: tuple[Value, Value] | None = None
+    w: int | None = None
+
+
+@dataclass(frozen=True, repr=False)
+class Search(Reportable):
+    """Made by `search`. `found` is None if the range that `method` states holds no example."""
+
+    title: str
+    found: Counterexample | None
+    method: str
+
+    def __bool__(self) -> bool:
+        return self.found is not None
+
+    def report(self) -> Report:
+        notes = [f"Method: {self.method}."]
+        if self.found is None:
+            return Report(f"No {self.title} in the range searched", ("N",), [], notes)
+        n, parents, pr, scores, w = self.found
+        columns = (
+            ("first k", "second k", "pr", "first score", "second score")
+            if scores
+            else ("truth's k", "rivals' k", "pr", "falls after W")
+        )
+        row = n, *parents, pr, *(scores or [w])
+        return Report(f"Smallest {self.title}", ("N", *columns), [row], notes)
+
+
+@job()
+def search(
+    measure: Measure | str,
+    fault: str = "incoherence",
+    *,
+    max_n: Number = 8,
+    max_k: Number = 3,
+    pr: Number | Iterable[Number] | None = None,
+    shared: Number = 0,
+    prior: Number = EQUAL_PRIOR,
+) -> Search:
+    """The first pair of symmetric models with a fault: by N, then by the larger k, then the other.
+
+    A fault is "incoherence"; a "reversal", in which the strictly worse score has the strictly
+    higher posterior; or "oversearch", at any W. Without `pr`, the first two are sought at every
+    pr in (1/2, 1] where the measure allows it, and otherwise at 0.6, 0.7, 0.8, 0.9 and 1.
+
+    >>> search("er").found[:2], search("likelihood", max_n=4).found
+    ((2, (1, 2)), None)
+    """
+    chosen, fault = named(measure), str(fault)
+    if fault not in FAULTS:
+        raise InputError(f"unknown fault {quoted(fault)}; choose from {', '.join(FAULTS)}")
+    rows = as_integer(max_n, "the largest N", 1, MAX_ROWS)
+    parents = as_integer(max_k, "the largest k", 1, MAX_PARENTS)
+    common = as_integer(shared, "the number of shared parents", 0, parents - 1)
+    chance = as_fraction(prior, "the prior")
+    if fault == "oversearch" and chance != EQUAL_PRIOR:
+        raise InputError("oversearch does not depend on a prior")
+    symbolic = not chosen.uses_theta or (chosen == LIKELIHOOD and not common)
+    every_pr = pr is None and symbolic and fault != "oversearch"
+    hunt = _Hunt(chosen, fault, None if every_pr else _strengths(pr), common, chance)
+    found = None
+    for n in track(range(1, rows + 1), "values of N"):
+        try:
+            found = next((case for ks in hunt.sizes(parents) for case in hunt.cases(n, ks)), None)
+        except BudgetError as error:
+            cleared = f"no {fault} below N = {n}, and then " if n > 1 else ""
+            raise BudgetError(f"{cleared}{error}") from None
+        if found:
+            break
+    return Search(hunt.title, found, f"exhaustive over N ≤ {rows}, k ≤ {parents} and {hunt.reach}")
+
+
+@dataclass(frozen=True)
+class _Hunt:
+    measure: Measure
+    fault: str
+    strengths: Sequence[Fraction] | None
+    shared: int
+    prior: Fraction
+
+    @property
+    def title(self) -> str:
+        shared = [f"{self.shared} shared"] * bool(self.shared)
+        prior = [f"first's prior {readable(self.prior)}"] * (self.prior != EQUAL_PRIOR)
+        settings = ", ".join(shared + prior)
+        return f"{self.fault} of {self.measure}" + (f" ({settings})" if settings else "")
+
+    @property
+    def reach(self) -> str:
+        if self.strengths is None:
+            return f"every pr in {STRENGTHS}"
+        listed = f"pr in {{{', '.join(map(readable, self.strengths))}}}"
+        return listed + (", for every W" if self.fault == "oversearch" else "")
+
+    def sizes(self, most: int) -> Iterator[tuple[int, int]]:
+        """Two models that share all their parents are one model, and are left out."""
+        order_matters = self.fault == "oversearch" or self.prior != EQUAL_PRIOR
+        for larger in range(self.shared + 1, most + 1):
+            for smaller in range(max(self.shared, 1), larger + 1):
+                yield smaller, larger
+                if order_matters and smaller < larger:
+                    yield larger, smaller
+
+    def cases(self, n: int, ks: tuple[int, int]) -> Iterator[Counterexample]:
+        if self.strengths is None:
+            yield from self._at_every_pr(n, ks)
+        for pr in self.strengths or ():
+            yield from self._at(n, ks, pr)
+
+    def _at(self, n: int, ks: tuple[int, int], pr: Fraction) -> Iterator[Counterexample]:
+        first, second = (Model.symmetric(k, pr) for k in ks)
+        if self.fault == "oversearch":
+            standings = Field.of(self.measure, first, second, n, shared=self.shared).standings()
+            falls = (w for w, sign in trends(standings, None) if sign < 0)
+            yield from (Counterexample(n, ks, pr, w=w) for w in falls)
+            return
+        pair = compare(self.measure, first, second, n, shared=self.shared, prior=self.prior)
+        if pair.coherence():
+            return
+        for row in pair.rows():
+            is_strict = row.scores[0] != row.scores[1] and row.posterior != EQUAL_PRIOR
+            if not row.coherent and (is_strict or self.fault == "incoherence"):
+                yield Counterexample(n, ks, pr, row.scores)
+
+    def _at_every_pr(self, n: int, ks: tuple[int, int]) -> Iterator[Counterexample]:
+        from exact.analysis.coherence.thresholds import thresholds  # Loads sympy.
+
+        for row in thresholds(self.measure, *ks, n, shared=self.shared, prior=self.prior).violating:
+            sound = row.coherent if self.fault == "incoherence" else row.unreversed
+            if (pr := _point_outside(sound)) is not None:
+                if isinstance(pr, Fraction):  # Likelihood's scores are values again, not hits.
+                    yield from self._at(n, ks, pr)
+                else:
+                    yield Counterexample(n, ks, pr, row.scores)
+
+
+def _point_outside(parts: Sequence[Interval]) -> Point | None:
+    """Rational if it can be."""
+    cuts = [end for part in parts for end in (part.lower, part.upper)]
+    samples = (piece.sample() for piece in pieces(STRENGTHS, cuts))
+    outside = [point for point in samples if not any(point in part for part in parts)]
+    return min(outside, key=lambda point: not isinstance(point, Fraction), default=None)
+
+
+def _strengths(pr: Number | Iterable[Number] | None) -> list[Fraction]:
+    typed = _USUAL_STRENGTHS if pr is None else pr
+    listed = typed.split(",") if isinstance(typed, str) else typed
+    strengths = [
+        as_probability(p, "pr") for p in (listed if isinstance(listed, Iterable) else [listed])
+    ]
+    if not strengths:
+        raise InputError("give at least one pr")
+    return strengths

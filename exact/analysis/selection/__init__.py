@@ -1,0 +1,1 @@
+"""The truth among W models: `exact select` and `oversearch`."""

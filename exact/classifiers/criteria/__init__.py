@@ -1,0 +1,1 @@
+"""What the criteria of Guo and Greiner (2005) compute."""

@@ -1,0 +1,1 @@
+"""A structure's parameters, learned from rows."""

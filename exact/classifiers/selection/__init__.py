@@ -1,0 +1,1 @@
+"""Which structure each criterion picks, and what that costs."""

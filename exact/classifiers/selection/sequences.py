@@ -1,0 +1,95 @@
+"""Candidate structures: the true one, with blanket edges deleted or added one at a time."""
+
+import math
+import random
+from collections.abc import Callable
+from itertools import pairwise
+
+from exact.networks.network import seeded
+from exact.networks.structure import MAX_TABLE_ENTRIES, Edge, Structure
+from exact.runtime.budget import checkpoint, job
+from exact.values import Number, as_integer
+
+DEFAULT_ADDITIONS = 3
+
+
+@job()
+def structure_sequence(
+    structure: Structure,
+    class_name: str,
+    *,
+    deletions: Number | None = None,
+    additions: Number = DEFAULT_ADDITIONS,
+    seed: Number = 0,
+) -> tuple[Structure, ...]:
+    """Nested structures from simple to complex, with `structure` among them.
+
+    Random blanket edges are deleted until `deletions` are gone or the class stands alone.
+    Others are added, between blanket members while that is possible, up to `additions`.
+    """
+    target = structure.index(class_name)
+    fewer = math.inf if deletions is None else as_integer(deletions, "deletions")
+    more = as_integer(additions, "additions")
+    simpler = _walk(structure, target, blanket_edges, fewer, seeded(seed, "deletions"))
+    richer = _walk(structure, target, _nearest_additions, more, seeded(seed, "additions"))
+    return (*reversed(simpler), structure, *richer)
+
+
+def blanket_edges(structure: Structure, target: int) -> list[Edge]:
+    """The edges that end in the class or in one of its children."""
+    touching = structure.tables_touching(target)
+    return [(tail, head) for head in touching for tail in structure.parents[head]]
+
+
+def possible_additions(structure: Structure, target: int) -> list[Edge]:
+    """The absent edges that would be blanket edges, and would close no cycle."""
+    everyone = range(len(structure.variables))
+    touching = structure.tables_touching(target)
+    edges = [(tail, head) for head in touching for tail in everyone]
+    edges += [(target, head) for head in everyone if head not in touching]
+    ancestry = [structure.ancestry([tail]) for tail in everyone]
+    sizes = structure.sizes
+    return [
+        (tail, head)
+        for tail, head in edges
+        if tail not in structure.parents[head]
+        and head not in ancestry[tail]
+        and structure.row_count(head) * sizes[head] * sizes[tail] <= MAX_TABLE_ENTRIES
+    ]
+
+
+def changes(structures: tuple[Structure, ...]) -> list[str]:
+    """How each structure differs from the one before it, in words such as `+ A -> B`."""
+    names = [variable.name for variable in structures[0].variables]
+    words = [""]
+    for before, after in pairwise(map(_edges, structures)):
+        signed = [("+", edge) for edge in sorted(after - before)]
+        signed += [("-", edge) for edge in sorted(before - after)]
+        words.append(", ".join(f"{sign} {names[a]} -> {names[b]}" for sign, (a, b) in signed))
+    return words
+
+
+def _edges(structure: Structure) -> set[Edge]:
+    return {(tail, head) for head, parents in enumerate(structure.parents) for tail in parents}
+
+
+def _nearest_additions(structure: Structure, target: int) -> list[Edge]:
+    """Each new blanket member multiplies the cost of an exact error, so they come last."""
+    inside = {target, *structure.blanket_of(target)}
+    edges = possible_additions(structure, target)
+    return [edge for edge in edges if inside.issuperset(edge)] or edges
+
+
+def _walk(
+    structure: Structure,
+    target: int,
+    moves: Callable[[Structure, int], list[Edge]],
+    steps: float,
+    generator: random.Random,
+) -> list[Structure]:
+    visited: list[Structure] = []
+    while len(visited) < steps and (edges := moves(structure, target)):
+        checkpoint()
+        structure = structure.toggled(generator.choice(edges))
+        visited.append(structure)
+    return visited

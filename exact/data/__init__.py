@@ -1,0 +1,1 @@
+"""Rows of discrete variables, and the ways in which people hand them over."""

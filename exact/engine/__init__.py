@@ -1,0 +1,1 @@
+"""From a problem to the law of its scores."""

@@ -1,0 +1,1 @@
+"""The routes that sum over every dataset in integers."""

@@ -1,1 +1,0 @@
-"""Patterns, and the engines that turn them into distributions."""

@@ -1,1 +1,0 @@
-"""Files and words: reading tables, writing results. No mathematics."""

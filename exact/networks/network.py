@@ -1,0 +1,88 @@
+"""A Bayesian network with rational parameters."""
+
+import random
+from bisect import bisect_right
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import accumulate
+
+from exact.data.datasets import Sample
+from exact.networks.elimination import marginal
+from exact.networks.structure import Structure
+from exact.networks.tables import Table, row_index
+from exact.reports.table import Report, Reportable
+from exact.runtime.budget import Cost, checkpoint, job, require
+from exact.values import Number, as_integer
+
+_SECONDS_PER_DRAW, _BYTES_PER_DRAW = 1e-6, 24
+
+
+@dataclass(frozen=True, repr=False)
+class Network(Reportable):
+    """A structure and one table per variable. `notes` say how the tables came about."""
+
+    structure: Structure
+    tables: tuple[Table, ...]
+    notes: tuple[str, ...] = ()
+    numerical: bool = False
+
+    def table(self, name: str) -> dict[tuple[str, ...], tuple[Fraction, ...]]:
+        """The variable's distribution for each combination of its parents' states."""
+        child = self.structure.index(name)
+        rows = (tuple(Fraction(weight, sum(row)) for weight in row) for row in self.tables[child])
+        return dict(zip(self.structure.row_labels(child), rows, strict=True))
+
+    @job()
+    def probability(
+        self, event: Mapping[str, str], given: Mapping[str, str] | None = None
+    ) -> Fraction | None:
+        """P(event | given), by variable elimination. None if `given` is impossible."""
+        wanted, evidence = self._positions(event), self._positions(given or {})
+        chance_of_evidence = self._chance(evidence)
+        if chance_of_evidence == 0:
+            return None
+        if any(evidence.get(variable, state) != state for variable, state in wanted.items()):
+            return Fraction(0)
+        return self._chance(wanted | evidence) / chance_of_evidence
+
+    @job()
+    def sample(self, rows: Number, seed: Number = 0) -> Sample:
+        """Independent complete rows. The same seed gives the same rows."""
+        return self.draw(as_integer(rows, "rows", 1), seeded(seed, "sample"))
+
+    def draw(self, count: int, generator: random.Random) -> Sample:
+        """Like `sample`, from a running generator. Draws are integers, so nothing is rounded."""
+        structure = self.structure
+        draws = min(count * len(structure.variables), 10**100)
+        require(Cost(draws * _SECONDS_PER_DRAW, draws * _BYTES_PER_DRAW), "drawing the sample")
+        rows = [[0] * len(structure.variables) for _ in range(count)]
+        for child in structure.order:
+            checkpoint()
+            cumulative = [list(accumulate(weights)) for weights in self.tables[child]]
+            for row in rows:
+                ends = cumulative[row_index(structure, child, row)]
+                row[child] = bisect_right(ends, generator.randrange(ends[-1]))
+        return Sample(structure.variables, tuple(map(tuple, rows)))
+
+    def report(self) -> Report:
+        variables = self.structure.variables
+        rows = [
+            (variable.name, ", ".join(variable.states), ", ".join(variables[p].name for p in given))
+            for variable, given in zip(variables, self.structure.parents, strict=True)
+        ]
+        title = f"A network with {self.structure.parameters} free parameters"
+        return Report(title, ("variable", "states", "parents"), rows, self.notes)
+
+    def _positions(self, states: Mapping[str, str]) -> dict[int, int]:
+        found = {self.structure.index(name): state for name, state in states.items()}
+        return {at: self.structure.variables[at].index(state) for at, state in found.items()}
+
+    def _chance(self, evidence: Mapping[int, int]) -> Fraction:
+        factor, denominator = marginal(self.structure, self.tables, (), evidence)
+        return Fraction(factor.total(), denominator)
+
+
+def seeded(seed: Number, purpose: str) -> random.Random:
+    """A generator for one purpose, so that changing one random choice leaves the others alone."""
+    return random.Random(f"{purpose} {as_integer(seed, 'the seed'):x}")

@@ -1,0 +1,167 @@
+"""Tables of results, as aligned text, Markdown, HTML or CSV."""
+
+import csv
+import html
+import io
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from exact.reports.json_values import value_json
+from exact.values import (
+    DEFAULT_DIGITS,
+    Enclosure,
+    Estimate,
+    LogSum,
+    Tiny,
+    approximate_text,
+    exact_text,
+)
+
+READABLE_DIGITS = 11
+_LONGEST_FRACTION = 11
+_PREVIEW_ROWS = 40
+_EXACT_KINDS = (Fraction, LogSum, Enclosure, Tiny)
+
+
+@dataclass(frozen=True)
+class Report:
+    """A titled table. An entry is text, a number of any kind, or None for undefined.
+
+    `notes` stand under the table; one of them says how the numbers were obtained.
+    """
+
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[object]]
+    notes: Sequence[str] = ()
+
+    def text(self, digits: int | None = None, most: int | None = None) -> str:
+        rows, notes = self._words(digits, most)
+        lines = [list(map(printable, self.columns)), *rows]
+        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+        lines.insert(1, ["-" * width for width in widths])
+        table = ["  ".join(map(str.ljust, line, widths)).rstrip() for line in lines]
+        blocks = [[printable(self.title)], table if rows else [], list(map(printable, notes))]
+        return "\n\n".join("\n".join(block) for block in blocks if any(block))
+
+    def markdown(self, digits: int | None = None) -> str:
+        """The table alone, for generated pages."""
+        lines = [self.columns, ["---"] * len(self.columns), *self._words(digits, None)[0]]
+        escaped = ([re.sub(r"([\\|<*`\[])", r"\\\1", entry) for entry in line] for line in lines)
+        return "\n".join(f"| {' | '.join(line)} |" for line in escaped)
+
+    def html(self) -> str:
+        def tags(name: str, entries: Sequence[str]) -> str:
+            return "".join(f"<{name}>{html.escape(entry)}</{name}>" for entry in entries)
+
+        rows, notes = self._words(None, _PREVIEW_ROWS)
+        body = "".join(f"<tr>{tags('td', row)}</tr>" for row in rows)
+        table = f"<table><tr>{tags('th', self.columns)}</tr>{body}</table>" if rows else ""
+        return f"<p>{tags('b', [self.title])}</p>{table}{tags('p', notes)}"
+
+    def csv(self, digits: int | None = None) -> str:
+        """A column of exact numbers becomes two: NAME, which is exact, and NAME_approx."""
+        doubled = [
+            any(isinstance(row[index], _EXACT_KINDS) for row in self.rows)
+            for index in range(len(self.columns))
+        ]
+        output = io.StringIO()
+        writer = csv.writer(output, lineterminator="\n")
+        header = []
+        for column, both in zip(self.columns, doubled, strict=True):
+            name = re.sub(r"\W+", "_", column.lower()).strip("_")
+            header += [name, f"{name}_approx"] if both else [name]
+        writer.writerow(header)
+        for row in self.rows:
+            pairs = (_csv_fields(entry, digits or DEFAULT_DIGITS) for entry in row)
+            fields = (pair if both else pair[1:] for pair, both in zip(pairs, doubled, strict=True))
+            writer.writerow([field for kept in fields for field in kept])
+        return output.getvalue()
+
+    def _words(self, digits: int | None, most: int | None) -> tuple[list[list[str]], list[str]]:
+        shown = self.rows[:most]
+        cut = [f"The first {most} of {len(self.rows):,} rows."] * (len(shown) < len(self.rows))
+        columns = []
+        for column in zip(*shown, strict=True):
+            distinct = {id(entry): entry for entry in column}
+            # One long fraction turns its whole column into decimals, so that rows compare.
+            used = digits or (READABLE_DIGITS if any(map(_is_long, distinct.values())) else None)
+            words = {key: readable(entry, used) for key, entry in distinct.items()}
+            columns.append([words[id(entry)] for entry in column])
+        return list(map(list, zip(*columns, strict=True))), [*cut, *self.notes]
+
+
+class Reportable:
+    """A result that shows its report at the prompt and in Jupyter. Dataclasses need repr=False."""
+
+    def report(self) -> Report:
+        raise NotImplementedError
+
+    def __repr__(self) -> str:
+        return self.report().text(most=_PREVIEW_ROWS)
+
+    def _repr_html_(self) -> str:
+        return self.report().html()
+
+
+def row_repr(row: object) -> str:
+    """The repr of a named tuple or a dataclass, with decimals for what Python refuses to print."""
+
+    def shown(value: object) -> str:
+        try:
+            return repr(value)
+        except ValueError:
+            parts = map(shown, value) if isinstance(value, tuple) else None
+            return f"({', '.join(parts)})" if parts else f"≈{readable(value)}"
+
+    names = getattr(row, "_fields", None) or vars(row)
+    return f"{type(row).__name__}({', '.join(f'{n}={shown(getattr(row, n))}' for n in names)})"
+
+
+def readable(entry: object, digits: int | None = None) -> str:
+    """An entry for a person: a short fraction as it is, and any other number as a decimal."""
+    if entry is None:
+        return "undefined"
+    if isinstance(entry, bool):
+        return "yes" if entry else "no"
+    as_fraction = isinstance(entry, Fraction | int) and (not digits or entry.denominator == 1)
+    if isinstance(entry, Fraction | int) and as_fraction and not _is_long(entry):
+        return exact_text(entry)
+    if isinstance(entry, Estimate):
+        value = value_json(entry, digits or 6)
+        return f"{value['approx']} [{value['lower']}, {value['upper']}]"
+    if isinstance(entry, LogSum):
+        return str(value_json(entry, digits or READABLE_DIGITS)["approx"])
+    if isinstance(entry, Fraction | int | float | Enclosure | Tiny):
+        return approximate_text(entry, digits or READABLE_DIGITS)
+    return printable(str(entry))
+
+
+def _is_long(entry: object) -> bool:
+    if not isinstance(entry, Fraction | int):
+        return False
+    return entry.denominator > 10**_LONGEST_FRACTION or len(exact_text(entry)) > _LONGEST_FRACTION
+
+
+def printable(text: str) -> str:
+    """`text` with control characters spelled out, so that it cannot steer a terminal."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+
+
+def _csv_fields(entry: object, digits: int) -> tuple[str, str]:
+    """(exact, approximate). Text stands in both, defused if a spreadsheet would run it."""
+    if entry is None:
+        return "", ""
+    if isinstance(entry, int):
+        text = str(entry).lower() if isinstance(entry, bool) else exact_text(entry)
+        return text, text
+    if isinstance(entry, Fraction | LogSum | Enclosure | Tiny | Estimate | float):
+        value = value_json(entry, digits)
+        return value["exact"] or "", value["approx"] or ""
+    text = str(entry)
+    text = "'" + text if text.startswith(("=", "+", "-", "@", "\t", "\r")) else text
+    return text, text

@@ -1,0 +1,1 @@
+"""What work runs in: budgets, progress reports, worker processes and output files."""

@@ -1,0 +1,1 @@
+"""Random datasets, scored exactly. Nothing here shares a computation with the engine."""

@@ -1,0 +1,137 @@
+"""Running a trial's chunks, here or on several processes.
+
+Each chunk has its own random stream, fixed by the seed and the chunk's number, and counts add up
+in any order. So the result does not depend on who ran which chunk.
+"""
+
+import os
+import time
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from dataclasses import dataclass
+from typing import Generic, Protocol, TypeVar
+
+import numpy as np
+
+from exact.errors import BudgetError
+from exact.runtime import budget
+from exact.runtime.progress import track
+from exact.sampling.simulation.experiment import Experiment, as_runs
+from exact.values import Number, as_integer
+
+Outcome = TypeVar("Outcome", bound=Hashable)
+
+_BYTES_PER_ROW = 200
+_PROBE_SECONDS = 0.5
+_SECONDS_WORTH_PROCESSES = 3.0
+_SECONDS_PER_TASK = 2.0
+
+
+class Trial(Protocol[Outcome]):
+    experiment: Experiment
+    chunk: int
+
+    def run(self, count: int, random: np.random.Generator) -> None: ...
+
+    def take(self) -> Counter[Outcome]: ...
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """How many datasets to draw, from which random stream, on how many processes."""
+
+    runs: int
+    seed: int
+    workers: int
+    stream: int = 0
+
+    @staticmethod
+    def of(runs: Number, seed: Number, workers: Number | None) -> "Schedule":
+        if workers is None:
+            import loky
+
+            workers = int(loky.cpu_count())
+        processes = as_integer(workers, "the number of workers", 1, 1024)
+        return Schedule(as_runs(runs), as_integer(seed, "the seed"), processes)
+
+
+@dataclass(frozen=True)
+class _Work(Generic[Outcome]):
+    make_trial: Callable[[], Trial[Outcome]]
+    schedule: Schedule
+
+    def run_chunk(self, trial: Trial[Outcome], number: int) -> None:
+        budget.checkpoint()
+        seed = np.random.SeedSequence(self.schedule.seed, spawn_key=(self.schedule.stream, number))
+        count = min(trial.chunk, self.schedule.runs - number * trial.chunk)
+        trial.run(count, np.random.default_rng(seed))
+
+    def __call__(self, chunks: range, limits: budget.Limits) -> Counter[Outcome]:
+        with budget.limits(limits.seconds, limits.gigabytes), budget.job():
+            trial = self.make_trial()
+            for number in chunks:
+                self.run_chunk(trial, number)
+            return trial.take()
+
+
+@budget.job()
+def tally(make_trial: Callable[[], Trial[Outcome]], schedule: Schedule) -> Counter[Outcome]:
+    """The outcomes of all the runs. The first chunks forecast the time of the rest."""
+    work, trial = _Work(make_trial, schedule), make_trial()
+    dataset_bytes = _BYTES_PER_ROW * trial.experiment.n
+    budget.require(budget.Cost(bytes=dataset_bytes), "one dataset")
+    total = -(-schedule.runs // trial.chunk)
+    done, pace = _probe(work, trial, total)
+    rest = range(done, total)
+    allowed = budget.current_limits()
+    workers = max(1, int(min(schedule.workers, allowed.gigabytes * 1e9 / dataset_bytes)))
+    cost = budget.Cost(pace * len(rest) / workers)
+    if not allowed.allow(cost):
+        fit = int(float(f"{schedule.runs * allowed.seconds / cost.seconds / 2:.1g}"))
+        budget.require(cost, f"sampling {schedule.runs:,} runs", f"about {fit:,} runs would fit")
+    if workers == 1 or pace * len(rest) < _SECONDS_WORTH_PROCESSES:
+        for number in track(rest, "sampling"):
+            work.run_chunk(trial, number)
+        return trial.take()
+    size = max(1, min(int(_SECONDS_PER_TASK / pace), -(-len(rest) // workers)))
+    counts = trial.take()
+    for more in track(_on_processes(work, rest, size, workers), "sampling", -(-len(rest) // size)):
+        counts.update(more)
+    return counts
+
+
+def _probe(work: _Work[Outcome], trial: Trial[Outcome], total: int) -> tuple[int, float]:
+    """Run the first chunks. Returns their number, and the seconds that a chunk then takes."""
+    clock = [time.thread_time()]
+    for number in range(total):
+        work.run_chunk(trial, number)
+        clock.append(time.thread_time())
+        if number and clock[-1] - clock[0] >= _PROBE_SECONDS:
+            break
+    done = len(clock) - 1
+    warm = done // 2  # The earliest chunks also pay for scores that the later ones reuse.
+    return done, max((clock[-1] - clock[warm]) / (done - warm), 1e-6)
+
+
+def _on_processes(
+    work: _Work[Outcome], chunks: range, size: int, workers: int
+) -> Iterator[Counter[Outcome]]:
+    import loky
+
+    from exact.runtime.workers import follow_parent
+
+    pool = loky.ProcessPoolExecutor(workers, initializer=follow_parent, initargs=(os.getpid(),))
+    pending: set[Future[Counter[Outcome]]] = set()
+    try:
+        while chunks or pending:
+            while chunks and len(pending) < workers:
+                pending.add(pool.submit(work, chunks[:size], budget.current_limits()))
+                chunks = chunks[size:]
+            finished, pending = wait(pending, 0.2, FIRST_COMPLETED)
+            budget.checkpoint()
+            yield from (future.result() for future in finished)
+    except loky.BrokenProcessPool:
+        raise BudgetError("a worker died, perhaps out of memory; try --workers 1") from None
+    finally:
+        pool.shutdown(kill_workers=True)

@@ -1,0 +1,1 @@
+"""Sampled estimates held against the true values, and the runs that they need."""

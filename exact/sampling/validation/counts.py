@@ -1,0 +1,240 @@
+"""Checking a table of counts against the exact joint distribution."""
+
+import math
+import os
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
+from functools import lru_cache, partial
+from typing import Any, TypeAlias
+
+import numpy as np
+from flint import arb
+
+from exact.analysis.distributions.joints import joint
+from exact.errors import InputError
+from exact.measures import Measure
+from exact.models import Model
+from exact.reports.table import readable
+from exact.runtime import budget
+from exact.sampling.counts_file import Entry, read_counts
+from exact.sampling.intervals import as_rate
+from exact.sampling.simulation.experiment import Experiment, as_runs
+from exact.sampling.simulation.rows import Integers
+from exact.sampling.simulation.samples import Sample
+from exact.sampling.validation.events import Events, Family
+from exact.sampling.validation.tails import certified_p_value, outer_tail
+from exact.sampling.validation.typed_scores import Score, match_level, nearest_level
+from exact.sampling.validation.verdicts import (
+    DEFAULT_FALSE_ALARM,
+    POWER,
+    CountsVerdict,
+    Finding,
+    PValue,
+    rejects,
+)
+from exact.values import Number, Value, as_integer, as_value
+
+Counts: TypeAlias = str | os.PathLike[str] | Sample | Mapping[Any, Any] | Iterable[Sequence[Score]]
+
+DEFAULT_TOLERANCE = "0.05"
+_MOST_FINDINGS = 50
+_LEAST_EXPECTED_DRAWN = 0.01
+_METHOD = "exact binomial tails with Bonferroni's correction; certified enclosure"
+
+
+@budget.job()
+def validate(
+    counts: Counts,
+    measure: Measure | str,
+    truth: Model,
+    rival: Model,
+    n: Number,
+    *,
+    shared: Number = 0,
+    false_alarm: Number = DEFAULT_FALSE_ALARM,
+    tolerance: Number = DEFAULT_TOLERANCE,
+) -> CountsVerdict:
+    """Test whether `counts` could have come from this experiment.
+
+    `counts` is the path of a counts file, a Sample, a mapping from (truth's score, rival's score)
+    to a count, or one such pair for each run. Agreement is conclusive when an error of `tolerance`
+    in the probability of any pair or level would be caught nine times in ten.
+
+    >>> coins = Model.symmetric(1, "1/2")
+    >>> validate({(0, 0): 10_000}, "er", coins, coins, n=2).consistent
+    False
+    """
+    experiment = Experiment.of(measure, truth, rival, n, shared)
+    rate, allowed = (
+        as_rate(false_alarm, "the false-alarm rate"),
+        as_rate(tolerance, "the tolerance"),
+    )
+    entries, notes = _entries(counts)
+    runs = as_runs(sum(entry.count for entry in entries))
+    events = _events(experiment)
+    hits, impossible = _placed(entries, events)
+    pairs = events.families[0]
+    if impossible:
+        p_value: PValue = Fraction(0)
+        findings, off = impossible[:_MOST_FINDINGS], np.zeros(len(hits), np.bool_)
+        notes = (*_about_impossible(impossible, events, experiment.measure), *notes)
+    else:
+        p_value, findings = _tested(events, hits, runs, rate)
+        off = pairs.rough_p_values(hits, runs) <= float(rate)
+    consistent = not rejects(p_value, rate)
+    reach = _reach(events, rate)
+    needed = math.ceil((reach / float(allowed)) ** 2)
+    if consistent:
+        notes = (_about_power(reach / math.sqrt(runs), runs, needed, allowed), *notes)
+    drawn = (hits > 0) | (pairs.floats[0] * runs >= _LEAST_EXPECTED_DRAWN)
+    points = [*zip(*(each[drawn].tolist() for each in (pairs.floats[0], hits, off)), strict=True)]
+    points += [(0.0, finding.observed, True) for finding in impossible]
+    method = "exact, since a pair of scores has probability 0" if impossible else _METHOD
+    return CountsVerdict(
+        title=experiment.title(),
+        consistent=consistent,
+        conclusive=not consistent or runs >= needed,
+        p_value=p_value,
+        false_alarm=rate,
+        runs=runs,
+        runs_needed=needed,
+        notes=(*notes, f"Method: {method}."),
+        method=method,
+        findings=tuple(findings),
+        points=tuple(points),
+    )
+
+
+def assert_consistent(
+    counts: Counts,
+    measure: Measure | str,
+    truth: Model,
+    rival: Model,
+    n: Number,
+    *,
+    shared: Number = 0,
+    false_alarm: Number = DEFAULT_FALSE_ALARM,
+    tolerance: Number = DEFAULT_TOLERANCE,
+) -> None:
+    """`validate` for a test suite: raises AssertionError on a rejection, or on too few runs."""
+    __tracebackhide__ = True
+    settings = {"shared": shared, "false_alarm": false_alarm, "tolerance": tolerance}
+    validate(counts, measure, truth, rival, n, **settings).assert_consistent()
+
+
+def _entries(counts: Counts) -> tuple[list[Entry], tuple[str, ...]]:
+    if isinstance(counts, str | os.PathLike):
+        return read_counts(counts)
+    if isinstance(counts, Sample):
+        counts = counts.counts
+    try:
+        if hasattr(counts, "columns"):  # A data frame would iterate over its column names.
+            raise TypeError
+        # A pandas Series has items, but is no Mapping.
+        items = counts.items() if hasattr(counts, "items") else Counter(map(tuple, counts)).items()
+        listed = [((truth, rival), count) for (truth, rival), count in items]
+    except (TypeError, ValueError):
+        raise InputError(
+            "counts must be a file's path, a mapping from (truth's score, rival's score) to a "
+            "count, or one such pair for each run"
+        ) from None
+    return [Entry(scores, as_integer(count, "a count")) for scores, count in listed], ()
+
+
+@lru_cache(maxsize=1)  # A test suite checks many samples of one experiment.
+def _events(of: Experiment) -> Events:
+    return Events(joint(of.measure, of.truth, of.rival, of.n, shared=of.shared))
+
+
+def _placed(entries: Sequence[Entry], events: Events) -> tuple[Integers, list[Finding]]:
+    """The count of each possible pair, and a finding for each impossible one."""
+
+    @lru_cache(maxsize=None, typed=True)
+    def matched(side: int, typed: Score) -> tuple[int | None, Value]:
+        place = match_level(events.levels[side], typed)
+        return place, as_value(typed) if place is None else events.levels[side][place]
+
+    hits = np.zeros(len(events.families[0].probabilities), np.int64)
+    impossible = Counter[tuple[Value, Value]]()
+    for entry in entries:
+        budget.checkpoint()
+        if not entry.count:
+            continue
+        try:
+            (down, truth), (across, rival) = map(matched, (0, 1), entry.scores)
+        except InputError as error:
+            raise InputError(f"{entry.place}: {error}" if entry.place else str(error)) from None
+        if (row := events.row_at(down, across)) is not None:
+            hits[row] += entry.count
+        else:
+            impossible[truth, rival] += entry.count
+    zero = Fraction(0)
+    return hits, [
+        Finding(f"truth = {readable(v)}, rival = {readable(v2)}", (v, v2), count, zero, zero)
+        for (v, v2), count in impossible.most_common()
+    ]
+
+
+def _tested(
+    events: Events, counts: Integers, runs: int, rate: Fraction
+) -> tuple[PValue, list[Finding]]:
+    """The least corrected p-value, and the events that are off.
+
+    Floats only pick the events to certify. A wrong pick could raise the p-value, never lower it.
+    """
+    suspects: list[tuple[float, Family, int, int]] = []
+    for family in events.families:
+        hits = family.count(counts)
+        rough = family.rough_p_values(hits, runs)
+        worst = np.argsort(rough, kind="stable")[:_MOST_FINDINGS].tolist()
+        suspects += [(float(rough[event]), family, event, int(hits[event])) for event in worst]
+    least = min(suspects, key=lambda suspect: suspect[0])
+    p_value: PValue = Fraction(1)
+    findings = []
+    for suspect in suspects:
+        guess, family, event, observed = suspect
+        if guess > 1.01 or (guess > 1.01 * rate and suspect is not least):
+            continue
+        p = family.probabilities[event]
+        certified = certified_p_value(partial(_corrected_tail, family, observed, runs, p))
+        p_value = min(p_value, certified, key=float)
+        if rejects(certified, rate):
+            scores = events.pair(event) if family is events.families[0] else None
+            findings.append(Finding(family.name(event), scores, observed, runs * p, certified))
+    return p_value, findings
+
+
+def _corrected_tail(family: Family, hits: int, runs: int, p: Fraction) -> arb:
+    return family.correction * outer_tail(hits, runs, p)
+
+
+def _reach(events: Events, rate: Fraction) -> float:
+    """An error of reach/√runs in any event is caught with POWER, by Hoeffding's inequality."""
+    correction = max(family.correction for family in events.families)
+    return math.sqrt(math.log(correction / rate) / 2) + math.sqrt(-math.log(1 - POWER) / 2)
+
+
+def _about_power(resolution: float, runs: int, needed: int, tolerance: Fraction) -> str:
+    if runs < needed:
+        return (
+            f"Too few runs to tell: an error of {float(tolerance):g} in a probability could go "
+            f"unseen. Use at least {needed:,} runs."
+        )
+    return f"An error of {resolution:.2g} in any pair's probability would be caught 9 times in 10."
+
+
+def _about_impossible(findings: Sequence[Finding], events: Events, measure: Measure) -> list[str]:
+    first = findings[0]
+    assert first.scores is not None
+    reasons = [
+        f"the {who} never scores {readable(score)} "
+        f"(the nearest level is {readable(nearest_level(levels, score))})"
+        for who, score, levels in zip(("truth", "rival"), first.scores, events.levels, strict=True)
+        if score not in levels
+    ]
+    why = " and ".join(reasons) or "each score occurs, but never with the other"
+    notes = [f"Pairs of probability 0: {len(findings):,}. In the first, {why}."]
+    if measure.is_product and min(first.scores) < 0:
+        notes.append(f"The scores of {measure.name} are products, not their logarithms.")
+    return notes

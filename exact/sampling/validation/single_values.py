@@ -1,0 +1,222 @@
+"""Checking one reported number: a probability, an evaluation ratio or S(W)."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+
+from exact.analysis.selection.select import select
+from exact.errors import InputError
+from exact.measures import Measure
+from exact.models import Model
+from exact.reports.table import readable
+from exact.runtime import budget
+from exact.sampling.intervals import as_rate
+from exact.sampling.simulation.experiment import Experiment, as_runs
+from exact.sampling.validation.reported import Reported
+from exact.sampling.validation.tails import (
+    certified_p_value,
+    mean_tail,
+    normal_quantile,
+    outer_tail,
+    square_root,
+)
+from exact.sampling.validation.targets import event_probability, ratio_targets
+from exact.sampling.validation.typed_scores import Score
+from exact.sampling.validation.verdicts import (
+    DEFAULT_FALSE_ALARM,
+    POWER,
+    PValue,
+    ValueVerdict,
+    rejects,
+)
+from exact.values import Enclosure, Number, as_integer
+
+DEFAULT_TOLERANCE = "0.25"
+_SELECTION_DIGITS = 40
+
+
+@dataclass(frozen=True)
+class _Target:
+    """An exact value, and how an honest estimate of it behaves.
+
+    `relative_variance` is that of one run, and `rarest` the chance of the rarest event counted.
+    `tested_variance` is set where the test is blunter than that variance would allow.
+    """
+
+    quantity: str
+    exact: Fraction | float | Enclosure
+    relative_variance: Fraction
+    rarest: Fraction
+    p_value: Callable[[Reported], PValue]
+    method: str
+    tested_variance: Fraction | None = None
+
+
+@dataclass(frozen=True)
+class _Standard:
+    runs: int
+    false_alarm: Fraction
+    tolerance: Fraction
+
+    @staticmethod
+    def of(runs: Number, false_alarm: Number, tolerance: Number) -> "_Standard":
+        rate = as_rate(false_alarm, "the false-alarm rate")
+        return _Standard(as_runs(runs), rate, as_rate(tolerance, "the tolerance"))
+
+    def runs_needed(self, target: _Target) -> int:
+        """To catch a relative error of the tolerance with POWER, by the normal approximation."""
+        z = Fraction(math.sqrt(2 * math.log(2 / self.false_alarm)) + normal_quantile(1 - POWER))
+        variance = (target.tested_variance or target.relative_variance) * (1 + self.tolerance)
+        # A sure event has no variance, yet a miss has to turn up to be seen.
+        to_see = Fraction(-math.log(1 - POWER)) / self.tolerance / (target.rarest or 1)
+        return math.ceil(max(to_see, variance * (z / self.tolerance) ** 2))
+
+    def judge(self, title: str, reported: Reported, target: _Target) -> ValueVerdict:
+        p_value, needed = target.p_value(reported), self.runs_needed(target)
+        consistent = not rejects(p_value, self.false_alarm)
+        exact = target.exact.midpoint if isinstance(target.exact, Enclosure) else target.exact
+        variance = target.relative_variance / self.runs
+        error = square_root(Fraction(exact) ** 2 * variance) if variance else 0.0
+        doubts = []
+        if consistent and self.runs < needed:
+            doubts.append(
+                f"Too few runs to tell: an error of {float(100 * self.tolerance):g}% could go "
+                f"unseen. Use at least {readable(needed, 3)} runs."
+            )
+        # Rounding is given the benefit of the doubt, but cannot earn a conclusive agreement.
+        if consistent and reported.high - reported.low > max(4 * error, 1 / self.runs):
+            ends = (Reported(end, end, end) for end in (reported.low, reported.high))
+            if any(rejects(target.p_value(end), self.false_alarm) for end in ends):
+                doubts.append("The estimate has too few digits to tell; give more of them.")
+        return ValueVerdict(
+            title=title,
+            consistent=consistent,
+            conclusive=not doubts,
+            p_value=p_value,
+            false_alarm=self.false_alarm,
+            runs=self.runs,
+            runs_needed=needed,
+            notes=(*doubts, f"Method: {target.method}."),
+            method=target.method,
+            quantity=target.quantity,
+            estimate=reported.value,
+            exact=target.exact,
+            standard_error=error,
+        )
+
+
+@budget.job()
+def validate_probability(
+    estimate: Number,
+    measure: Measure | str,
+    truth: Model,
+    rival: Model,
+    n: Number,
+    *,
+    scores: tuple[Score | None, Score | None],
+    runs: Number,
+    shared: Number = 0,
+    false_alarm: Number = DEFAULT_FALSE_ALARM,
+    tolerance: Number = DEFAULT_TOLERANCE,
+) -> ValueVerdict:
+    """Test the share of `runs` in which the truth and the rival had `scores` (None is any score).
+
+    Agreement is conclusive when a relative error of `tolerance` would be caught nine times in ten.
+    """
+    experiment = Experiment.of(measure, truth, rival, n, shared)
+    standard = _Standard.of(runs, false_alarm, tolerance)
+    reported, total = Reported.of(estimate, "a probability", 1), standard.runs
+    reported.require_count(total)
+    name, p = event_probability(experiment, scores)
+
+    def p_value(seen: Reported) -> PValue:
+        hits = seen.nearest_count(total, p)
+        if p in (0, 1):
+            return Fraction(hits == total * p)
+        return certified_p_value(lambda: 2 * outer_tail(hits, total, p))
+
+    method = "exact binomial tail, doubled; certified enclosure"
+    target = _Target(name, p, _relative_variance(p), p, p_value, method)
+    return standard.judge(experiment.title(), reported, target)
+
+
+@budget.job()
+def validate_ratio(
+    estimate: Number,
+    measure: Measure | str,
+    first: Model,
+    second: Model,
+    n: Number,
+    *,
+    scores: tuple[Score, Score],
+    runs: Number,
+    which: str = "first",
+    shared: Number = 0,
+    false_alarm: Number = DEFAULT_FALSE_ALARM,
+    tolerance: Number = DEFAULT_TOLERANCE,
+) -> ValueVerdict:
+    """Test an estimate of the "first" or "second" model's ratio, from `runs` with each truth."""
+    if which not in ("first", "second"):
+        raise InputError("which must be 'first' or 'second'")
+    experiment = Experiment.of(measure, first, second, n, shared)
+    standard = _Standard.of(runs, false_alarm, tolerance)
+    reported = Reported.of(estimate, "a ratio")
+    found = ratio_targets(experiment, scores)
+    chances = found.chances[which == "second"]
+    name = f"{which} ratio at ({', '.join(map(readable, found.scores))})"
+    if chances.ratio is None:
+        raise InputError(f"the {name} is undefined: a model cannot have its score while true")
+    target = _Target(
+        name,
+        chances.ratio,
+        chances.relative_variance or Fraction(0),
+        chances.joint or chances.other,
+        lambda seen: chances.p_value(seen.low, seen.high, standard.runs),
+        "a bound from the exact binomial tails of three counts; certified enclosure",
+        chances.tested_variance,
+    )
+    return standard.judge(experiment.title("first", "second"), reported, target)
+
+
+@budget.job()
+def validate_selection(
+    estimate: Number,
+    measure: Measure | str,
+    truth: Model,
+    rival: Model,
+    n: Number,
+    *,
+    w: Number,
+    runs: Number,
+    false_alarm: Number = DEFAULT_FALSE_ALARM,
+    tolerance: Number = DEFAULT_TOLERANCE,
+) -> ValueVerdict:
+    """Test an estimate of S(W) from `runs` contests, whether ties were shared or drawn by lot."""
+    experiment = Experiment.of(measure, truth, rival, n)
+    standard = _Standard.of(runs, false_alarm, tolerance)
+    reported, size = Reported.of(estimate, "S(W)", 1), as_integer(w, "W", 1)
+    exact = _exact_selection(experiment, size)
+    low, high = (exact.lower, exact.upper) if isinstance(exact, Enclosure) else (exact, exact)
+
+    def p_value(seen: Reported) -> PValue:
+        mean = seen.nearest(low)
+        if low <= mean <= high or low == high in (0, 1):
+            return Fraction(low <= mean <= high)
+        nearer = low if mean < low else high
+        return certified_p_value(lambda: 2 * mean_tail(mean, standard.runs, nearer))
+
+    method = "Hoeffding's bound, doubled; certified enclosure"
+    target = _Target(f"S({readable(size)})", exact, _relative_variance(low), low, p_value, method)
+    return standard.judge(experiment.title(), reported, target)
+
+
+def _exact_selection(of: Experiment, w: int) -> Fraction | Enclosure:
+    s = select(of.measure, of.truth, of.rival, of.n, w, digits=_SELECTION_DIGITS).rows[0].s
+    if not isinstance(s, Fraction | Enclosure):
+        raise InputError("S(W) is below 1e-1000 here, which no simulation can show")
+    return s
+
+
+def _relative_variance(p: Fraction) -> Fraction:
+    return (1 - p) / p if p else Fraction(0)
