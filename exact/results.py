@@ -1,10 +1,27 @@
 """What all results share: they say how they were obtained, and show themselves as a table."""
 
 import importlib
+import math
 from enum import StrEnum
-from typing import Any
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any, Literal
 
+from exact.values import (
+    Enclosure,
+    Estimate,
+    LogSum,
+    Tiny,
+    approximate_text,
+    exact_text,
+    rounded_text,
+)
+
+READABLE_DIGITS = 11
+_LONGEST_FRACTION = 11
 _PREVIEW_ROWS = 40
+
+_logarithmic_text = lru_cache(maxsize=1 << 15)(approximate_text)  # A level recurs in a joint.
 
 
 class Method(StrEnum):
@@ -34,3 +51,64 @@ class Result:
 
     def _repr_html_(self) -> str:
         return str(self.report().html())
+
+
+def row_repr(row: object) -> str:
+    """The repr of a named tuple or a dataclass, with decimals for what Python refuses to print."""
+
+    def shown(value: object) -> str:
+        try:
+            return repr(value)
+        except ValueError:
+            parts = map(shown, value) if isinstance(value, tuple) else None
+            return f"({', '.join(parts)})" if parts else f"≈{readable(value)}"
+
+    names = getattr(row, "_fields", None) or vars(row)
+    return f"{type(row).__name__}({', '.join(f'{n}={shown(getattr(row, n))}' for n in names)})"
+
+
+def readable(entry: object, digits: int | None = None) -> str:
+    """An entry for a person: a short fraction as it is, and any other number as a decimal."""
+    if entry is None:
+        return "undefined"
+    if isinstance(entry, bool):
+        return "yes" if entry else "no"
+    as_fraction = isinstance(entry, Fraction | int) and (not digits or entry.denominator == 1)
+    if isinstance(entry, Fraction | int) and as_fraction and not is_long(entry):
+        return exact_text(entry)
+    if isinstance(entry, Estimate):
+        lower, upper = bounds_text(entry, digits or 6)
+        return f"{approximate_text(entry, digits or 6)} [{lower}, {upper}]"
+    if isinstance(entry, LogSum):
+        return _logarithmic_text(entry, digits or READABLE_DIGITS)
+    if isinstance(entry, Fraction | int | float | Enclosure | Tiny):
+        return approximate_text(entry, digits or READABLE_DIGITS)
+    return printable(str(entry))
+
+
+def is_long(entry: object) -> bool:
+    """Whether `entry` is a fraction with too many figures to take in at a glance."""
+    if not isinstance(entry, Fraction | int):
+        return False
+    return entry.denominator > 10**_LONGEST_FRACTION or len(exact_text(entry)) > _LONGEST_FRACTION
+
+
+def printable(text: str) -> str:
+    """`text` with control characters spelled out, so that it cannot steer a terminal."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+
+
+def bounds_text(known: Enclosure | Estimate | Tiny, digits: int) -> tuple[str, str]:
+    """The lower and the upper end, rounded outward."""
+
+    def end(outward: Literal["down", "up"]) -> str:
+        if isinstance(known, Tiny):
+            return known.text(digits, outward)
+        value = known.lower if outward == "down" else known.upper
+        if isinstance(value, float) and math.isinf(value):
+            return str(value)
+        return rounded_text(Fraction(value), digits, outward)
+
+    return end("down"), end("up")

@@ -4,8 +4,8 @@ import json
 import math
 from fractions import Fraction
 from functools import lru_cache
-from typing import Literal
 
+from exact.results import bounds_text
 from exact.values import (
     DEFAULT_DIGITS,
     Enclosure,
@@ -15,7 +15,6 @@ from exact.values import (
     Tiny,
     approximate_text,
     exact_text,
-    rounded_text,
 )
 
 
@@ -29,7 +28,7 @@ def value_json(quantity: Quantity, digits: int = DEFAULT_DIGITS) -> dict[str, st
         return dict(_logarithmic_json(quantity, digits))
     approx = approximate_text(quantity, digits)
     if isinstance(quantity, Enclosure | Estimate | Tiny):
-        lower, upper = _bound(quantity, digits, "down"), _bound(quantity, digits, "up")
+        lower, upper = bounds_text(quantity, digits)
         return {"exact": None, "approx": approx, "lower": lower, "upper": upper}
     if isinstance(quantity, float):
         return {"exact": approx if math.isinf(quantity) else None, "approx": approx}
@@ -62,12 +61,3 @@ def json_text(document: object, digits: int = DEFAULT_DIGITS, indent: int | None
 @lru_cache(maxsize=1 << 15)  # A level recurs in every row of a joint distribution.
 def _logarithmic_json(value: LogSum, digits: int) -> dict[str, str]:
     return {"exact": exact_text(value), "approx": approximate_text(value, digits)}
-
-
-def _bound(known: Enclosure | Estimate | Tiny, digits: int, outward: Literal["down", "up"]) -> str:
-    if isinstance(known, Tiny):
-        return known.text(digits, outward)
-    end = known.lower if outward == "down" else known.upper
-    if isinstance(end, float) and math.isinf(end):
-        return str(end)
-    return rounded_text(Fraction(end), digits, outward)

@@ -9,18 +9,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from exact.reports.json_values import value_json
-from exact.values import (
-    DEFAULT_DIGITS,
-    Enclosure,
-    Estimate,
-    LogSum,
-    Tiny,
-    approximate_text,
-    exact_text,
-)
+from exact.results import READABLE_DIGITS, is_long, printable, readable, row_repr
+from exact.values import DEFAULT_DIGITS, Enclosure, Estimate, LogSum, Tiny, exact_text
 
-READABLE_DIGITS = 11
-_LONGEST_FRACTION = 11
+__all__ = ["READABLE_DIGITS", "Report", "Reportable", "printable", "readable", "row_repr"]
+
 _PREVIEW_ROWS = 40
 _EXACT_KINDS = (Fraction, LogSum, Enclosure, Tiny)
 
@@ -87,7 +80,7 @@ class Report:
         for column in zip(*shown, strict=True):
             distinct = {id(entry): entry for entry in column}
             # One long fraction turns its whole column into decimals, so that rows compare.
-            used = digits or (READABLE_DIGITS if any(map(_is_long, distinct.values())) else None)
+            used = digits or (READABLE_DIGITS if any(map(is_long, distinct.values())) else None)
             words = {key: readable(entry, used) for key, entry in distinct.items()}
             columns.append([words[id(entry)] for entry in column])
         return list(map(list, zip(*columns, strict=True))), [*cut, *self.notes]
@@ -104,52 +97,6 @@ class Reportable:
 
     def _repr_html_(self) -> str:
         return self.report().html()
-
-
-def row_repr(row: object) -> str:
-    """The repr of a named tuple or a dataclass, with decimals for what Python refuses to print."""
-
-    def shown(value: object) -> str:
-        try:
-            return repr(value)
-        except ValueError:
-            parts = map(shown, value) if isinstance(value, tuple) else None
-            return f"({', '.join(parts)})" if parts else f"≈{readable(value)}"
-
-    names = getattr(row, "_fields", None) or vars(row)
-    return f"{type(row).__name__}({', '.join(f'{n}={shown(getattr(row, n))}' for n in names)})"
-
-
-def readable(entry: object, digits: int | None = None) -> str:
-    """An entry for a person: a short fraction as it is, and any other number as a decimal."""
-    if entry is None:
-        return "undefined"
-    if isinstance(entry, bool):
-        return "yes" if entry else "no"
-    as_fraction = isinstance(entry, Fraction | int) and (not digits or entry.denominator == 1)
-    if isinstance(entry, Fraction | int) and as_fraction and not _is_long(entry):
-        return exact_text(entry)
-    if isinstance(entry, Estimate):
-        value = value_json(entry, digits or 6)
-        return f"{value['approx']} [{value['lower']}, {value['upper']}]"
-    if isinstance(entry, LogSum):
-        return str(value_json(entry, digits or READABLE_DIGITS)["approx"])
-    if isinstance(entry, Fraction | int | float | Enclosure | Tiny):
-        return approximate_text(entry, digits or READABLE_DIGITS)
-    return printable(str(entry))
-
-
-def _is_long(entry: object) -> bool:
-    if not isinstance(entry, Fraction | int):
-        return False
-    return entry.denominator > 10**_LONGEST_FRACTION or len(exact_text(entry)) > _LONGEST_FRACTION
-
-
-def printable(text: str) -> str:
-    """`text` with control characters spelled out, so that it cannot steer a terminal."""
-    if text.isprintable():
-        return text
-    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
 
 
 def _csv_fields(entry: object, digits: int) -> tuple[str, str]:
