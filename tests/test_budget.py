@@ -21,7 +21,7 @@ def test_the_size_that_would_fit_is_accepted_and_runs(name):
 
 
 def test_memory_is_a_budget_too():
-    with limits(gigabytes=0.001), pytest.raises(BudgetError, match="--max-memory"):
+    with limits(gigabytes=0.001), pytest.raises(BudgetError, match=r"limits\(gigabytes="):
         iter(joint("k2", *MODELS, 16))
     with pytest.raises(BudgetError, match="would fit"):
         patterns(MODELS[1], 1000)

@@ -6,15 +6,12 @@ import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, cast
 
 import click
 
 from exact.cli.options import Command, with_flags
 from exact.errors import InputError, quoted
-
-if TYPE_CHECKING:
-    from exact.reports.table import Report
 
 _PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
 
@@ -37,28 +34,35 @@ class Output:
 
     def show(
         self,
-        report: Callable[[], "Report"],
-        document: Callable[[], dict[str, Any]],
+        result: object,
+        *arguments: Any,
         plotted: object = None,
+        csv: Callable[[], str] | None = None,
     ) -> None:
-        """Write the files asked for, then print the report or the JSON document.
+        """Write the files asked for, then print the table or the JSON object of `result`.
 
-        Both are given as functions, since either may be costly. `plotted` goes to `exact.plot`.
+        `arguments` go to `reports.report` and `reports.document`. `plotted` is drawn in place of
+        `result`, and `csv` gives the text of a CSV file that is not the table.
         """
+        from exact import reports
         from exact.reports.json_values import json_text
         from exact.runtime.atomic import write_text
 
-        report = functools.cache(report)
+        report = functools.partial(reports.report, result, *arguments)
+        document = functools.partial(reports.document, result, *arguments)
+        if callable(result) and arguments and callable(arguments[0]):
+            report, document, result = cast(Any, (result, *arguments, None)[:3])
+        table = functools.cache(report)
         if self.plot_path:
             from exact.plots import plot
 
-            plot(plotted, self.plot_path)
+            plot(result if plotted is None else plotted, self.plot_path)
         if self.csv_path:
-            write_text(self.csv_path, report().csv(self.asked_digits))
+            write_text(self.csv_path, csv() if csv else table().csv(self.asked_digits))
         if self.as_json:
             echo(json_text(document(), self.digits))
         else:
-            echo(report().text(self.asked_digits))
+            echo(table().text(self.asked_digits))
 
 
 def echo(text: str) -> None:

@@ -1,14 +1,14 @@
 """Time and memory budgets: a refusal before work starts, and a stop while it runs."""
 
 import math
-import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from functools import cache
 
-from exact.errors import BudgetError, InputError
+from exact.errors import BudgetError, InputError, argument
 
 DEFAULT_SECONDS = 300.0
 DEFAULT_GIGABYTES = 4.0
@@ -38,10 +38,14 @@ class Limits:
         return cost.seconds <= self.seconds and cost.bytes <= self.gigabytes * _GIGABYTE
 
     def time_words(self) -> str:
-        return f"the time budget of {self.seconds:g} s (raise it with --max-seconds)"
+        return f"the time budget of {self.seconds:g} s (raise it with {_setting('seconds')})"
 
     def memory_words(self) -> str:
-        return f"the memory budget of {self.gigabytes:g} GB (raise it with --max-memory)"
+        return f"the memory budget of {self.gigabytes:g} GB (raise it with {_setting('gigabytes')})"
+
+
+def _setting(name: str) -> str:
+    return f"exact.limits({name}=...)" if argument(name) == name else argument(name)
 
 
 class _Meter:
@@ -109,8 +113,12 @@ def job() -> Iterator[None]:
         _meter.reset(token)
 
 
+@cache
 def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """The cores that this process may use, given its affinity and its container's quota."""
+    import loky
+
+    return int(loky.cpu_count())
 
 
 def checkpoint() -> None:

@@ -25,15 +25,16 @@ def attempt(pickled: bytes, limits: budget.Limits) -> Outcome:
                 value = _Watchdog().run(compute)
         # A fresh value must look just as it will when it is read back from the store.
         return Outcome("done", json.loads(json.dumps(value)))
-    except BudgetError as error:
-        return Outcome("refused", reason=str(error))
-    except MemoryError:
-        return Outcome("failed", reason="out of memory")
     except (Exception, SystemExit) as error:
         return failure(error)
 
 
 def failure(error: BaseException) -> Outcome:
+    """The outcome of a task that raised `error`."""
+    if isinstance(error, BudgetError):
+        return Outcome("refused", reason=str(error))
+    if isinstance(error, MemoryError):
+        return Outcome("failed", reason="out of memory")
     kind = "" if isinstance(error, ExactError) else f"{type(error).__name__}: "
     return Outcome("failed", reason=f"{kind}{error}")
 

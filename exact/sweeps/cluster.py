@@ -7,6 +7,7 @@ from typing import Any
 
 from exact.errors import InputError, MissingExtraError, quoted
 from exact.runtime.budget import Limits
+from exact.runtime.workers import inheriting
 from exact.sweeps.attempts import attempt, failure
 from exact.sweeps.tasks import Outcome
 
@@ -49,7 +50,7 @@ class DaskExecutor:
     def start(self, worker: str, pickled: bytes, limits: Limits) -> None:
         self._require_connection()
         self._running[worker] = self._client.submit(
-            attempt, pickled, limits, workers=[worker], pure=False
+            inheriting(attempt, pickled, limits), workers=[worker], pure=False
         )
         self._running[worker].add_done_callback(lambda _: self._news.set())
 

@@ -5,16 +5,16 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 
-from exact.errors import InputError
+from exact.errors import InputError, argument
 from exact.runtime.budget import Limits, current_limits
 from exact.runtime.progress import track
+from exact.runtime.workers import MOST_WORKERS
 from exact.sweeps.backlog import Backlog
 from exact.sweeps.executors import Executor
 from exact.sweeps.store import Store, open_store
 from exact.sweeps.tasks import Outcome, Task
 from exact.values import Number, as_integer
 
-_MOST_WORKERS = 1024
 # A first death may be no fault of the task's.
 _MOST_DEATHS = 3
 _DEADLY = Outcome("failed", reason=f"its worker died {_MOST_DEATHS} times, perhaps out of memory")
@@ -39,10 +39,13 @@ def run_tasks(
     [9, 16]
     """
     if workers is not None and scheduler is not None:
-        raise InputError("give --workers or --scheduler, not both: a cluster has its own workers")
+        raise InputError(
+            f"give {argument('workers')} or {argument('scheduler')}, not both: "
+            "a cluster has its own workers"
+        )
     count = None
     if workers is not None:
-        count = as_integer(workers, "the number of workers", 1, _MOST_WORKERS)
+        count = as_integer(workers, "the number of workers", 1, MOST_WORKERS)
     listed, limits = list(tasks), current_limits()
     distinct = {task.key: task for task in listed}
     with open_store(store) as kept:

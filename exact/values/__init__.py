@@ -1,6 +1,6 @@
 """Exact numbers: rationals, sums of logarithms, factored products and enclosures."""
 
-from exact.values.balls import ball_ends, precisions
+from exact.values.balls import ball_ends, precisions, working_precision
 from exact.values.enclosure import Enclosure, Estimate, Tiny, certify
 from exact.values.factored import Factored, factored_product, ln, log2, power, rising
 from exact.values.logsum import LogSum, Value, ball, exact_sum
@@ -48,4 +48,5 @@ __all__ = [
     "rising",
     "rounded_text",
     "score_window",
+    "working_precision",
 ]

@@ -1,14 +1,40 @@
 """Bridges between rationals and Arb's balls, and the ladder of working precisions."""
 
+import threading
 from collections.abc import Iterator
+from contextlib import contextmanager
 from fractions import Fraction
 
-from flint import arb, fmpq
+from flint import arb, ctx, fmpq
 
 from exact.errors import BudgetError
 from exact.runtime.budget import checkpoint
 
 MAX_PRECISION = 1 << 22
+_SECONDS_BETWEEN_CHECKS = 0.1
+_PRECISION_IN_USE = threading.RLock()
+
+
+@contextmanager
+def working_precision(bits: int) -> Iterator[None]:
+    """Compute with balls of `bits` bits inside the block.
+
+    Arb has one precision for the whole process, so threads take turns at these blocks. Keep all
+    arithmetic on balls inside one, and never wait there for a thread that needs its own.
+
+    >>> with working_precision(200):
+    ...     arb(2).sqrt().rel_accuracy_bits() > 190
+    True
+    """
+    while not _PRECISION_IN_USE.acquire(timeout=_SECONDS_BETWEEN_CHECKS):
+        checkpoint()
+    previous = ctx.prec
+    try:
+        ctx.prec = bits
+        yield
+    finally:
+        ctx.prec = previous
+        _PRECISION_IN_USE.release()
 
 
 def rational_ball(value: Fraction | int) -> arb:

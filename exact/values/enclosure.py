@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
-from flint import arb, ctx
+from flint import arb
 
-from exact.values.balls import ball_ends, precisions
+from exact.values.balls import ball_ends, precisions, working_precision
 from exact.values.rational import integer_text
 from exact.values.rounding import DEFAULT_DIGITS, rounded_text
 
@@ -76,7 +76,7 @@ def certify(evaluate: Callable[[], arb], digits: int = DEFAULT_DIGITS) -> Enclos
     """
     ladder = precisions(4 * digits + 64)
     while True:
-        with ctx.workprec(next(ladder)):
+        with working_precision(next(ladder)):
             ball = evaluate()
             if not ball.is_finite():
                 continue

@@ -7,9 +7,9 @@ from fractions import Fraction
 from functools import cached_property, total_ordering
 from typing import Any, Literal, TypeAlias
 
-from flint import arb, ctx
+from flint import arb
 
-from exact.values.balls import ball_ends, precisions, rational_ball
+from exact.values.balls import ball_ends, precisions, rational_ball, working_precision
 from exact.values.coprime import (
     FACTORED_BELOW,
     SMALL_PRIME_BOUND,
@@ -103,7 +103,7 @@ class LogSum:
             return difference < 0
         ladder = precisions()
         while True:  # An irrational difference is not zero, so some precision shows its sign.
-            with ctx.workprec(next(ladder)):
+            with working_precision(next(ladder)):
                 enclosure = ball(difference)
             if not enclosure.contains(0):
                 return bool(enclosure < 0)
@@ -111,13 +111,13 @@ class LogSum:
     @cached_property
     def _bounds(self) -> tuple[Fraction, Fraction]:
         """A certified enclosure, which settles nearly every comparison of a sort."""
-        with ctx.workprec(64):
+        with working_precision(64):
             return ball_ends(ball(self))
 
     def __float__(self) -> float:
         ladder = precisions()
         while True:
-            with ctx.workprec(next(ladder)):
+            with working_precision(next(ladder)):
                 enclosure = ball(self)
             if enclosure.rel_accuracy_bits() > 56:
                 return float(enclosure)
@@ -187,7 +187,7 @@ def _nonzero(coefficients: dict[int, Fraction | int]) -> tuple[Term, ...]:
 
 def _may_vanish(terms: tuple[Term, ...]) -> bool:
     """A cheap filter that spares most sums the quadratic search for a coprime base."""
-    with ctx.workprec(128):
+    with working_precision(128):
         return bool(_natural_logs(terms).contains(0))
 
 

@@ -41,7 +41,7 @@ def test_no_bad_point_stops_the_rest(tmp_path):
         toy("fine", square, 5),
     ]
     large, raises, unfit, deadly, unlucky, fine = run_tasks(tasks, workers=2)
-    assert large.status == "refused" and "--max-seconds" in large.reason
+    assert large.status == "refused" and "limits(seconds=" in large.reason
     assert raises.status == "failed" and "ZeroDivisionError" in raises.reason
     assert unfit.status == "failed" and "JSON" in unfit.reason
     assert deadly.status == "failed" and "died" in deadly.reason

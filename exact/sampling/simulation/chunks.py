@@ -4,19 +4,17 @@ Each chunk has its own random stream, fixed by the seed and the chunk's number, 
 in any order. So the result does not depend on who ran which chunk.
 """
 
-import os
 import time
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Generic, Protocol, TypeVar
 
 import numpy as np
 
-from exact.errors import BudgetError
 from exact.runtime import budget
 from exact.runtime.progress import track
+from exact.runtime.workers import MOST_WORKERS, on_processes
 from exact.sampling.simulation.experiment import Experiment, as_runs
 from exact.values import Number, as_integer
 
@@ -48,11 +46,8 @@ class Schedule:
 
     @staticmethod
     def of(runs: Number, seed: Number, workers: Number | None) -> "Schedule":
-        if workers is None:
-            import loky
-
-            workers = int(loky.cpu_count())
-        processes = as_integer(workers, "the number of workers", 1, 1024)
+        asked = budget.usable_cores() if workers is None else workers
+        processes = as_integer(asked, "the number of workers", 1, MOST_WORKERS)
         return Schedule(as_runs(runs), as_integer(seed, "the seed"), processes)
 
 
@@ -67,8 +62,8 @@ class _Work(Generic[Outcome]):
         count = min(trial.chunk, self.schedule.runs - number * trial.chunk)
         trial.run(count, np.random.default_rng(seed))
 
-    def __call__(self, chunks: range, limits: budget.Limits) -> Counter[Outcome]:
-        with budget.limits(limits.seconds, limits.gigabytes), budget.job():
+    def __call__(self, chunks: range) -> Counter[Outcome]:
+        with budget.job():
             trial = self.make_trial()
             for number in chunks:
                 self.run_chunk(trial, number)
@@ -96,7 +91,8 @@ def tally(make_trial: Callable[[], Trial[Outcome]], schedule: Schedule) -> Count
         return trial.take()
     size = max(1, min(int(_SECONDS_PER_TASK / pace), -(-len(rest) // workers)))
     counts = trial.take()
-    for more in track(_on_processes(work, rest, size, workers), "sampling", -(-len(rest) // size)):
+    shares = (rest[start : start + size] for start in range(0, len(rest), size))
+    for more in track(on_processes(work, shares, workers), "sampling", -(-len(rest) // size)):
         counts.update(more)
     return counts
 
@@ -112,26 +108,3 @@ def _probe(work: _Work[Outcome], trial: Trial[Outcome], total: int) -> tuple[int
     done = len(clock) - 1
     warm = done // 2  # The earliest chunks also pay for scores that the later ones reuse.
     return done, max((clock[-1] - clock[warm]) / (done - warm), 1e-6)
-
-
-def _on_processes(
-    work: _Work[Outcome], chunks: range, size: int, workers: int
-) -> Iterator[Counter[Outcome]]:
-    import loky
-
-    from exact.runtime.workers import follow_parent
-
-    pool = loky.ProcessPoolExecutor(workers, initializer=follow_parent, initargs=(os.getpid(),))
-    pending: set[Future[Counter[Outcome]]] = set()
-    try:
-        while chunks or pending:
-            while chunks and len(pending) < workers:
-                pending.add(pool.submit(work, chunks[:size], budget.current_limits()))
-                chunks = chunks[size:]
-            finished, pending = wait(pending, 0.2, FIRST_COMPLETED)
-            budget.checkpoint()
-            yield from (future.result() for future in finished)
-    except loky.BrokenProcessPool:
-        raise BudgetError("a worker died, perhaps out of memory; try --workers 1") from None
-    finally:
-        pool.shutdown(kill_workers=True)
