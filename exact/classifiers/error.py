@@ -3,20 +3,18 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
-from typing import Any
 
-from exact.classifiers.truth import Truth
+from exact.classifiers.truth import ClassJoint
 from exact.errors import InputError, quoted
 from exact.networks.network import Network
 from exact.networks.structure import Structure
 from exact.networks.tables import Table, row_index
-from exact.reports.brief import as_reported
-from exact.reports.table import Report, Reportable
+from exact.results import Method, Result
 from exact.runtime.budget import job
 
 
 @dataclass(frozen=True, repr=False)
-class TrueError(Reportable):
+class TrueError(Result):
     """A classifier's 0/1 error, a float if its parameters are numerical, and its blanket."""
 
     class_name: str
@@ -28,32 +26,8 @@ class TrueError(Reportable):
     notes: tuple[str, ...]
 
     @property
-    def method(self) -> str:
-        return "exact" if isinstance(self.error, Fraction) else "numerical"
-
-    def report(self) -> Report:
-        rows: list[tuple[str, object]] = [] if self.is_bayes else [("error", self.error)]
-        rows += [
-            ("Bayes error", self.bayes_error),
-            ("blanket", ", ".join(self.blanket) or "(empty)"),
-            ("blanket size", self.blanket_size),
-        ]
-        how = "Exact: summed over the true network by variable elimination."
-        if self.method == "numerical":
-            how = "Numerical: the parameters come from an optimizer. The Bayes error is exact."
-        title = f"Predicting {self.class_name} from all other variables"
-        return Report(title, ("quantity", "value"), rows, (how, *self.notes))
-
-    def document(self) -> dict[str, Any]:
-        return {
-            "class": self.class_name,
-            "error": as_reported(self.error),
-            "bayes_error": self.bayes_error,
-            "blanket": self.blanket,
-            "blanket_size": self.blanket_size,
-            "method": self.method,
-            "notes": self.notes,
-        }
+    def method(self) -> Method:
+        return Method.EXACT if isinstance(self.error, Fraction) else Method.NUMERICAL
 
 
 @job()
@@ -62,7 +36,7 @@ def true_error(network: Network, class_name: str, classifier: Network | None = N
 
     The classifier may lack some variables, and may order variables and states differently.
     """
-    truth = Truth(network, class_name)
+    truth = ClassJoint(network, class_name)
     structure, notes = network.structure, network.notes
     error: Fraction | float
     if classifier is None:

@@ -15,7 +15,7 @@ from exact.networks.tables import Table
 from exact.values import quotient
 
 
-class Truth:
+class ClassJoint:
     """A true network and its class. It remembers the marginals that it has computed."""
 
     def __init__(self, network: Network, class_name: str) -> None:

@@ -10,7 +10,7 @@ from exact.cli.options import Command, with_flags
 from exact.errors import InputError
 
 if TYPE_CHECKING:
-    from exact.classifiers import Network, Structure
+    from exact.classifiers import Network
 
 EXAMPLE = "example"
 
@@ -57,10 +57,3 @@ def network_and_class(source: str, name: str | None) -> tuple["Network", str]:
         names = listed([variable.name for variable in network.structure.variables])
         raise InputError(f"name the variable to predict with --class; the network has {names}")
     return network, name
-
-
-def structure(network: "Network", dag: str) -> "Structure":
-    """A graph such as [A][B|A] over the network's variables. Those left out stand alone."""
-    from exact.networks.families import as_dag
-
-    return network.structure.with_parents(as_dag(dag))

@@ -20,18 +20,16 @@ _WIDEST_LINEAR_RMSE = 5
 def _ranking(ranking: Ranking) -> Figure:
     """Synthetic groups lie along an axis of complexity; a network's classes get a panel each."""
     if ranking.pooled:
-        sizes = ranking.plan.rows
-        panels = {f"{n} rows": [s for s in ranking.standings if s.rows == n] for n in sizes}
+        sizes = ranking.design.rows
+        panels = {f"{n} rows": [s for s in ranking.by_subject if s.rows == n] for n in sizes}
     else:
-        names = dict.fromkeys(standing.subject for standing in ranking.standings)
-        panels = {name: [s for s in ranking.standings if s.subject == name] for name in names}
+        names = dict.fromkeys(ranked.subject for ranked in ranking.by_subject)
+        panels = {name: [s for s in ranking.by_subject if s.subject == name] for name in names}
     figure, grid = _panels(len(panels), 2 if len(panels) == 4 else 3)
-    for axes, (title, standings) in zip(grid, panels.items(), strict=True):
+    for axes, (title, by_subject) in zip(grid, panels.items(), strict=True):
         for at, name in enumerate(CRITERIA):
-            _series(
-                axes, [standing.rmse.get(name) for standing in standings], at, len(CRITERIA), name
-            )
-        ticks = [s.subject.split()[0] if ranking.pooled else str(s.rows) for s in standings]
+            _series(axes, [ranked.rmse.get(name) for ranked in by_subject], at, len(CRITERIA), name)
+        ticks = [s.subject.split()[0] if ranking.pooled else str(s.rows) for s in by_subject]
         axes.set_xticks(range(len(ticks)), ticks)
         axes.set_xlabel("edges in the true blanket" if ranking.pooled else "training rows")
         axes.set_title(literal(title))

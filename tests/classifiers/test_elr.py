@@ -59,4 +59,4 @@ def test_elr_is_labelled_numerical_and_leaves_bde_and_bv_alone(split):
     assert [elr.scores[name] == ofe.scores[name] for name in ("BDe", "BV", "CLL")] == [1, 1, 0]
     alone = true_error(network, "C", fit(network.structure, sample, "elr", class_name="C"))
     assert alone.method == "numerical"
-    assert alone.error == elr.errors[elr.contest.structures.index(network.structure)]
+    assert alone.error == elr.errors[elr.problem.structures.index(network.structure)]

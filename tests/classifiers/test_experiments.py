@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from exact.classifiers import CRITERIA, Procedure, exact_selection, parse_bif
-from exact.classifiers.experiments.batches import Batch, Plan, run_batches
-from exact.classifiers.experiments.ranking import Standing
+from exact.classifiers.experiments.batches import Batch, Design, run_batches
+from exact.classifiers.experiments.ranking import RankedCriteria
 from exact.classifiers.experiments.subjects import GivenNetwork, SyntheticGroup
 from exact.sweeps import Task, run_tasks
 from tests.classifiers.networks import COPY, PAIR
@@ -16,8 +16,8 @@ SUBJECTS = [GivenNetwork(parse_bif(PAIR), "A"), SyntheticGroup(7, 4)]
 
 
 def batch(subject=SUBJECTS[0], rows=10, sequence=0, runs=2, seed=0, shape=(), **settings):
-    plan = Plan.of([rows], 2, runs, seed, *shape)
-    return Batch(subject, rows, Procedure(**settings), sequence, plan)
+    design = Design.of([rows], 2, runs, seed, *shape)
+    return Batch(subject, rows, Procedure(**settings), sequence, design)
 
 
 def test_without_other_candidates_every_pick_is_the_best():
@@ -36,7 +36,7 @@ def test_a_batch_estimates_the_exact_expectation():
 def test_runs_with_a_perfect_candidate_are_counted_and_left_out():
     certain = GivenNetwork(parse_bif(COPY.replace("0.3, 0.7", "1, 0")), "A")
     means = batch(certain, 4, runs=3)()
-    assert Standing.of("A", 4, [means, means]) == Standing("A", 4, {}, (), perfect=6)
+    assert RankedCriteria.of("A", 4, [means, means]) == RankedCriteria("A", 4, {}, (), perfect=6)
 
 
 def test_a_key_names_everything_that_the_result_depends_on():
@@ -60,7 +60,7 @@ def test_an_experiment_resumes_from_its_store(tmp_path):
     marked = STORED[key] | {"perfect": 99}
     running = {"store": tmp_path / "store", "workers": 1}
     run_tasks([Task(key, partial(dict, marked))], **running)
-    results = run_batches(SUBJECTS, [Procedure()], Plan.of([10], 2, 2, 0), **running)
+    results = run_batches(SUBJECTS, [Procedure()], Design.of([10], 2, 2, 0), **running)
     found = [means for sequences in results.values() for means in sequences]
     assert found == [marked, *list(STORED.values())[1:]]
 
@@ -71,5 +71,5 @@ def test_winners_are_decided_by_paired_differences():
         rmse |= {"BV": level, "CE": level + 0.01, "AIC": level + 0.02 + wobble}
         return {"rmse": rmse, "error": rmse, "perfect": 0}
 
-    standing = Standing.of("x", 10, [means(1, 0.5), means(5, -0.5), means(9, 0)])
-    assert standing.best == ("BV", "AIC")  # CE is nearer, but it is worse every time.
+    ranked = RankedCriteria.of("x", 10, [means(1, 0.5), means(5, -0.5), means(9, 0)])
+    assert ranked.best == ("BV", "AIC")  # CE is nearer, but it is worse every time.

@@ -26,7 +26,7 @@ from tests.classifiers.networks import COPY, PAIR, chain
 )
 def test_count_patterns_agree_with_every_ordered_training_set(network, size):
     result = exact_selection(network, "C", size)
-    candidates = result.contest.structures
+    candidates = result.problem.structures
     truth, states = slow.model_of(network), slow.states_of(network.structure)
     possible = [world for world in slow.worlds(states) if slow.chance(truth, world)]
     picks = {name: [0] * len(candidates) for name in CRITERIA}
@@ -85,12 +85,12 @@ def test_intervals_match_scipy():
 
 @pytest.mark.parametrize("rows", [10, Fraction(10) ** 400], ids=["ten", "vast"])
 def test_too_many_patterns_are_refused_with_the_size_that_fits(rows):
-    with pytest.raises(BudgetError, match=r"96 joint states.*N = 2 would fit.*--runs"):
+    with pytest.raises(BudgetError, match=r"96 joint states.*N = 2 would fit.*runs"):
         exact_selection(example_network(), "blight", rows)
 
 
 def test_too_many_runs_are_refused_after_a_few():
-    with pytest.raises(BudgetError, match="lower --runs"):
+    with pytest.raises(BudgetError, match="lower runs"):
         sampled_selection(chain(), "C", 5, runs=10**9)
 
 
@@ -98,3 +98,10 @@ def test_too_many_runs_are_refused_after_a_few():
 def test_only_1s_with_ofe_is_enumerated(procedure):
     with pytest.raises(InputError, match="only for 1S with OFE"):
         exact_selection(chain(), "C", 5, procedure=procedure)
+
+
+def test_candidates_may_be_any_form_of_dag():
+    structures = [chain().structure.with_parents(given) for given in ({}, {"B": ["C"]})]
+    written = sampled_selection(chain(), "C", 5, ["[C]", {"C": [], "B": ["C"]}], runs=5)
+    assert written == sampled_selection(chain(), "C", 5, structures, runs=5)
+    assert len(exact_selection(chain(), "C", 1, "[C][B|C]").errors) == 1

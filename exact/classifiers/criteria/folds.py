@@ -9,7 +9,7 @@ from typing import TypeAlias
 import numpy as np
 from flint import fmpq
 
-from exact.classifiers.criteria.scores import Score, known, log_loss, rational_sum, total
+from exact.classifiers.criteria.scores import LazyScore, known, log_loss, rational_sum, total
 from exact.classifiers.learning.fitting import Training
 from exact.data.datasets import Tally
 from exact.networks.factors import Array
@@ -34,7 +34,7 @@ class Fold:
         self._observed = scored.columns[target], np.arange(len(self._times))
         self._entries: dict[_Family, tuple[Array, Array]] = {}
         self._spreads: dict[_Family, Array] = {}
-        self._losses: dict[_Family, Score] = {}
+        self._losses: dict[_Family, LazyScore] = {}
 
     def posterior(self, structure: Structure, tables: Sequence[Table]) -> Array:
         """P(class | evidence), for each class and each row's evidence."""
@@ -44,22 +44,22 @@ class Fold:
             joint = joint * self._lookup(structure, child, tables[child])[0]
         return np.asarray(joint / joint.sum(axis=0))
 
-    def joint_loss(self, structure: Structure, tables: Sequence[Table]) -> Score:
+    def joint_loss(self, structure: Structure, tables: Sequence[Table]) -> LazyScore:
         """−LL."""
         return total(self._loss(structure, child, table) for child, table in enumerate(tables))
 
-    def conditional_loss(self, posterior: Array) -> Score:
+    def conditional_loss(self, posterior: Array) -> LazyScore:
         """−CLL."""
         return log_loss(posterior[self._observed].tolist(), self._times)
 
-    def misclassified(self, posterior: Array) -> Score:
+    def misclassified(self, posterior: Array) -> LazyScore:
         """The share of rows misclassified. A t-way tie that holds the class costs 1 − 1/t."""
         predicted = posterior == posterior.max(axis=0)
         hits, tied = predicted[self._observed] * self._scored.times, predicted.sum(axis=0)
         right = sum(Fraction(int(hits[tied == ways].sum()), ways) for ways in set(tied.tolist()))
         return known(1 - Fraction(right, self.size))
 
-    def bias_and_variance(self, structure: Structure, posterior: Array) -> Score:
+    def bias_and_variance(self, structure: Structure, posterior: Array) -> LazyScore:
         """The mean of (t − μ)² + σ². `posterior` must be that of OFE, the posterior mean."""
         bias = self._frequencies - posterior[self._observed]
         terms = (bias * bias + self.variances(structure, posterior)) * self._shares
@@ -115,7 +115,7 @@ class Fold:
             self._spreads[family] = inverse * _ratios(scale, sums + scale)
         return self._spreads[family]
 
-    def _loss(self, structure: Structure, child: int, table: Table) -> Score:
+    def _loss(self, structure: Structure, child: int, table: Table) -> LazyScore:
         family = child, structure.parents[child], table
         if family not in self._losses:
             chances: list[fmpq] = []

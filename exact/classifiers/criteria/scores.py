@@ -10,7 +10,7 @@ from flint import arb, fmpq
 from exact.values import Factored, Value, ball, exact_sum, factored_product, ln, power, quotient
 
 
-class Score(NamedTuple):
+class LazyScore(NamedTuple):
     """A ball that certainly holds the score, and the way to its exact value."""
 
     enclosure: arb
@@ -18,23 +18,23 @@ class Score(NamedTuple):
 
 
 @lru_cache(maxsize=1 << 12)
-def known(value: Value | int) -> Score:
-    return Score(ball(value), lambda: exact_sum([value]))
+def known(value: Value | int) -> LazyScore:
+    return LazyScore(ball(value), lambda: exact_sum([value]))
 
 
-def total(scores: Iterable[Score]) -> Score:
+def total(scores: Iterable[LazyScore]) -> LazyScore:
     parts = list(scores)
     if len(parts) == 1:
         return parts[0]
     enclosure = sum([part.enclosure for part in parts], arb(0))
-    return Score(enclosure, lambda: exact_sum(part.exact() for part in parts))
+    return LazyScore(enclosure, lambda: exact_sum(part.exact() for part in parts))
 
 
-def rational_sum(terms: Sequence[fmpq]) -> Score:
-    return Score(sum(map(arb, terms), arb(0)), lambda: _fraction(_balanced_sum(terms)))
+def rational_sum(terms: Sequence[fmpq]) -> LazyScore:
+    return LazyScore(sum(map(arb, terms), arb(0)), lambda: _fraction(_balanced_sum(terms)))
 
 
-def log_loss(chances: Sequence[fmpq], times: Sequence[int]) -> Score:
+def log_loss(chances: Sequence[fmpq], times: Sequence[int]) -> LazyScore:
     """−Σ times · ln(chance)."""
     product = arb(1)
     for chance, repeats in zip(chances, times, strict=True):
@@ -43,15 +43,15 @@ def log_loss(chances: Sequence[fmpq], times: Sequence[int]) -> Score:
     def exact() -> Value:
         return -ln(factored_product(map(power, map(_fraction, chances), times)))
 
-    return Score(-product.log(), exact)
+    return LazyScore(-product.log(), exact)
 
 
-def negative_log(product: Factored) -> Score:
+def negative_log(product: Factored) -> LazyScore:
     value = -ln(product)
-    return Score(ball(value), lambda: value)
+    return LazyScore(ball(value), lambda: value)
 
 
-def least(scores: Sequence[Score], within: float = 0.0) -> tuple[int, ...]:
+def least(scores: Sequence[LazyScore], within: float = 0.0) -> tuple[int, ...]:
     """The positions of the least score. `within` widens a tie, for numerical scores only."""
     ceiling = min(score.enclosure.upper() for score in scores) + within
     rivals = [at for at, score in enumerate(scores) if not score.enclosure > ceiling]

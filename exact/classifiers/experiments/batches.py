@@ -6,16 +6,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 from statistics import fmean
-from typing import Any, TypeAlias, TypedDict
+from typing import TypeAlias, TypedDict
 
 from exact.classifiers.criteria.definitions import CRITERIA
 from exact.classifiers.experiments.subjects import Subject
 from exact.classifiers.learning.procedure import Procedure
-from exact.classifiers.selection.contest import Contest, Referee
+from exact.classifiers.selection.evaluation import ClassifierProblem, Evaluator
 from exact.classifiers.selection.intervals import float_ratio
 from exact.classifiers.selection.sampled import MOST_RUNS, paced
 from exact.classifiers.selection.sequences import DEFAULT_ADDITIONS, structure_sequence
-from exact.errors import BudgetError, ExactError, InputError
+from exact.errors import BudgetError, ExactError, InputError, argument
 from exact.networks.network import seeded
 from exact.sweeps import Task, run_tasks
 from exact.values import Number, as_integer, exact_text
@@ -38,7 +38,7 @@ Results: TypeAlias = Mapping[tuple[Subject, int, Procedure], Sequence[Means]]
 
 
 @dataclass(frozen=True)
-class Plan:
+class Design:
     """The size of an experiment. The paper has 30 sequences and 20 runs."""
 
     rows: tuple[int, ...]
@@ -56,29 +56,14 @@ class Plan:
         seed: Number,
         deletions: Number | None = None,
         additions: Number = DEFAULT_ADDITIONS,
-    ) -> "Plan":
-        return Plan(
+    ) -> "Design":
+        return Design(
             tuple(sorted({as_integer(size, "rows", 1, _MOST_ROWS) for size in rows})),
             as_integer(sequences, "sequences", 2, _MOST_BATCHES),
             as_integer(runs, "runs", 1, MOST_RUNS),
             as_integer(seed, "the seed"),
             None if deletions is None else as_integer(deletions, "deletions", 0, _MOST_EDGES),
             as_integer(additions, "additions", 0, _MOST_EDGES),
-        )
-
-    def document(self) -> dict[str, Any]:
-        return {
-            "sequences": self.sequences,
-            "runs": self.runs,
-            "seed": exact_text(self.seed),
-            "deletions": self.deletions,
-            "additions": self.additions,
-        }
-
-    def note(self) -> str:
-        return (
-            f"Sampled: {self.sequences:,} sequences of candidates for each subject and size, with "
-            f"{self.runs:,} training set{'s' * (self.runs > 1)} each. Errors are summed exactly."
         )
 
 
@@ -90,38 +75,40 @@ class Batch:
     rows: int
     procedure: Procedure
     sequence: int
-    plan: Plan
+    design: Design
 
     @property
     def key(self) -> str:
-        """It leaves out the plan's other sizes and sequences, so that a plan can grow."""
-        plan = self.plan
-        size = [self.rows, self.sequence, plan.runs, exact_text(plan.seed)]
-        size += [plan.deletions, plan.additions]
+        """It leaves out the design's other sizes and sequences, so that a design can grow."""
+        design = self.design
+        size = [self.rows, self.sequence, design.runs, exact_text(design.seed)]
+        size += [design.deletions, design.additions]
         return json.dumps(
             ["classifiers", VERSION, self.subject.key, self.procedure.settings(), size]
         )
 
     def __call__(self) -> Means:
         subject, purpose = self.subject, f"{self.subject.key} {self.sequence}"
-        plan = self.plan
-        generator = seeded(plan.seed, purpose)
+        design = self.design
+        generator = seeded(design.seed, purpose)
         true = subject.structure(generator)
         candidates = structure_sequence(
             true,
             subject.class_name,
-            deletions=plan.deletions,
-            additions=plan.additions,
+            deletions=design.deletions,
+            additions=design.additions,
             seed=generator.getrandbits(64),
         )
-        referee, errors, ratios = None, [], []
-        for run in paced(plan.runs):
-            generator = seeded(plan.seed, f"{purpose} {run}")
+        evaluator, errors, ratios = None, [], []
+        for run in paced(design.runs):
+            generator = seeded(design.seed, f"{purpose} {run}")
             network = subject.truth(true, generator)
-            if referee is None or referee.truth.network is not network:
-                referee = Referee(Contest(network, subject.class_name, candidates, self.procedure))
-            judgement = referee.judge(network.draw(self.rows, generator).rows)[1]
-            picked, least = judgement.picked_errors(), min(judgement.errors)
+            if evaluator is None or evaluator.truth.network is not network:
+                evaluator = Evaluator(
+                    ClassifierProblem(network, subject.class_name, candidates, self.procedure)
+                )
+            evaluation = evaluator.evaluate(network.draw(self.rows, generator).rows)[1]
+            picked, least = evaluation.picked_errors(), min(evaluation.errors)
             errors.append(list(map(float, picked)))
             if least:
                 ratios.append([float_ratio(error, least) for error in picked])
@@ -135,20 +122,21 @@ class Batch:
 def run_batches(
     subjects: Sequence[Subject],
     procedures: Sequence[Procedure],
-    plan: Plan,
+    design: Design,
     *,
     store: str | os.PathLike[str] | None = None,
     workers: Number | None = None,
     scheduler: str | None = None,
 ) -> Results:
-    """Every batch of the plan. One that does not finish is an error, since it would bias a mean."""
-    cells = list(product(subjects, plan.rows, procedures))
-    if len(cells) * plan.sequences > _MOST_BATCHES:
-        raise InputError(f"the experiment has over {_MOST_BATCHES:,} batches; lower --sequences")
+    """Every batch of the design. An unfinished one is an error, since it would bias a mean."""
+    cells = list(product(subjects, design.rows, procedures))
+    if len(cells) * design.sequences > _MOST_BATCHES:
+        advice = f"lower {argument('sequences')}"
+        raise InputError(f"the experiment has over {_MOST_BATCHES:,} batches; {advice}")
     for _, rows, procedure in cells:
         procedure.require_rows(rows)
-    numbers = range(plan.sequences)
-    batches = [Batch(*cell, number, plan) for cell in cells for number in numbers]
+    numbers = range(design.sequences)
+    batches = [Batch(*cell, number, design) for cell in cells for number in numbers]
     tasks = [Task(batch.key, batch) for batch in batches]
     outcomes = run_tasks(tasks, store=store, workers=workers, scheduler=scheduler)
     if unfinished := [outcome for outcome in outcomes if outcome.status != "done"]:

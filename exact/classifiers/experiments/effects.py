@@ -8,13 +8,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from exact.classifiers.criteria.definitions import CRITERIA
-from exact.classifiers.experiments.batches import Plan, run_batches
+from exact.classifiers.experiments.batches import Design, run_batches
 from exact.classifiers.experiments.subjects import Subject
 from exact.classifiers.learning.fitting import FITS, one_of
 from exact.classifiers.learning.procedure import SPLITS, Procedure
 from exact.classifiers.selection.intervals import mean_estimate
-from exact.reports.brief import BriefReport
-from exact.reports.table import Report, Reportable
+from exact.results import Result
 from exact.values import Estimate
 
 DEFAULT_CRITERIA = ("BDe", "BV", "CE")
@@ -24,7 +23,6 @@ CONTRASTS = {
     "ELR - OFE (1S)": ("1S, ELR", "1S, OFE"),
     "ELR - OFE (5CV)": ("5CV, ELR", "5CV, OFE"),
 }
-_BASELINE = "1S, OFE"
 
 
 @dataclass(frozen=True)
@@ -39,46 +37,14 @@ class Effect:
 
 
 @dataclass(frozen=True, repr=False)
-class Effects(Reportable):
-    """The table shows `pooled`, over all subjects. The JSON has `by_subject` too."""
+class Effects(Result):
+    """The effects for each subject, and `pooled` over all of them."""
 
     title: str
-    plan: Plan
+    design: Design
     procedures: tuple[Procedure, ...]
     by_subject: tuple[Effect, ...]
     pooled: tuple[Effect, ...]
-
-    def report(self) -> Report:
-        rows = [
-            (
-                effect.criterion,
-                effect.rows,
-                effect.errors[_BASELINE].value,
-                *effect.differences.values(),
-            )
-            for effect in self.pooled
-        ]
-        title = f"True error of the pick: {self.title}"
-        columns = ("criterion", "rows", _BASELINE, *CONTRASTS)
-        return BriefReport(title, columns, rows, self._notes())
-
-    def document(self) -> dict[str, Any]:
-        rows = [
-            {
-                "criterion": effect.criterion,
-                "subject": effect.subject,
-                "n": effect.rows,
-                "errors": effect.errors,
-                "differences": effect.differences,
-            }
-            for effect in (*self.by_subject, *self.pooled)
-        ]
-        method = "sampled, numerical"
-        return {**self.plan.document(), "rows": rows, "method": method, "notes": self._notes()}
-
-    def _notes(self) -> list[str]:
-        paired = "Differences are paired, with 95% intervals. Above 0, the first named is worse."
-        return [self.plan.note(), paired, *self.procedures[-1].notes()]
 
 
 def compare_procedures(
@@ -86,13 +52,13 @@ def compare_procedures(
     subjects: Sequence[Subject],
     criteria: Sequence[str],
     settings: Mapping[str, Any],
-    plan: Plan,
+    design: Design,
     **running: Any,
 ) -> Effects:
     """`settings` are those that the four procedures share. `running` goes to `run_batches`."""
     names = list(dict.fromkeys(one_of(name, CRITERIA, "criterion") for name in criteria))
     procedures = tuple(Procedure(fit, split, **settings) for fit in FITS for split in SPLITS)
-    results = run_batches(subjects, procedures, plan, **running)
+    results = run_batches(subjects, procedures, design, **running)
 
     def effect(name: str, label: str, among: Sequence[Subject], rows: int) -> Effect:
         errors = {
@@ -108,7 +74,7 @@ def compare_procedures(
         means = {way: mean_estimate(values, 0.0, 1.0) for way, values in errors.items()}
         return Effect(name, label, rows, means, differences)
 
-    cases = [(name, rows) for name in names for rows in plan.rows]
+    cases = [(name, rows) for name in names for rows in design.rows]
     by_subject = [effect(name, one.label, [one], rows) for name, rows in cases for one in subjects]
     pooled = [effect(name, "all", subjects, rows) for name, rows in cases]
-    return Effects(title, plan, procedures, tuple(by_subject), tuple(pooled))
+    return Effects(title, design, procedures, tuple(by_subject), tuple(pooled))

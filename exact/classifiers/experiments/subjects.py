@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Protocol
 
 from exact.classifiers.experiments import synthetic
-from exact.classifiers.truth import Truth
+from exact.classifiers.truth import ClassJoint
 from exact.errors import InputError
 from exact.networks.network import Network
 from exact.networks.structure import Structure
@@ -44,7 +44,7 @@ class GivenNetwork:
     class_name: str
 
     def __post_init__(self) -> None:
-        Truth(self.network, self.class_name)  # Refuses a bad class before any worker starts.
+        ClassJoint(self.network, self.class_name)  # Refuses a bad class before any worker starts.
 
     @property
     def label(self) -> str:

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
 
 from exact import measures
 from exact.classifiers.learning.fitting import FITS, as_smoothing, one_of
 from exact.errors import InputError
+from exact.results import Method
 from exact.values import Number, exact_text
 
 SPLITS = ("1s", "5cv")
@@ -47,11 +47,15 @@ class Procedure:
     def numerical(self) -> bool:
         return self.fit == "elr"
 
+    @property
+    def sampled_method(self) -> Method:
+        return Method.SAMPLED_NUMERICAL if self.numerical else Method.SAMPLED
+
     def require_rows(self, rows: int) -> None:
         if self.split == "5cv" and rows < FOLDS:
             raise InputError(f"5CV needs at least {FOLDS} rows, not {rows}")
 
-    def settings(self) -> dict[str, Any]:
+    def settings(self) -> dict[str, str | None]:
         """The arguments that make this procedure, as text."""
         return {
             "fit": self.fit,
@@ -60,12 +64,6 @@ class Procedure:
             "prior": self.prior.name,
             "alpha": exact_text(self.prior.alpha) if self.prior.options else None,
         }
-
-    def notes(self) -> list[str]:
-        notes = [f"Smoothing {exact_text(self.smoothing)}; BDe's prior is {self.prior}."]
-        if self.numerical:
-            notes.append("ELR is numerical, and so is every figure that rests on its parameters.")
-        return notes
 
     def __str__(self) -> str:
         return f"{self.split}, {self.fit}".upper()

@@ -2,19 +2,24 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from itertools import combinations_with_replacement, product
 
 from exact.classifiers.criteria.definitions import CRITERIA
 from exact.classifiers.learning.procedure import Procedure
-from exact.classifiers.selection.contest import Contest, Judgement, Referee
+from exact.classifiers.selection.evaluation import (
+    Candidates,
+    ClassifierProblem,
+    Evaluation,
+    Evaluator,
+)
 from exact.classifiers.selection.rates import Selection
 from exact.data.datasets import Row
-from exact.errors import InputError
+from exact.errors import InputError, argument
 from exact.networks.elimination import marginal
 from exact.networks.network import Network
-from exact.networks.structure import Structure
+from exact.results import Method
 from exact.runtime.budget import Cost, job, require_size
 from exact.runtime.progress import track
 from exact.values import Number, as_integer, rounded_text
@@ -29,26 +34,26 @@ def exact_selection(
     network: Network,
     class_name: str,
     rows: Number,
-    structures: Sequence[Structure] | None = None,
+    structures: Candidates = None,
     procedure: Procedure | None = None,
 ) -> Selection:
     """Each criterion's exact chance of each pick, and its exact expected RMSE."""
     size = as_integer(rows, "rows", 1)
-    contest = Contest.of(network, class_name, structures, procedure)
-    if (contest.procedure.split, contest.procedure.fit) != ("1s", "ofe"):
+    problem = ClassifierProblem.of(network, class_name, structures, procedure)
+    if (problem.procedure.split, problem.procedure.fit) != ("1s", "ofe"):
         raise InputError(
             "every training set can be enumerated only for 1S with OFE; sample instead"
         )
     states = math.prod(network.structure.sizes)
     # Impossible states make the job smaller, but finding them is quick only in a small network.
-    _require_time(contest, len(_possible_rows(network)) if states <= _FEW_STATES else states, size)
+    _require_time(problem, len(_possible_rows(network)) if states <= _FEW_STATES else states, size)
 
-    weights, referee = _possible_rows(network), Referee(contest)
+    weights, evaluator = _possible_rows(network), Evaluator(problem)
     patterns = math.comb(len(weights) + size - 1, size)
-    judgements: Counter[Judgement] = Counter()
+    evaluations: Counter[Evaluation] = Counter()
     for sample in track(combinations_with_replacement(weights, size), "count patterns", patterns):
-        judgements[referee.judge(sample)[1]] += _pattern_weight(Counter(sample), weights)
-    return _expectations(contest, size, patterns, judgements)
+        evaluations[evaluator.evaluate(sample)[1]] += _pattern_weight(Counter(sample), weights)
+    return _expectations(problem, size, patterns, evaluations)
 
 
 def _possible_rows(network: Network) -> dict[Row, int]:
@@ -64,32 +69,32 @@ def _pattern_weight(counts: Counter[Row], weights: Mapping[Row, int]) -> int:
     return orders * math.prod(weights[row] ** count for row, count in counts.items())
 
 
-def _require_time(contest: Contest, states: int, size: int) -> None:
+def _require_time(problem: ClassifierProblem, states: int, size: int) -> None:
     def cost(rows: int) -> Cost:
         fewer, more = sorted((rows, states - 1))
         patterns = math.comb(fewer + more, fewer) if fewer < 100 else math.inf
-        each = len(contest.structures) * _SECONDS_PER_CANDIDATE + rows**2 * _SECONDS_PER_SQUARED_ROW
+        each = len(problem.structures) * _SECONDS_PER_CANDIDATE + rows**2 * _SECONDS_PER_SQUARED_ROW
         return Cost(patterns * each)
 
     what = f"enumerating the training sets over {rounded_text(states, 6)} joint states"
-    require_size(cost, size, what, "or sample them, with --runs")
+    require_size(cost, size, what, f"or sample them, with {argument('runs')}")
 
 
 def _expectations(
-    contest: Contest, size: int, patterns: int, judgements: Counter[Judgement]
+    problem: ClassifierProblem, size: int, patterns: int, evaluations: Counter[Evaluation]
 ) -> Selection:
-    everything = judgements.total()
+    everything = evaluations.total()
     imperfect = {
-        judgement: weight for judgement, weight in judgements.items() if min(judgement.errors)
+        evaluation: weight for evaluation, weight in evaluations.items() if min(evaluation.errors)
     }
-    picked = {judgement: judgement.picked_errors() for judgement in judgements}
-    candidates = range(len(contest.structures))
+    picked = {evaluation: evaluation.picked_errors() for evaluation in evaluations}
+    candidates = range(len(problem.structures))
 
     def mean(
-        quantity: Callable[[Judgement], Fraction], among: Mapping[Judgement, int] = judgements
+        quantity: Callable[[Evaluation], Fraction], among: Mapping[Evaluation, int] = evaluations
     ) -> Fraction:
         weighted = sum(
-            (quantity(judgement) * weight for judgement, weight in among.items()), Fraction()
+            (quantity(evaluation) * weight for evaluation, weight in among.items()), Fraction()
         )
         return weighted / sum(among.values())
 
@@ -97,31 +102,31 @@ def _expectations(
         if not imperfect:
             return None
         return mean(
-            lambda judgement: picked[judgement][criterion] / min(judgement.errors), imperfect
+            lambda evaluation: picked[evaluation][criterion] / min(evaluation.errors), imperfect
         )
 
     def picked_error(criterion: int) -> Fraction:
-        return mean(lambda judgement: picked[judgement][criterion])
+        return mean(lambda evaluation: picked[evaluation][criterion])
 
     def chances(criterion: int) -> tuple[Fraction, ...]:
         shares = [Fraction(0) for _ in candidates]
-        for judgement, weight in judgements.items():
-            for at in judgement.picks[criterion]:
-                shares[at] += Fraction(weight, len(judgement.picks[criterion]))
+        for evaluation, weight in evaluations.items():
+            for at in evaluation.picks[criterion]:
+                shares[at] += Fraction(weight, len(evaluation.picks[criterion]))
         return tuple(share / everything for share in shares)
 
     def error(candidate: int) -> Fraction:
-        return mean(lambda judgement: judgement.errors[candidate])
+        return mean(lambda evaluation: evaluation.errors[candidate])
 
     return Selection(
-        contest,
+        problem,
         size,
-        "exact",
+        Method.EXACT,
         patterns,
         rmse={name: rmse(at) for at, name in enumerate(CRITERIA)},
         picked_error={name: picked_error(at) for at, name in enumerate(CRITERIA)},
         picks={name: chances(at) for at, name in enumerate(CRITERIA)},
         errors=tuple(map(error, candidates)),
-        least_error=mean(lambda judgement: min(judgement.errors)),
+        least_error=mean(lambda evaluation: min(evaluation.errors)),
         perfect=1 - Fraction(sum(imperfect.values()), everything),
     )

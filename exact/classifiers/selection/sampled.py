@@ -6,11 +6,16 @@ from fractions import Fraction
 
 from exact.classifiers.criteria.definitions import CRITERIA
 from exact.classifiers.learning.procedure import Procedure
-from exact.classifiers.selection.contest import Contest, Judgement, Referee
+from exact.classifiers.selection.evaluation import (
+    Candidates,
+    ClassifierProblem,
+    Evaluation,
+    Evaluator,
+)
 from exact.classifiers.selection.intervals import float_ratio, mean_estimate, share_estimate
 from exact.classifiers.selection.rates import Selection
+from exact.errors import argument
 from exact.networks.network import Network, seeded
-from exact.networks.structure import Structure
 from exact.runtime.budget import Cost, job, require
 from exact.runtime.progress import track
 from exact.values import Estimate, Number, as_integer
@@ -24,7 +29,7 @@ def sampled_selection(
     network: Network,
     class_name: str,
     rows: Number,
-    structures: Sequence[Structure] | None = None,
+    structures: Candidates = None,
     procedure: Procedure | None = None,
     *,
     runs: Number = 200,
@@ -32,10 +37,10 @@ def sampled_selection(
 ) -> Selection:
     """Estimates of what `exact_selection` gives, for any network and any procedure."""
     size, count = as_integer(rows, "rows", 1), as_integer(runs, "runs", 2, MOST_RUNS)
-    contest = Contest.of(network, class_name, structures, procedure)
-    referee, generator = Referee(contest), seeded(seed, "sample")
-    judgements = [referee.judge(network.draw(size, generator).rows)[1] for _ in paced(count)]
-    return _estimates(contest, size, judgements)
+    problem = ClassifierProblem.of(network, class_name, structures, procedure)
+    evaluator, generator = Evaluator(problem), seeded(seed, "sample")
+    evaluations = [evaluator.evaluate(network.draw(size, generator).rows)[1] for _ in paced(count)]
+    return _estimates(problem, size, evaluations)
 
 
 def paced(runs: int) -> Iterator[int]:
@@ -44,17 +49,19 @@ def paced(runs: int) -> Iterator[int]:
     for run in track(range(runs), "training sets"):
         if run == _TIMED_RUNS:
             what = f"judging {runs:,} training sets"
-            require(Cost(min(timings) * runs), what, "lower --runs")
+            require(Cost(min(timings) * runs), what, f"lower {argument('runs')}")
         started = time.process_time()
         yield run
         if run < _TIMED_RUNS:
             timings.append(time.process_time() - started)
 
 
-def _estimates(contest: Contest, size: int, judgements: Sequence[Judgement]) -> Selection:
-    candidates = range(len(contest.structures))
-    lowest = [min(judgement.errors) for judgement in judgements]
-    picked = zip(*(judgement.picked_errors() for judgement in judgements), strict=True)
+def _estimates(
+    problem: ClassifierProblem, size: int, evaluations: Sequence[Evaluation]
+) -> Selection:
+    candidates = range(len(problem.structures))
+    lowest = [min(evaluation.errors) for evaluation in evaluations]
+    picked = zip(*(evaluation.picked_errors() for evaluation in evaluations), strict=True)
     by_criterion = dict(zip(CRITERIA, picked, strict=True))
 
     def error(values: Sequence[Fraction]) -> Estimate:
@@ -65,20 +72,20 @@ def _estimates(contest: Contest, size: int, judgements: Sequence[Judgement]) -> 
         return mean_estimate(ratios, 1.0) if ratios else None
 
     def chances(criterion: int) -> tuple[Estimate, ...]:
-        picks = [judgement.picks[criterion] for judgement in judgements]
+        picks = [evaluation.picks[criterion] for evaluation in evaluations]
         return tuple(share_estimate([(at in own) / len(own) for own in picks]) for at in candidates)
 
     return Selection(
-        contest,
+        problem,
         size,
-        "sampled, numerical" if contest.procedure.numerical else "sampled",
-        len(judgements),
+        problem.procedure.sampled_method,
+        len(evaluations),
         rmse={name: rmse(values) for name, values in by_criterion.items()},
         picked_error={name: error(values) for name, values in by_criterion.items()},
         picks={name: chances(at) for at, name in enumerate(CRITERIA)},
         errors=tuple(
-            error([judgement.errors[at] for judgement in judgements]) for at in candidates
+            error([evaluation.errors[at] for evaluation in evaluations]) for at in candidates
         ),
         least_error=error(lowest),
-        perfect=Fraction(lowest.count(Fraction(0)), len(judgements)),
+        perfect=Fraction(lowest.count(Fraction(0)), len(evaluations)),
     )

@@ -3,7 +3,6 @@
 import math
 import random
 from collections.abc import Callable
-from itertools import pairwise
 
 from exact.networks.network import seeded
 from exact.networks.structure import MAX_TABLE_ENTRIES, Edge, Structure
@@ -56,21 +55,6 @@ def possible_additions(structure: Structure, target: int) -> list[Edge]:
         and head not in ancestry[tail]
         and structure.row_count(head) * sizes[head] * sizes[tail] <= MAX_TABLE_ENTRIES
     ]
-
-
-def changes(structures: tuple[Structure, ...]) -> list[str]:
-    """How each structure differs from the one before it, in words such as `+ A -> B`."""
-    names = [variable.name for variable in structures[0].variables]
-    words = [""]
-    for before, after in pairwise(map(_edges, structures)):
-        signed = [("+", edge) for edge in sorted(after - before)]
-        signed += [("-", edge) for edge in sorted(before - after)]
-        words.append(", ".join(f"{sign} {names[a]} -> {names[b]}" for sign, (a, b) in signed))
-    return words
-
-
-def _edges(structure: Structure) -> set[Edge]:
-    return {(tail, head) for head, parents in enumerate(structure.parents) for tail in parents}
 
 
 def _nearest_additions(structure: Structure, target: int) -> list[Edge]:

@@ -60,20 +60,20 @@ def command(
         raise InputError("give only one of --data, --runs and --exact")
     procedure = classifiers.Procedure(**settings)
     network, class_name = network_options.network_and_class(source, class_name)
-    contest = _candidates(network, class_name, **candidates), procedure
+    chosen = _candidates(network, class_name, **candidates), procedure
     result: classifiers.Curves | classifiers.Selection
     if n is None:
         sample = classifiers.read_sample(str(data), network.structure)
-        result = classifiers.criteria_curves(network, class_name, sample, *contest)
+        result = classifiers.criteria_curves(network, class_name, sample, *chosen)
     elif every:
-        result = classifiers.exact_selection(network, class_name, n, *contest)
+        result = classifiers.exact_selection(network, class_name, n, *chosen)
     elif runs is not None:
         result = classifiers.sampled_selection(
-            network, class_name, n, *contest, runs=runs, seed=seed
+            network, class_name, n, *chosen, runs=runs, seed=seed
         )
     else:
-        result = classifiers.criteria_curves(network, class_name, network.sample(n, seed), *contest)
-    output.show(result.report, result.document, result)
+        result = classifiers.criteria_curves(network, class_name, network.sample(n, seed), *chosen)
+    output.show(result)
 
 
 def _candidates(
@@ -83,7 +83,7 @@ def _candidates(
     deletions: str | None,
     additions: str | None,
     sequence_seed: str | None,
-) -> tuple["Structure", ...]:
+) -> tuple["Structure | str", ...]:
     from exact.classifiers import structure_sequence
 
     shape = network_options.typed(deletions=deletions, additions=additions, seed=sequence_seed)
@@ -91,4 +91,4 @@ def _candidates(
         return structure_sequence(network.structure, class_name, **shape)
     if shape:
         raise InputError("--dag lists the candidates, so it takes no flags for a sequence of them")
-    return tuple(network_options.structure(network, text) for text in dag)
+    return dag

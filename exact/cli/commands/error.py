@@ -40,6 +40,7 @@ def command(
       exact error net.bif --class C --data rows.csv --dag "[C][A|C][B|C]"
     """
     from exact import classifiers
+    from exact.classifiers.selection.evaluation import as_candidate
 
     if classifier is not None and data is not None:
         raise InputError("give either --classifier or --data, not both")
@@ -48,9 +49,9 @@ def command(
     network, class_name = network_options.network_and_class(source, class_name)
     fitted = None if classifier is None else classifiers.read_bif(classifier)
     if data is not None:
-        structure = network.structure if dag is None else network_options.structure(network, dag)
+        structure = network.structure if dag is None else as_candidate(network, dag)
         settings = network_options.typed(method=fit, smoothing=smoothing)
         sample = classifiers.read_sample(data, structure)
         fitted = classifiers.fit(structure, sample, class_name=class_name, **settings)
     result = classifiers.true_error(network, class_name, fitted)
-    output.show(result.report, result.document)
+    output.show(result)

@@ -86,7 +86,9 @@ def command(
             raise InputError(f"the experiment {name} takes no {argument}")
     usual = "10,20,50,200" if name == "synthetic" else "10,20,50"
     shape = network_options.typed(deletions=deletions, additions=additions)
-    plan = batches.Plan.of((usual if n is None else n).split(","), sequences, runs, seed, **shape)
+    design = batches.Design.of(
+        (usual if n is None else n).split(","), sequences, runs, seed, **shape
+    )
 
     result: ranking.Ranking | effects.Effects
     if name in _ON_A_NETWORK:
@@ -94,18 +96,18 @@ def command(
         title = (source or "the example network") if name == "network" else name
         notes = targets[0].network.notes
         result = ranking.rank_criteria(
-            title, targets, Procedure(**settings), plan, notes=notes, **running
+            title, targets, Procedure(**settings), design, notes=notes, **running
         )
     else:
         groups = subjects.synthetic_groups(7 if variables is None else variables)
         title = f"synthetic networks of {groups[0].variables} variables"
         if name == "synthetic":
             procedure = Procedure(**settings)
-            result = ranking.rank_criteria(title, groups, procedure, plan, pool=True, **running)
+            result = ranking.rank_criteria(title, groups, procedure, design, pool=True, **running)
         else:
             fixed = criterion or effects.DEFAULT_CRITERIA
-            result = effects.compare_procedures(title, groups, fixed, settings, plan, **running)
-    output.show(result.report, lambda: {"experiment": name, **result.document()}, result)
+            result = effects.compare_procedures(title, groups, fixed, settings, design, **running)
+    output.show(result, name)
 
 
 def _classes(name: str, source: str | None, classes: tuple[str, ...]) -> list["GivenNetwork"]:

@@ -1,9 +1,9 @@
 """Candidate structures on one sample: what each criterion picks, and what that truly costs."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from typing import TypeAlias
 
 from exact.classifiers.criteria.definitions import (
     CRITERIA,
@@ -12,23 +12,26 @@ from exact.classifiers.criteria.definitions import (
     fold_scores,
 )
 from exact.classifiers.criteria.folds import Fold
-from exact.classifiers.criteria.scores import Score, least, total
+from exact.classifiers.criteria.scores import LazyScore, least, total
 from exact.classifiers.learning.fitting import Training
 from exact.classifiers.learning.procedure import FOLDS, Procedure
-from exact.classifiers.selection.sequences import changes, structure_sequence
-from exact.classifiers.truth import Truth
+from exact.classifiers.selection.sequences import structure_sequence
+from exact.classifiers.truth import ClassJoint
 from exact.data.datasets import Row, Tally
 from exact.errors import InputError
+from exact.networks.families import Dag, as_dag
 from exact.networks.network import Network
 from exact.networks.structure import Structure
 from exact.runtime.budget import checkpoint
+
+Candidates: TypeAlias = Sequence[Structure | Dag] | None
 
 # Under ELR, log-likelihoods this close differ only by where the optimizer stopped.
 _NUMERICAL_TIE = 1e-3
 
 
 @dataclass(frozen=True)
-class Judgement:
+class Evaluation:
     """The candidates' true errors, and each criterion's picks in the order of CRITERIA."""
 
     errors: tuple[Fraction, ...]
@@ -44,7 +47,7 @@ class Judgement:
 
 
 @dataclass(frozen=True)
-class Contest:
+class ClassifierProblem:
     """A true network, its class, the candidate structures and how they are scored."""
 
     network: Network
@@ -56,66 +59,49 @@ class Contest:
     def of(
         network: Network,
         class_name: str,
-        structures: Sequence[Structure] | None = None,
+        structures: Candidates = None,
         procedure: Procedure | None = None,
-    ) -> "Contest":
+    ) -> "ClassifierProblem":
         if structures is None:
             structures = structure_sequence(network.structure, class_name)
+        if isinstance(structures, str | Mapping | Structure):
+            structures = [structures]
+        structures = [as_candidate(network, each) for each in structures]
         if not structures:
             raise InputError("there is no candidate structure")
-        if any(other.variables != network.structure.variables for other in structures):
-            raise InputError("a candidate structure's variables are not those of the network")
-        return Contest(network, class_name, tuple(structures), procedure or Procedure())
+        return ClassifierProblem(network, class_name, tuple(structures), procedure or Procedure())
 
-    def labels(self) -> list[tuple[int, str, int]]:
-        """Each candidate's number, its change from the one before, and its blanket size."""
-        labels = []
-        for number, (structure, change) in enumerate(
-            zip(self.structures, changes(self.structures), strict=True)
-        ):
-            mark = "(true)" if same_edges(structure, self.network.structure) else ""
-            words = f"{change} {mark}".strip()
-            labels.append((number, words, structure.blanket_size(self.class_name)))
-        return labels
-
-    def document(self) -> dict[str, Any]:
-        return {
-            "class": self.class_name,
-            **self.procedure.settings(),
-            "structures": [
-                {
-                    "dag": str(structure),
-                    "true": same_edges(structure, self.network.structure),
-                    "parameters": structure.parameters,
-                    "blanket_size": structure.blanket_size(self.class_name),
-                }
-                for structure in self.structures
-            ],
-        }
+    def is_true(self, structure: Structure) -> bool:
+        return list(map(set, structure.parents)) == list(map(set, self.network.structure.parents))
 
 
-def same_edges(one: Structure, other: Structure) -> bool:
-    return list(map(set, one.parents)) == list(map(set, other.parents))
+def as_candidate(network: Network, dag: Structure | Dag) -> Structure:
+    """A graph over the network's variables. Those that a DAG leaves out stand alone."""
+    if not isinstance(dag, Structure):
+        return network.structure.with_parents(as_dag(dag))
+    if dag.variables != network.structure.variables:
+        raise InputError("a candidate structure's variables are not those of the network")
+    return dag
 
 
-class Referee:
-    """Runs a contest on sample after sample, keeping what they have in common."""
+class Evaluator:
+    """Evaluates the candidates on sample after sample, keeping what they have in common."""
 
-    def __init__(self, contest: Contest) -> None:
-        self._structures, self._procedure = contest.structures, contest.procedure
-        self._marginal_likelihood = MarginalLikelihood(contest.procedure.prior)
-        self.truth = Truth(contest.network, contest.class_name)
+    def __init__(self, problem: ClassifierProblem) -> None:
+        self._structures, self._procedure = problem.structures, problem.procedure
+        self._marginal_likelihood = MarginalLikelihood(problem.procedure.prior)
+        self.truth = ClassJoint(problem.network, problem.class_name)
         blankets = [structure.blanket_of(self.truth.target) for structure in self._structures]
         for blanket in sorted(blankets, key=len, reverse=True):
             self.truth.joint(blanket)
 
-    def judge(self, rows: Sequence[Row]) -> tuple[dict[str, list[Score]], Judgement]:
-        """Each criterion's score for each candidate, and the judgement."""
+    def evaluate(self, rows: Sequence[Row]) -> tuple[dict[str, list[LazyScore]], Evaluation]:
+        """Each criterion's score for each candidate, and the evaluation."""
         by_elr = self._procedure.numerical
         whole = Training(Tally(rows), self._procedure.smoothing)
         folds = self._folds(rows, whole)
         given = [fold.training.tally for fold in folds if fold.training is not whole]
-        scores: dict[str, list[Score]] = {name: [] for name in CRITERIA}
+        scores: dict[str, list[LazyScore]] = {name: [] for name in CRITERIA}
         errors = []
         for structure in self._structures:
             checkpoint()
@@ -129,7 +115,7 @@ class Referee:
             least(scores[name], _NUMERICAL_TIE if by_elr and name in LOG_LIKELIHOOD_CRITERIA else 0)
             for name in CRITERIA
         )
-        return scores, Judgement(tuple(errors), tuple(picks))
+        return scores, Evaluation(tuple(errors), tuple(picks))
 
     def _folds(self, rows: Sequence[Row], whole: Training) -> list[Fold]:
         target = self.truth.target
