@@ -10,7 +10,7 @@ from exact.analysis.coherence.raw_chances import raw_chance
 from exact.engine.planner import Experiment
 from exact.grids.points import Setting
 from exact.measures import Measure
-from exact.reports.table import row_repr
+from exact.results import row_repr
 from exact.sweeps.tasks import Outcome, Status
 from exact.values import Value, as_fraction, as_value, exact_text
 

@@ -6,17 +6,16 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TypeAlias
 
-from exact.analysis.coherence.comparisons import EQUAL_PRIOR, Comparison, compare
-from exact.errors import InputError, quoted
+from exact.analysis.coherence.comparisons import Comparison, compare
+from exact.errors import InputError, argument, quoted
 from exact.grids.axes import Axis, axis_values, require_few
 from exact.measures import Measure, named
 from exact.models import Model
 from exact.problems import MAX_ROWS
-from exact.reports.table import readable
-from exact.values import as_integer, as_probability, exact_text
+from exact.values import as_integer, as_probability
 
 MeasureAxis: TypeAlias = Measure | str | Iterable[Measure | str]
-Pair: TypeAlias = Sequence[Model | int | str]
+ModelPair: TypeAlias = Sequence[Model | int | str]
 
 
 @dataclass(frozen=True)
@@ -40,43 +39,13 @@ class Setting:
         strengths = {self.first.pr, self.second.pr} - {None}
         return strengths.pop() if len(strengths) == 1 else None
 
-    def coordinates(self) -> dict[str, object]:
-        """The setting by column name, with each model written as on the command line."""
-        return {
-            "n": self.n,
-            "first": self._written(self.first),
-            "second": self._written(self.second),
-            "pr": self.pr,
-            "shared": self.shared,
-            "prior": self.prior,
-        }
 
-    def words(self, names: Iterable[str]) -> str:
-        """These coordinates for a title, without those that are at their defaults."""
-        values, defaults = self.coordinates(), {"shared": 0, "prior": EQUAL_PRIOR}
-        phrases = {name: f"{name} = {readable(value)}" for name, value in values.items()}
-        phrases["n"] = f"N = {self.n}"
-        for name, model in (("first", self.first), ("second", self.second)):
-            phrases[name] = f"{name}: k = {model.k}" if self._is_k(model) else f"{name}: {model}"
-        return "; ".join(phrases[name] for name in names if values[name] != defaults.get(name))
-
-    def _is_k(self, model: Model) -> bool:
-        """Whether k and the setting's pr say all about the model."""
-        return model.pr is not None and self.pr is not None
-
-    def _written(self, model: Model) -> str:
-        if model.pr is not None:
-            return str(model.k if self._is_k(model) else model)
-        thetas = ",".join(exact_text(model.theta(cell)) for cell in range(model.cells))
-        return thetas if model.k else f"{thetas},"
-
-
-Point: TypeAlias = tuple[Measure, Setting]
+GridPoint: TypeAlias = tuple[Measure, Setting]
 
 
 def grid_points(
     measures: MeasureAxis,
-    models: Iterable[Pair],
+    models: Iterable[ModelPair],
     n: Axis,
     *,
     pr: Axis | None,
@@ -84,7 +53,7 @@ def grid_points(
     features: Axis | None,
     shared: Axis,
     prior: Axis,
-) -> list[Point]:
+) -> list[GridPoint]:
     """Each distinct point once, all checked before any work starts."""
     scores = _measures(measures, {"alpha": alpha, "features": features})
     pairs = _pairs(models, pr)
@@ -112,7 +81,7 @@ def _measures(measures: MeasureAxis, options: dict[str, Axis | None]) -> list[Me
         if axis is None:
             continue
         if not any(option in measure.options for measure in found):
-            raise InputError(f"none of these measures takes --{option}")
+            raise InputError(f"none of these measures takes {argument(option)}")
         values = axis_values(axis, option)
         require_few(len(values) * sum(option in measure.options for measure in found))
         found = [
@@ -127,7 +96,7 @@ def _measures(measures: MeasureAxis, options: dict[str, Axis | None]) -> list[Me
     return list(by_name.values())
 
 
-def _pairs(models: Iterable[Pair], pr: Axis | None) -> list[tuple[Model, Model]]:
+def _pairs(models: Iterable[ModelPair], pr: Axis | None) -> list[tuple[Model, Model]]:
     listed = list(models) if isinstance(models, Iterable) else []
     if not listed or any(not isinstance(pair, tuple | list) or len(pair) != 2 for pair in listed):
         raise InputError("give the models as a list of pairs, such as [(1, 2), (1, 3)]")

@@ -1,176 +1,109 @@
-"""A finished sweep, and its tables."""
+"""A finished sweep, and its measures set side by side."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from operator import attrgetter
 
 from exact.grids.evaluation import PointResult
 from exact.grids.points import Setting
-from exact.grids.summaries import Leaders, MeasureSummary, leaders_of, summaries_of
 from exact.measures import Measure
-from exact.reports.table import Report, Reportable
+from exact.results import Method, Result
 
-_MOST_REASONS = 3
-_MEANINGS = {
-    "p_correct": "p_correct is the chance of picking the true model by the better score.",
-    "p_best": "p_best is that chance with the best rule on the two scores.",
-}
-_METHOD = "Method: exact, over all datasets."
-# The columns of the CSV. A Fraction marks those that are followed by NAME_approx.
-_TIDY_COLUMNS = {
-    "measure": "",
-    "alpha": Fraction(0),
-    "features": 0,
-    "n": 0,
-    "first": "",
-    "second": "",
-    "pr": Fraction(0),
-    "shared": 0,
-    "prior": Fraction(0),
-    "status": "",
-    "coherent": False,
-    "regret": Fraction(0),
-    "p_correct": Fraction(0),
-    "p_best": Fraction(0),
-    "witness_first": Fraction(0),
-    "witness_second": Fraction(0),
-    "witness_odds": Fraction(0),
-    "reason": "",
-}
+
+@dataclass(frozen=True)
+class Leaders:
+    """The measures that do best in one setting, ties included, and how well they do."""
+
+    setting: Setting
+    least_regret: tuple[Measure, ...]
+    regret: Fraction
+    most_correct: tuple[Measure, ...]
+    p_correct: Fraction
+
+
+@dataclass(frozen=True)
+class MeasureSummary:
+    """`smallest` is the incoherent point with the fewest rows, and then the fewest parents.
+
+    The last five fields cover the settings in which every measure is done. The two counts say in
+    how many of those this measure is among the leaders.
+    """
+
+    measure: Measure
+    done: int
+    coherent: int
+    smallest: PointResult | None
+    mean_regret: Fraction | None
+    worst_regret: Fraction | None
+    mean_p_correct: Fraction | None
+    least_regret: int
+    most_correct: int
 
 
 @dataclass(frozen=True, repr=False)
-class Sweep(Reportable):
+class Sweep(Result):
     """Made by `sweep`. Points are in order of measure, models, pr, shared, prior and N."""
 
     points: tuple[PointResult, ...]
 
-    @property
-    def method(self) -> str:
-        return "exact"
+    method = Method.EXACT
 
     @cached_property
     def measures(self) -> tuple[MeasureSummary, ...]:
         """How each measure does over the whole grid."""
-        return summaries_of(self.points)
+        by_measure: dict[Measure, list[PointResult]] = {}
+        for point in self.points:
+            by_measure.setdefault(point.measure, []).append(point)
+        leaders = {each.setting: each for each in self.leaders}
+        return tuple(_summary(measure, own, leaders) for measure, own in by_measure.items())
 
     @cached_property
     def leaders(self) -> tuple[Leaders, ...]:
         """Which measures do best, in each setting where all are done."""
-        return leaders_of(self.points)
-
-    @cached_property
-    def varying(self) -> tuple[str, ...]:
-        """The coordinates of a setting that take more than one value."""
-        settings = [each.coordinates() for each in {point.setting for point in self.points}]
-        return tuple(name for name in settings[0] if len({each[name] for each in settings}) > 1)
-
-    @property
-    def title(self) -> str:
-        """What all points have in common."""
-        setting = self.points[0].setting
-        return setting.words([name for name in setting.coordinates() if name not in self.varying])
+        by_setting: dict[Setting, list[PointResult]] = {}
+        for point in self.points:
+            by_setting.setdefault(point.setting, []).append(point)
+        done = (own for own in by_setting.values() if all(p.status == "done" for p in own))
+        return tuple(map(_leaders, done))
 
     def csv(self, digits: int | None = None) -> str:
         """Tidy CSV: a row for each point, and the same columns whatever the grid."""
-        records = [_TIDY_COLUMNS, *map(_record, self.points)]
-        rows = [[record.get(name) for name in _TIDY_COLUMNS] for record in records]
-        # The first row only fixes each column's kind, even if no point has a value there.
-        header, _, body = Report("", list(_TIDY_COLUMNS), rows).csv(digits).split("\n", 2)
-        return f"{header}\n{body}"
-
-    def report(self) -> Report:
-        rows = [
-            (str(point.measure), *self._place(point.setting), *_findings(point))
-            for point in self.points
-        ]
-        columns = ["measure", *self.varying, "coherent", "regret", "p_correct", "p_best"]
-        return self._table("Sweep", columns, rows)
-
-    def measures_report(self) -> Report:
-        columns = ["measure", "mean regret", "worst regret", "least regret in"]
-        rows = [
-            (
-                *(str(each.measure), each.mean_regret, each.worst_regret, each.least_regret),
-                *(each.mean_p_correct, each.most_correct),
-            )
-            for each in self.measures
-        ]
-        note = f"Over the {len(self.leaders):,} settings in which every measure is done."
-        note += " A tie counts for all who share it."
-        return self._table("Measures", [*columns, "mean p_correct", "most correct in"], rows, note)
-
-    def witnesses_report(self) -> Report:
-        columns = ["measure", "coherent in", *self.varying, "first score", "second score", "odds"]
-        rows = []
-        for each in self.measures:
-            row: list[object] = [str(each.measure), f"{each.coherent} of {each.done}"]
-            if each.smallest and (witness := each.smallest.witness):
-                row += [*self._place(each.smallest.setting), *witness.scores, witness.odds]
-            rows.append(row + [""] * (len(columns) - len(row)))
-        note = "The grid's incoherent point with the fewest rows, and then the fewest parents."
-        return self._table("Smallest witnesses", columns, rows, note)
-
-    def leaders_report(self) -> Report:
-        columns = [*self.varying, "least regret", "regret", "most correct", "p_correct"]
-        rows = [
-            (
-                *self._place(each.setting),
-                *(self._names(each.least_regret), each.regret),
-                *(self._names(each.most_correct), each.p_correct),
-            )
-            for each in self.leaders
-        ]
-        return self._table("Leaders", columns, rows)
-
-    def _place(self, setting: Setting) -> list[object]:
-        coordinates = setting.coordinates()
-        return ["" if coordinates[name] is None else coordinates[name] for name in self.varying]
-
-    def _names(self, measures: Sequence[Measure]) -> str:
-        return "all" if 1 < len(measures) == len(self.measures) else ", ".join(map(str, measures))
-
-    def _table(
-        self, name: str, columns: Sequence[str], rows: Sequence[Sequence[object]], *notes: str
-    ) -> Report:
-        counts = Counter(point.status for point in self.points)
-        tally = ", ".join(f"{count:,} {status}" for status, count in sorted(counts.items()))
-        resumed = sum(point.resumed for point in self.points)
-        tally += f" ({resumed:,} from the store)" * bool(resumed)
-        reasons = dict.fromkeys(
-            f"{point.status.capitalize()}: {point.reason}"
-            for point in self.points
-            if point.status != "done"
-        )
-        meanings = [words for term, words in _MEANINGS.items() if term in " ".join(columns)]
-        under = [*notes, *meanings, f"Points: {tally}. {_METHOD}", *list(reasons)[:_MOST_REASONS]]
-        return Report(f"{name}: {self.title}" if self.title else name, columns, rows, under)
+        return str(self.report("tidy").csv(digits))
 
 
-def measure_coordinates(measure: Measure) -> dict[str, object]:
-    """The measure by column name, with None for an option that it does not take."""
-    options = {name: getattr(measure, name) for name in measure.options}
-    return {"measure": measure.name, "alpha": None, "features": None, **options}
+def _leaders(rivals: Sequence[PointResult]) -> Leaders:
+    regret, p_correct = min(_values(rivals, "regret")), max(_values(rivals, "p_correct"))
+    frugal = tuple(point.measure for point in rivals if point.regret == regret)
+    correct = tuple(point.measure for point in rivals if point.p_correct == p_correct)
+    return Leaders(rivals[0].setting, frugal, regret, correct, p_correct)
 
 
-def point_fields(point: PointResult) -> dict[str, object]:
-    """All of a point but its witness, by column name."""
-    names = "status", "coherent", "regret", "p_correct", "p_best", "reason"
-    values = {name: getattr(point, name) for name in names}
-    return {**measure_coordinates(point.measure), **point.setting.coordinates(), **values}
+def _summary(
+    measure: Measure, points: Sequence[PointResult], leaders: dict[Setting, Leaders]
+) -> MeasureSummary:
+    common = [point for point in points if point.setting in leaders]
+    return MeasureSummary(
+        measure,
+        done=sum(point.status == "done" for point in points),
+        coherent=sum(point.coherent is True for point in points),
+        smallest=min((point for point in points if point.witness), key=_size, default=None),
+        mean_regret=_mean(_values(common, "regret")),
+        worst_regret=max(_values(common, "regret"), default=None),
+        mean_p_correct=_mean(_values(common, "p_correct")),
+        least_regret=sum(measure in each.least_regret for each in leaders.values()),
+        most_correct=sum(measure in each.most_correct for each in leaders.values()),
+    )
 
 
-def _record(point: PointResult) -> dict[str, object]:
-    record = point_fields(point)
-    if point.witness:
-        record["witness_first"], record["witness_second"] = point.witness.scores
-        record["witness_odds"] = point.witness.odds
-    return record
+def _size(point: PointResult) -> tuple[int, int]:
+    return point.setting.n, point.setting.first.k + point.setting.second.k
 
 
-def _findings(point: PointResult) -> tuple[object, ...]:
-    if point.status != "done":
-        return point.status, "", "", ""
-    return point.coherent, point.regret, point.p_correct, point.p_best
+def _values(points: Iterable[PointResult], name: str) -> list[Fraction]:
+    return list(map(attrgetter(name), points))
+
+
+def _mean(values: Sequence[Fraction]) -> Fraction | None:
+    return sum(values, Fraction(0)) / len(values) if values else None

@@ -13,7 +13,7 @@ from exact.errors import InputError, quoted
 from exact.grids.axes import Axis
 from exact.grids.evaluation import QUESTION, evaluate, point_result
 from exact.grids.fingerprints import fingerprint, is_built_in
-from exact.grids.points import MeasureAxis, Pair, Point, Setting, grid_points
+from exact.grids.points import GridPoint, MeasureAxis, ModelPair, Setting, grid_points
 from exact.grids.results import Sweep
 from exact.measures import Measure
 from exact.models import Model
@@ -25,7 +25,7 @@ Runner: TypeAlias = Callable[[Iterable[Task]], list[Outcome]]
 
 def sweep(
     measures: MeasureAxis,
-    models: Iterable[Pair],
+    models: Iterable[ModelPair],
     n: Axis,
     *,
     pr: Axis | None = None,
@@ -54,8 +54,8 @@ def sweep(
     run = partial(run_tasks, workers=workers, scheduler=scheduler)
     parcels = {measure: _parcel(measure) for measure in dict(points)}
     marks = _fingerprints(points, parcels, run) if store is not None else {}
-    outcomes: dict[Point, Outcome] = {}
-    tasks: dict[Point, Task] = {}
+    outcomes: dict[GridPoint, Outcome] = {}
+    tasks: dict[GridPoint, Task] = {}
     # Large points go first, so that no worker is left alone with one at the end.
     for measure, setting in sorted(points, key=lambda point: -point[1].n):
         asked = ((measure, model, setting.n) for model in (setting.first, setting.second))
@@ -85,7 +85,7 @@ def point_key(measure: Measure, setting: Setting, fingerprints: Sequence[str] = 
 
 
 def _fingerprints(
-    points: Sequence[Point], parcels: dict[Measure, bytes], run: Runner
+    points: Sequence[GridPoint], parcels: dict[Measure, bytes], run: Runner
 ) -> dict[tuple[Measure, Model, int], Outcome]:
     """Those of users' measures. They run the user's code, so they too are tasks with a budget."""
     own = {measure for measure in parcels if not is_built_in(measure)}

@@ -19,7 +19,7 @@ from exact.analysis.distributions.joints import Joint
 from exact.analysis.distributions.marginals import Distribution
 from exact.errors import InputError
 from exact.plots.canvas import draw, literal, new_figure
-from exact.reports.table import readable
+from exact.results import readable
 from exact.values import Value, approximate_text
 
 _MOST_TICKS = 11

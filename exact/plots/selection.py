@@ -15,7 +15,7 @@ from exact.analysis.selection.least_rows import LeastRows
 from exact.analysis.selection.oversearch import Oversearch
 from exact.analysis.selection.select import Selection
 from exact.plots.canvas import COLOURS, MARKERS, draw, literal, new_figure
-from exact.reports.table import readable
+from exact.results import readable
 
 _LOG_W = "log₁₀ W, the models evaluated"
 

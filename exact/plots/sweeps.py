@@ -14,6 +14,7 @@ from exact.grids import Sweep
 from exact.grids.evaluation import PointResult
 from exact.measures import Measure
 from exact.plots.canvas import COLOURS, MARKERS, draw, literal, new_figure
+from exact.reports.grids import common_words, setting_words, varying
 
 # The first of these that varies runs across. If none does, the measures do.
 _ACROSS = {"n": "rows, N", "pr": "pr", "prior": "first model's prior", "shared": "shared parents"}
@@ -46,7 +47,7 @@ def _sweep(result: Sweep) -> Figure:
     for axes in grid[::2, 0]:
         axes.set_ylim(-_LINEAR_BELOW / 10, max(axes.get_ylim()[1], _LINEAR_BELOW))
     cut = f" (the first {len(shown)} of {len(panels)} panels)" * (len(shown) < len(panels))
-    heading = "; ".join(filter(None, ["Exact regret and chance of success", result.title]))
+    heading = "; ".join(filter(None, ["Exact regret and chance of success", common_words(result)]))
     figure.suptitle(_wrapped(heading, 70) + cut)
     handles = [Line2D([], [], label=literal(name), **style) for name, style in styles.items()]
     hollow = Line2D([], [], label="hollow: coherent", marker="o", c="black", **_HOLLOW)
@@ -57,16 +58,17 @@ def _sweep(result: Sweep) -> Figure:
 
 def _across(result: Sweep) -> str | None:
     with_pr = all(point.setting.pr is not None for point in result.points)
-    return next((n for n in _ACROSS if n in result.varying and (n != "pr" or with_pr)), None)
+    names = varying(result)
+    return next((n for n in _ACROSS if n in names and (n != "pr" or with_pr)), None)
 
 
 def _panels(result: Sweep, across: str | None) -> dict[str, list[PointResult]]:
-    names = [name for name in result.varying if name != across]
+    names = [name for name in varying(result) if name != across]
     if {"first", "second"} & set(names):
         names = list(dict.fromkeys(["first", "second", *names]))
     panels: dict[str, list[PointResult]] = {}
     for point in result.points:
-        panels.setdefault(point.setting.words(names), []).append(point)
+        panels.setdefault(setting_words(point.setting, names), []).append(point)
     return panels
 
 

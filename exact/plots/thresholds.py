@@ -7,7 +7,7 @@ from matplotlib.patches import Patch
 
 from exact.analysis.coherence.thresholds import Thresholds
 from exact.plots.canvas import COLOURS, draw, literal, new_figure
-from exact.reports.table import readable
+from exact.results import readable
 
 _MOST_PAIRS = 30
 _KINDS = {"reversed": COLOURS[1], "a mismatched tie": "#DDDDDD", "coherent": COLOURS[0]}

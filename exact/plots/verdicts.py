@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from exact.errors import InputError
 from exact.plots.canvas import COLOURS, MARKERS, draw, literal, new_figure
-from exact.sampling.validation.verdicts import CountsVerdict, ValueVerdict, Verdict
+from exact.sampling.validation.verdicts import CountsVerdict, SimulationVerdict, ValueVerdict
 from exact.values import Enclosure
 
 _LARGEST = 1e300
@@ -68,7 +68,7 @@ def _value(verdict: ValueVerdict) -> Figure:
     return figure
 
 
-def _titled(verdict: Verdict, width: float, height: float) -> Figure:
+def _titled(verdict: SimulationVerdict, width: float, height: float) -> Figure:
     figure = new_figure(width, height)
     lines = (textwrap.shorten(line, 100) for line in (verdict.title, verdict.summary))
     figure.suptitle(literal("\n".join(lines)), fontsize=10)

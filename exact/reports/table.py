@@ -10,12 +10,32 @@ from fractions import Fraction
 
 from exact.reports.json_values import value_json
 from exact.results import READABLE_DIGITS, is_long, printable, readable, row_repr
-from exact.values import DEFAULT_DIGITS, Enclosure, Estimate, LogSum, Tiny, exact_text
+from exact.values import (
+    DEFAULT_DIGITS,
+    Enclosure,
+    Estimate,
+    LogSum,
+    Quantity,
+    Tiny,
+    approximate_text,
+    exact_text,
+)
 
 __all__ = ["READABLE_DIGITS", "Report", "Reportable", "printable", "readable", "row_repr"]
 
 _PREVIEW_ROWS = 40
 _EXACT_KINDS = (Fraction, LogSum, Enclosure, Tiny)
+
+
+@dataclass(frozen=True)
+class Rounded:
+    """An entry that is always written as a decimal of `digits` digits."""
+
+    value: Quantity
+    digits: int
+
+    def __str__(self) -> str:
+        return approximate_text(self.value, self.digits)
 
 
 @dataclass(frozen=True)
@@ -56,10 +76,7 @@ class Report:
 
     def csv(self, digits: int | None = None) -> str:
         """A column of exact numbers becomes two: NAME, which is exact, and NAME_approx."""
-        doubled = [
-            any(isinstance(row[index], _EXACT_KINDS) for row in self.rows)
-            for index in range(len(self.columns))
-        ]
+        doubled = [self.is_exact(index) for index in range(len(self.columns))]
         output = io.StringIO()
         writer = csv.writer(output, lineterminator="\n")
         header = []
@@ -72,6 +89,10 @@ class Report:
             fields = (pair if both else pair[1:] for pair, both in zip(pairs, doubled, strict=True))
             writer.writerow([field for kept in fields for field in kept])
         return output.getvalue()
+
+    def is_exact(self, column: int) -> bool:
+        """Whether a column holds numbers that a decimal does not give in full."""
+        return any(isinstance(row[column], _EXACT_KINDS) for row in self.rows)
 
     def _words(self, digits: int | None, most: int | None) -> tuple[list[list[str]], list[str]]:
         shown = self.rows[:most]

@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Any
 from exact.lazy import exported
 
 if TYPE_CHECKING:
-    from exact.sampling.simulation.contests import sample_selection
-    from exact.sampling.simulation.samples import sample, sample_comparison
+    from exact.sampling.simulation.samples import sample, sample_comparison, sample_selection
     from exact.sampling.validation.counts import assert_consistent, validate
     from exact.sampling.validation.planning import plan
     from exact.sampling.validation.single_values import (
@@ -25,7 +24,7 @@ _HOMES = {
     "plan": "validation.planning",
     "sample": "simulation.samples",
     "sample_comparison": "simulation.samples",
-    "sample_selection": "simulation.contests",
+    "sample_selection": "simulation.samples",
     "validate": "validation.counts",
     "validate_probability": "validation.single_values",
     "validate_ratio": "validation.single_values",

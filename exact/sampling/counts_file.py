@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from exact.data.reading.tables import read_table
 from exact.errors import InputError
 from exact.runtime.atomic import write_text
-from exact.sampling.validation.typed_scores import Score
+from exact.sampling.typed_scores import TypedScore
 from exact.values import Value, exact_text
 
 FORMAT_VERSION = 1
@@ -23,7 +23,7 @@ _COLUMNS = ("truth", "rival", "count")
 class Entry:
     """A pair of scores as they were written, its count, and where it stood, for messages."""
 
-    scores: tuple[Score, Score]
+    scores: tuple[TypedScore, TypedScore]
     count: int
     place: str = ""
 

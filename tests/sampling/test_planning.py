@@ -52,7 +52,7 @@ def test_an_infinite_ratio_needs_no_plan():
 def test_bad_questions():
     with pytest.raises(InputError, match="cannot occur together"):
         plan(*COMMON, scores=(9, 0))
-    with pytest.raises(InputError, match="--runs"):
+    with pytest.raises(InputError, match="the runs that"):
         plan(*COMMON, scores=(0, 0), observed=(1, 2))
     with pytest.raises(InputError, match="relative error"):
         plan(*COMMON, scores=(0, 0), error=5)

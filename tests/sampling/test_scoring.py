@@ -14,7 +14,7 @@ from exact.measures.definition import multiplied_out
 from exact.models import Model
 from exact.sampling.simulation.codes import equal_sums
 from exact.sampling.simulation.rows import Features, Thetas
-from exact.sampling.simulation.scoring import Levels, Scorer
+from exact.sampling.simulation.scoring import Scorer, SeenLevels
 
 
 @additive("brier", better=LOWER)
@@ -66,7 +66,7 @@ def slow_score(measure, model, cells, classes):
 def test_each_dataset_gets_its_exact_score(measure, n):
     random = np.random.default_rng(n)
     for model in MODELS:
-        levels = Levels()
+        levels = SeenLevels()
         scorer = Scorer(measure, model, n, levels)
         for datasets in (2, 25):  # The second batch meets cells that need new bit fields.
             features = Features.none(datasets, n).extended(model.k, random)
@@ -115,4 +115,4 @@ def test_a_theta_with_a_huge_denominator():
 
 def test_a_score_too_long_to_write_is_refused():
     with pytest.raises(InputError, match=r"2\^50 empty cells"):
-        Scorer(halving, Model.symmetric(50, "0.8"), 5, Levels())
+        Scorer(halving, Model.symmetric(50, "0.8"), 5, SeenLevels())

@@ -55,6 +55,7 @@ def command(
     """
     from exact import sampling
     from exact.analysis.selection.select import as_model_counts
+    from exact.reports import document
     from exact.values import as_integer, as_value
 
     first, second = chosen_models(truth, rival, models)
@@ -65,15 +66,15 @@ def command(
         if models or as_integer(shared, "--shared"):
             raise click.UsageError("-w takes --truth and --rival, without shared parents")
         contests = sampling.sample_selection(*experiment, as_model_counts(w), **settings)
-        output.show(contests.report, contests.document)
+        output.show(contests.report, lambda: document(contests))
     elif models:
         for score in scores or ():
             as_value(score)  # A slip of the hand shows before the work.
         pair = sampling.sample_comparison(*experiment, shared=shared, **settings)
         pair = pair.at(*scores) if scores else pair
-        output.show(pair.report, pair.document)
+        output.show(pair.report, lambda: document(pair))
     else:
         drawn = sampling.sample(*experiment, shared=shared, **settings)
         if output.csv_path:
             drawn.save(output.csv_path)
-        replace(output, csv_path=None).show(drawn.report, drawn.document)
+        replace(output, csv_path=None).show(drawn.report, lambda: document(drawn))

@@ -1,7 +1,8 @@
 """`exact sweep`."""
 
 import dataclasses
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import Any
 
 import click
 
@@ -9,10 +10,6 @@ from exact.cli.output import Output, output
 from exact.cli.running import with_limits
 from exact.cli.sweeping import running_points
 from exact.errors import ExactError
-
-if TYPE_CHECKING:
-    from exact.grids import Sweep
-    from exact.grids.evaluation import PointResult
 
 
 @click.command("sweep")
@@ -70,6 +67,7 @@ def command(
     """
     from exact.grids import sweep
     from exact.measures.loading import load_measure
+    from exact.reports import document
     from exact.runtime.atomic import write_text
 
     loaded = [load_measure(name) for name in dict.fromkeys(",".join(measures).split(","))]
@@ -77,37 +75,7 @@ def command(
     result = sweep(loaded, models, **given, **running)
     if output.csv_path:
         write_text(output.csv_path, result.csv(output.asked_digits))
-    report = getattr(result, f"{summary}_report") if summary else result.report
-    dataclasses.replace(output, csv_path=None).show(report, lambda: _document(result), result)
+    report = partial(result.report, summary or "points")
+    dataclasses.replace(output, csv_path=None).show(report, partial(document, result), result)
     if missing := sum(point.status != "done" for point in result.points):
         raise ExactError(f"{missing:,} of {len(result.points):,} points were refused or failed")
-
-
-def _document(result: "Sweep") -> dict[str, Any]:
-    from exact.grids.results import measure_coordinates
-
-    summaries = [
-        vars(each)
-        | measure_coordinates(each.measure)
-        | {"smallest": _point(each.smallest) if each.smallest else None}
-        for each in result.measures
-    ]
-    leaders = [
-        {
-            **each.setting.coordinates(),
-            "least_regret": list(map(measure_coordinates, each.least_regret)),
-            "regret": each.regret,
-            "most_correct": list(map(measure_coordinates, each.most_correct)),
-            "p_correct": each.p_correct,
-        }
-        for each in result.leaders
-    ]
-    points = list(map(_point, result.points))
-    return {"points": points, "measures": summaries, "leaders": leaders, "method": result.method}
-
-
-def _point(point: "PointResult") -> dict[str, Any]:
-    from exact.grids.results import point_fields
-
-    witness = vars(point.witness) if point.witness else None
-    return {**point_fields(point), "witness": witness, "resumed": point.resumed}

@@ -18,13 +18,13 @@ import numpy as np
 from exact.sampling.simulation.rows import WORD_BITS, Integers, renumbered
 from exact.values import Factored, LogSum, Value
 
-Axis: TypeAlias = tuple[str, int]
-Vector: TypeAlias = dict[Axis, Fraction | int]
+Dimension: TypeAlias = tuple[str, int]
+Coordinates: TypeAlias = dict[Dimension, Fraction | int]
 
 _SPARE_BITS = 2
 
 
-def difference(part: Value | Factored, empty: Value | Factored) -> Vector:
+def difference(part: Value | Factored, empty: Value | Factored) -> Coordinates:
     """What a cell's rows add to the score that it would have without them."""
     vector = _vector(part)
     for axis, coordinate in _vector(empty).items():
@@ -32,7 +32,7 @@ def difference(part: Value | Factored, empty: Value | Factored) -> Vector:
     return {axis: coordinate for axis, coordinate in vector.items() if coordinate}
 
 
-def _vector(part: Value | Factored) -> Vector:
+def _vector(part: Value | Factored) -> Coordinates:
     if isinstance(part, Factored):
         return {("zero", 0): 1} if part.is_zero else _vector(part.log())
     if not isinstance(part, LogSum):
@@ -41,7 +41,7 @@ def _vector(part: Value | Factored) -> Vector:
 
 
 @dataclass(frozen=True)
-class _Field:
+class _BitField:
     offset: int
     bits: int
     scale: int
@@ -52,12 +52,12 @@ class Packing:
 
     def __init__(self, n: int) -> None:
         self._n = n
-        self._fields: dict[Axis, _Field] = {}
+        self._fields: dict[Dimension, _BitField] = {}
         self.bits = 0
 
-    def codes(self, cells: Sequence[tuple[Vector, int]]) -> list[int]:
+    def codes(self, cells: Sequence[tuple[Coordinates, int]]) -> list[int]:
         """A code for each (vector, rows in the cell)."""
-        by_axis: defaultdict[Axis, list[tuple[Fraction | int, int]]] = defaultdict(list)
+        by_axis: defaultdict[Dimension, list[tuple[Fraction | int, int]]] = defaultdict(list)
         for vector, rows in cells:
             for axis, coordinate in vector.items():
                 by_axis[axis].append((coordinate, rows))
@@ -69,14 +69,16 @@ class Packing:
             for vector, _ in cells
         ]
 
-    def _make_room(self, axis: Axis, coordinates: Sequence[tuple[Fraction | int, int]]) -> None:
-        field = self._fields.get(axis, _Field(0, 0, 1))
+    def _make_room(
+        self, axis: Dimension, coordinates: Sequence[tuple[Fraction | int, int]]
+    ) -> None:
+        field = self._fields.get(axis, _BitField(0, 0, 1))
         scale = math.lcm(field.scale, *(c.denominator for c, _ in coordinates))
         # No dataset's sum passes N times the largest coordinate per row. One bit is the sign.
         largest = max(abs(int(c * scale)) * self._n // rows + 1 for c, rows in coordinates)
         bits = largest.bit_length() + 1
         if scale != field.scale or bits > field.bits:
-            self._fields[axis] = _Field(self.bits, bits + _SPARE_BITS, scale)
+            self._fields[axis] = _BitField(self.bits, bits + _SPARE_BITS, scale)
             self.bits += bits + _SPARE_BITS
 
 

@@ -2,79 +2,63 @@
 
 import os
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, partial
 from types import MappingProxyType
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
+from exact.errors import InputError
 from exact.measures import Measure
 from exact.models import Model
-from exact.reports.table import Report, Reportable, readable
+from exact.results import Method, Result
 from exact.runtime import budget
 from exact.sampling.counts_file import write_counts
 from exact.sampling.intervals import as_rate, proportion, quotient_of_proportions
 from exact.sampling.simulation.chunks import Schedule, tally
 from exact.sampling.simulation.experiment import Experiment
-from exact.sampling.simulation.trials import PairTrial
-from exact.sampling.validation.typed_scores import Score, level_or_value
-from exact.values import Estimate, Number, Value
+from exact.sampling.simulation.trials import ContestTrial, PairTrial
+from exact.sampling.typed_scores import TypedScore, level_or_value
+from exact.values import Estimate, Number, Value, as_integer
 
-Pair: TypeAlias = tuple[Value, Value]
+ScorePair: TypeAlias = tuple[Value, Value]
 
 DEFAULT_RUNS = 100_000
 DEFAULT_CONFIDENCE = "0.95"
-
-
-def sampled_note(runs: int, seed: int, confidence: Fraction, each: str = "") -> str:
-    return (
-        f"Sampled: {runs:,} runs{each}, seed {seed}. Each interval holds its true value "
-        f"at least {readable(confidence * 100, 15)}% of the time."
-    )
+MAX_SAMPLED_MODELS = 10**7
 
 
 @dataclass(frozen=True, repr=False)
-class Sample(Reportable):
-    """How many of `runs` random datasets gave each pair (the truth's score, the rival's)."""
+class Sampled(Result):
+    """Estimates from `runs` random datasets, with intervals at the level `confidence`."""
 
     experiment: Experiment
     runs: int
     seed: int
     confidence: Fraction
-    _counts: dict[Pair, int]
+
+    method = Method.SAMPLED
+
+
+@dataclass(frozen=True, repr=False)
+class SampledJoint(Sampled):
+    """How many of `runs` random datasets gave each pair (the truth's score, the rival's)."""
+
+    _counts: dict[ScorePair, int]
 
     @property
-    def counts(self) -> Mapping[Pair, int]:
+    def counts(self) -> Mapping[ScorePair, int]:
         """The pairs that occurred, in ascending order, with exact scores."""
         return MappingProxyType(self._counts)
 
-    def probability(self, truth: Score, rival: Score) -> Estimate:
+    def probability(self, truth: TypedScore, rival: TypedScore) -> Estimate:
         hits = self._counts.get((self._level(0, truth), self._level(1, rival)), 0)
         return proportion(hits, self.runs, self.confidence)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the counts file that `exact validate` reads."""
         write_counts(path, self._counts)
-
-    def report(self) -> Report:
-        return Report(
-            self.experiment.title(),
-            ("truth", "rival", "count", "probability"),
-            self._rows(),
-            [sampled_note(self.runs, self.seed, self.confidence)],
-        )
-
-    def document(self) -> dict[str, Any]:
-        names = ("truth", "rival", "count", "probability")
-        rows = [dict(zip(names, row, strict=True)) for row in self._rows()]
-        settings = {"runs": self.runs, "seed": self.seed, "confidence": self.confidence}
-        return {"counts": rows, **settings, "method": "sampled"}
-
-    def _rows(self) -> list[tuple[Value, Value, int, Estimate]]:
-        distinct = set(self._counts.values())
-        shares = {hits: proportion(hits, self.runs, self.confidence) for hits in distinct}
-        return [(*pair, hits, shares[hits]) for pair, hits in self._counts.items()]
 
     @cached_property
     def _margins(self) -> tuple[Counter[Value], Counter[Value]]:
@@ -84,7 +68,7 @@ class Sample(Reportable):
             rivals[rival] += hits
         return truths, rivals
 
-    def _level(self, side: int, typed: Score) -> Value:
+    def _level(self, side: int, typed: TypedScore) -> Value:
         return level_or_value(sorted(self._margins[side]), typed)
 
 
@@ -92,27 +76,31 @@ class Sample(Reportable):
 class SampledRow:
     """Estimates at one pair of scores. `hits` counts the pair under each truth. None is 0/0."""
 
-    scores: Pair
+    scores: ScorePair
     ratios: tuple[Estimate | None, Estimate | None]
     odds: Estimate | None
     hits: tuple[int, int]
 
 
 @dataclass(frozen=True, repr=False)
-class SampledComparison(Reportable):
+class SampledComparison(Result):
     """Two models' evaluation ratios and odds, from a sample with each as the truth."""
 
-    first: Sample
-    second: Sample
-    _only: Pair | None = None
+    first: SampledJoint
+    second: SampledJoint
+    _only: ScorePair | None = None
 
-    def ratios(self, first: Score, second: Score) -> tuple[Estimate | None, Estimate | None]:
+    method = Method.SAMPLED
+
+    def ratios(
+        self, first: TypedScore, second: TypedScore
+    ) -> tuple[Estimate | None, Estimate | None]:
         return self.at(first, second).rows()[0].ratios
 
-    def odds(self, first: Score, second: Score) -> Estimate | None:
+    def odds(self, first: TypedScore, second: TypedScore) -> Estimate | None:
         return self.at(first, second).rows()[0].odds
 
-    def at(self, first: Score, second: Score) -> "SampledComparison":
+    def at(self, first: TypedScore, second: TypedScore) -> "SampledComparison":
         """This comparison at one pair of scores, whether or not it occurred."""
         own, other = self.first._margins, self.second._margins
         levels = (sorted({*own[side], *other[1 - side]}) for side in (0, 1))
@@ -125,26 +113,6 @@ class SampledComparison(Reportable):
             return [self._row(*self._only)]
         pairs = {*self.first.counts, *((v, v2) for v2, v in self.second.counts)}
         return [self._row(*pair) for pair in _ascending(pairs)]
-
-    def report(self) -> Report:
-        sample, rows = self.first, self.rows()
-        notes = [sampled_note(sample.runs, sample.seed, sample.confidence, " with each truth")]
-        if not any(any(row.hits) for row in rows):
-            notes.append("No run gave this pair of scores: it is rare or impossible.")
-        return Report(
-            sample.experiment.title("first", "second"),
-            (
-                *("first score", "second score", "first ratio", "second ratio", "odds"),
-                *("hits, first true", "hits, second true"),
-            ),
-            [(*row.scores, *row.ratios, row.odds, *row.hits) for row in rows],
-            notes,
-        )
-
-    def document(self) -> dict[str, Any]:
-        sample = self.first
-        settings = {"runs": sample.runs, "seed": sample.seed, "confidence": sample.confidence}
-        return {"rows": [vars(row) for row in self.rows()], **settings, "method": "sampled"}
 
     def _row(self, v: Value, v2: Value) -> SampledRow:
         budget.checkpoint()
@@ -162,6 +130,22 @@ class SampledComparison(Reportable):
         )
 
 
+@dataclass(frozen=True)
+class SampledContest:
+    """The truth won `wins` of the contests among `w` models, which estimates S(W) as `s`."""
+
+    w: int
+    wins: int
+    s: Estimate
+
+
+@dataclass(frozen=True, repr=False)
+class SampledSelection(Sampled):
+    """Estimates of S(W), each from its own `runs` contests."""
+
+    rows: tuple[SampledContest, ...]
+
+
 @budget.job()
 def sample(
     measure: Measure | str,
@@ -174,7 +158,7 @@ def sample(
     seed: Number = 0,
     workers: Number | None = None,
     confidence: Number = DEFAULT_CONFIDENCE,
-) -> Sample:
+) -> SampledJoint:
     """Generate `runs` datasets of `n` rows from `truth`, and score both models on each.
 
     The same seed gives the same counts for any number of `workers` (by default one per core).
@@ -209,14 +193,42 @@ def sample_comparison(
     )
 
 
-def _draw(experiment: Experiment, schedule: Schedule, confidence: Number) -> Sample:
+@budget.job()
+def sample_selection(
+    measure: Measure | str,
+    truth: Model,
+    rival: Model,
+    n: Number,
+    w: Number | Iterable[Number],
+    *,
+    runs: Number = DEFAULT_RUNS,
+    seed: Number = 0,
+    workers: Number | None = None,
+    confidence: Number = DEFAULT_CONFIDENCE,
+) -> SampledSelection:
+    """Estimate S(W) for one W or several. Every rival has its own features; a tie goes by lot."""
+    experiment, schedule = Experiment.of(measure, truth, rival, n), Schedule.of(runs, seed, workers)
+    level = as_rate(confidence, "the confidence")
+    typed = w if isinstance(w, Iterable) and not isinstance(w, str) else [w]
+    sizes = [as_integer(size, "W, when it is sampled,", 1, MAX_SAMPLED_MODELS) for size in typed]
+    if not sizes:
+        raise InputError("give at least one W")
+    rows = []
+    for size in sizes:
+        trial = partial(ContestTrial, experiment, size)
+        wins = tally(trial, replace(schedule, stream=1 + size))["wins"]
+        rows.append(SampledContest(size, wins, proportion(wins, schedule.runs, level)))
+    return SampledSelection(experiment, schedule.runs, schedule.seed, level, tuple(rows))
+
+
+def _draw(experiment: Experiment, schedule: Schedule, confidence: Number) -> SampledJoint:
     level = as_rate(confidence, "the confidence")
     counts = tally(partial(PairTrial, experiment), schedule)
     ordered = {pair: counts[pair] for pair in _ascending(set(counts))}
-    return Sample(experiment, schedule.runs, schedule.seed, level, ordered)
+    return SampledJoint(experiment, schedule.runs, schedule.seed, level, ordered)
 
 
-def _ascending(pairs: set[Pair]) -> list[Pair]:
+def _ascending(pairs: set[ScorePair]) -> list[ScorePair]:
     """Exact comparisons are slow, so the levels are sorted once and the pairs by their places."""
     levels = sorted({score for pair in pairs for score in pair})
     place = {level: index for index, level in enumerate(levels)}

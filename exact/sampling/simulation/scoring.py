@@ -24,7 +24,7 @@ from exact.values import Factored, Value
 _MOST_EMPTY_FACTORS = 1 << 24
 
 
-class Levels:
+class SeenLevels:
     """The exact scores met so far, numbered as they came."""
 
     def __init__(self) -> None:
@@ -48,7 +48,7 @@ class Levels:
 class Scorer:
     """Scores one model. It asks the measure once for each kind of cell: a θ and two counts."""
 
-    def __init__(self, measure: Measure, model: Model, n: int, levels: Levels) -> None:
+    def __init__(self, measure: Measure, model: Model, n: int, levels: SeenLevels) -> None:
         self.thetas = Thetas(model)
         self._measure, self._n, self._levels = measure, n, levels
         self._context = measure.binary_context(model.k, n)

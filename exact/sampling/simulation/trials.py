@@ -8,7 +8,7 @@ from exact.measures import LOWER
 from exact.runtime.budget import checkpoint
 from exact.sampling.simulation.experiment import Experiment
 from exact.sampling.simulation.rows import Classes, Features, Integers
-from exact.sampling.simulation.scoring import Levels, Scorer
+from exact.sampling.simulation.scoring import Scorer, SeenLevels
 from exact.values import Value
 
 # Small enough to stay in the processor's cache. Changing it changes every seeded result.
@@ -22,7 +22,7 @@ class _Trial:
         # Once it has freed a large block, glibc stops handing each chunk's arrays back to the
         # system. That halves the time.
         np.empty(16 << 20, np.uint8)
-        self._levels = Levels()
+        self._levels = SeenLevels()
         self._truth, self._rival = (
             Scorer(experiment.measure, model, experiment.n, self._levels)
             for model in (experiment.truth, experiment.rival)

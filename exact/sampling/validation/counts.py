@@ -15,27 +15,29 @@ from exact.analysis.distributions.joints import joint
 from exact.errors import InputError
 from exact.measures import Measure
 from exact.models import Model
-from exact.reports.table import readable
+from exact.results import readable
 from exact.runtime import budget
 from exact.sampling.counts_file import Entry, read_counts
 from exact.sampling.intervals import as_rate
 from exact.sampling.simulation.experiment import Experiment, as_runs
 from exact.sampling.simulation.rows import Integers
-from exact.sampling.simulation.samples import Sample
-from exact.sampling.validation.events import Events, Family
+from exact.sampling.simulation.samples import SampledJoint
+from exact.sampling.typed_scores import TypedScore, match_level, nearest_level
+from exact.sampling.validation.events import EventFamily, Events
 from exact.sampling.validation.tails import certified_p_value, outer_tail
-from exact.sampling.validation.typed_scores import Score, match_level, nearest_level
 from exact.sampling.validation.verdicts import (
     DEFAULT_FALSE_ALARM,
     POWER,
     CountsVerdict,
-    Finding,
+    Discrepancy,
     PValue,
     rejects,
 )
 from exact.values import Number, Value, as_integer, as_value
 
-Counts: TypeAlias = str | os.PathLike[str] | Sample | Mapping[Any, Any] | Iterable[Sequence[Score]]
+PairCounts: TypeAlias = (
+    str | os.PathLike[str] | SampledJoint | Mapping[Any, Any] | Iterable[Sequence[TypedScore]]
+)
 
 DEFAULT_TOLERANCE = "0.05"
 _MOST_FINDINGS = 50
@@ -45,7 +47,7 @@ _METHOD = "exact binomial tails with Bonferroni's correction; certified enclosur
 
 @budget.job()
 def validate(
-    counts: Counts,
+    counts: PairCounts,
     measure: Measure | str,
     truth: Model,
     rival: Model,
@@ -57,9 +59,9 @@ def validate(
 ) -> CountsVerdict:
     """Test whether `counts` could have come from this experiment.
 
-    `counts` is the path of a counts file, a Sample, a mapping from (truth's score, rival's score)
-    to a count, or one such pair for each run. Agreement is conclusive when an error of `tolerance`
-    in the probability of any pair or level would be caught nine times in ten.
+    `counts` is the path of a counts file, a result of `sample`, a mapping from (truth's score,
+    rival's score) to a count, or one such pair for each run. Agreement is conclusive when an error
+    of `tolerance` in the probability of any pair or level would be caught nine times in ten.
 
     >>> coins = Model.symmetric(1, "1/2")
     >>> validate({(0, 0): 10_000}, "er", coins, coins, n=2).consistent
@@ -107,7 +109,7 @@ def validate(
 
 
 def assert_consistent(
-    counts: Counts,
+    counts: PairCounts,
     measure: Measure | str,
     truth: Model,
     rival: Model,
@@ -123,10 +125,10 @@ def assert_consistent(
     validate(counts, measure, truth, rival, n, **settings).assert_consistent()
 
 
-def _entries(counts: Counts) -> tuple[list[Entry], tuple[str, ...]]:
+def _entries(counts: PairCounts) -> tuple[list[Entry], tuple[str, ...]]:
     if isinstance(counts, str | os.PathLike):
         return read_counts(counts)
-    if isinstance(counts, Sample):
+    if isinstance(counts, SampledJoint):
         counts = counts.counts
     try:
         if hasattr(counts, "columns"):  # A data frame would iterate over its column names.
@@ -147,11 +149,11 @@ def _events(of: Experiment) -> Events:
     return Events(joint(of.measure, of.truth, of.rival, of.n, shared=of.shared))
 
 
-def _placed(entries: Sequence[Entry], events: Events) -> tuple[Integers, list[Finding]]:
+def _placed(entries: Sequence[Entry], events: Events) -> tuple[Integers, list[Discrepancy]]:
     """The count of each possible pair, and a finding for each impossible one."""
 
     @lru_cache(maxsize=None, typed=True)
-    def matched(side: int, typed: Score) -> tuple[int | None, Value]:
+    def matched(side: int, typed: TypedScore) -> tuple[int | None, Value]:
         place = match_level(events.levels[side], typed)
         return place, as_value(typed) if place is None else events.levels[side][place]
 
@@ -171,19 +173,19 @@ def _placed(entries: Sequence[Entry], events: Events) -> tuple[Integers, list[Fi
             impossible[truth, rival] += entry.count
     zero = Fraction(0)
     return hits, [
-        Finding(f"truth = {readable(v)}, rival = {readable(v2)}", (v, v2), count, zero, zero)
+        Discrepancy(f"truth = {readable(v)}, rival = {readable(v2)}", (v, v2), count, zero, zero)
         for (v, v2), count in impossible.most_common()
     ]
 
 
 def _tested(
     events: Events, counts: Integers, runs: int, rate: Fraction
-) -> tuple[PValue, list[Finding]]:
+) -> tuple[PValue, list[Discrepancy]]:
     """The least corrected p-value, and the events that are off.
 
     Floats only pick the events to certify. A wrong pick could raise the p-value, never lower it.
     """
-    suspects: list[tuple[float, Family, int, int]] = []
+    suspects: list[tuple[float, EventFamily, int, int]] = []
     for family in events.families:
         hits = family.count(counts)
         rough = family.rough_p_values(hits, runs)
@@ -201,11 +203,11 @@ def _tested(
         p_value = min(p_value, certified, key=float)
         if rejects(certified, rate):
             scores = events.pair(event) if family is events.families[0] else None
-            findings.append(Finding(family.name(event), scores, observed, runs * p, certified))
+            findings.append(Discrepancy(family.name(event), scores, observed, runs * p, certified))
     return p_value, findings
 
 
-def _corrected_tail(family: Family, hits: int, runs: int, p: Fraction) -> arb:
+def _corrected_tail(family: EventFamily, hits: int, runs: int, p: Fraction) -> arb:
     return family.correction * outer_tail(hits, runs, p)
 
 
@@ -224,7 +226,9 @@ def _about_power(resolution: float, runs: int, needed: int, tolerance: Fraction)
     return f"An error of {resolution:.2g} in any pair's probability would be caught 9 times in 10."
 
 
-def _about_impossible(findings: Sequence[Finding], events: Events, measure: Measure) -> list[str]:
+def _about_impossible(
+    findings: Sequence[Discrepancy], events: Events, measure: Measure
+) -> list[str]:
     first = findings[0]
     assert first.scores is not None
     reasons = [

@@ -18,7 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exact.analysis.distributions.joints import Joint
-from exact.reports.table import readable
+from exact.results import readable
 from exact.runtime import budget
 from exact.sampling.simulation.rows import Integers
 from exact.sampling.validation.tails import rough_at_least
@@ -29,7 +29,7 @@ _FAMILIES = 3
 
 
 @dataclass(frozen=True)
-class Family:
+class EventFamily:
     """Events, with their exact probabilities and a way to name each and to count them all."""
 
     probabilities: Sequence[Fraction]
@@ -96,22 +96,22 @@ class Events:
         )
         return [Fraction(total, common) for total in totals]
 
-    def _single_pairs(self) -> Family:
+    def _single_pairs(self) -> EventFamily:
         def name(row: int) -> str:
             truth, rival = map(readable, self.pair(row))
             return f"truth = {truth}, rival = {rival}"
 
-        return Family(self._probabilities, name, lambda counts: counts)
+        return EventFamily(self._probabilities, name, lambda counts: counts)
 
-    def _single_levels(self) -> Family:
+    def _single_levels(self) -> EventFamily:
         events = [(who, v) for who, side in (("truth", 0), ("rival", 1)) for v in self.levels[side]]
-        return Family(
+        return EventFamily(
             [*self._margins[0], *self._margins[1]],
             lambda event: f"{events[event][0]} = {readable(events[event][1])}",
             lambda counts: np.concatenate([_counted(side, counts) for side in self._places]),
         )
 
-    def _regions(self) -> Family:
+    def _regions(self) -> EventFamily:
         """truth ≤ v and rival ≤ v′, for v and v′ near each twelfth of their distributions."""
         tops = [_band_tops(margin) for margin in self._margins]
         height, width = map(len, tops)
@@ -131,7 +131,7 @@ class Events:
             binned = _counted(bins, counts, height * width).reshape(height, width)
             return binned.cumsum(0).cumsum(1).ravel()
 
-        return Family(grid.cumsum(0).cumsum(1).ravel().tolist(), name, count)
+        return EventFamily(grid.cumsum(0).cumsum(1).ravel().tolist(), name, count)
 
 
 def _locator(levels: Sequence[Value]) -> Callable[[Value], int]:

@@ -3,26 +3,24 @@
 import math
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
 
-from exact.errors import InputError
+from exact.errors import InputError, argument
 from exact.measures import Measure
 from exact.models import Model
-from exact.reports.table import Report, Reportable, readable
+from exact.results import Result
 from exact.runtime import budget
 from exact.sampling.intervals import as_rate
 from exact.sampling.simulation.experiment import Experiment, as_runs
 from exact.sampling.simulation.samples import DEFAULT_CONFIDENCE
+from exact.sampling.typed_scores import TypedScore
 from exact.sampling.validation.ratio_counts import RatioChances
 from exact.sampling.validation.reported import Reported
 from exact.sampling.validation.tails import normal_quantile, square_root
 from exact.sampling.validation.targets import ratio_targets
-from exact.sampling.validation.typed_scores import Score
 from exact.sampling.validation.verdicts import PValue
-from exact.values import Number, Value, approximate_text, exact_text
+from exact.values import Number, Value
 
 DEFAULT_ERROR = "0.05"
-_METHOD = "exact ratios and expected hits; runs and errors numerical, by the normal approximation"
 
 
 @dataclass(frozen=True)
@@ -43,7 +41,7 @@ class RatioPlan:
 
 
 @dataclass(frozen=True, repr=False)
-class Plan(Reportable):
+class RunPlan(Result):
     """Made by `plan`. `ratios` holds the first model's plan, then the second's."""
 
     experiment: Experiment
@@ -53,43 +51,9 @@ class Plan(Reportable):
     runs: int | None
     ratios: tuple[RatioPlan, RatioPlan]
 
-    def report(self) -> Report:
-        error, confidence = (readable(100 * share, 15) for share in (self.error, self.confidence))
-        lines = [
-            ("exact ratio", "ratio", 8),
-            ("chance of a joint hit", "hit_probability", 3),
-            (f"runs for ±{error}%, {confidence}% of the time", "runs_needed", 3),
-        ]
-        if self.runs:
-            lines.append((f"joint hits expected in {self.runs:,} runs", "expected_hits", 3))
-            lines.append(("relative standard error", "relative_standard_error", 2))
-        if self.ratios[0].observed is not None:
-            lines.append(("observed ratio", "observed", 8))
-            lines.append(("joint hits that it implies", "implied_hits", 3))
-            lines.append(("p-value, at most", "p_value", 2))
-        rows = [
-            (label, *(_short(getattr(ratio, name), digits) for ratio in self.ratios))
-            for label, name, digits in lines
-        ]
-        scores = ", ".join(map(readable, self.scores))
-        return Report(
-            f"{self.experiment.title('first', 'second')}; scores {scores}",
-            ("", "first ratio", "second ratio"),
-            rows,
-            [
-                "Runs are counted with each model as the truth. A joint hit is a run with both "
-                "scores while the other model is true.",
-                f"Method: {_METHOD}.",
-            ],
-        )
-
-    def document(self) -> dict[str, Any]:
-        names = ("scores", "error", "confidence", "runs")
-        ratios = [
-            vars(ratio) | {"runs_needed": ratio.runs_needed and exact_text(ratio.runs_needed)}
-            for ratio in self.ratios
-        ]
-        return {name: getattr(self, name) for name in names} | {"ratios": ratios, "method": _METHOD}
+    method = (
+        "exact ratios and expected hits; runs and errors numerical, by the normal approximation"
+    )
 
 
 @budget.job()
@@ -99,13 +63,13 @@ def plan(
     second: Model,
     n: Number,
     *,
-    scores: tuple[Score, Score],
+    scores: tuple[TypedScore, TypedScore],
     error: Number = DEFAULT_ERROR,
     confidence: Number = DEFAULT_CONFIDENCE,
     runs: Number | None = None,
     observed: tuple[Number, Number] | None = None,
     shared: Number = 0,
-) -> Plan:
+) -> RunPlan:
     """The runs that put each ratio at `scores` within a relative `error`, with `confidence`.
 
     With `runs`, also what so many runs deliver; with the two `observed` ratios of such a
@@ -115,13 +79,15 @@ def plan(
     allowed, level = as_rate(error, "the relative error"), as_rate(confidence, "the confidence")
     total = None if runs is None else as_runs(runs)
     if observed is not None and (total is None or len(observed) != 2):
-        raise InputError("give two observed ratios, and the --runs that they came from")
+        raise InputError(
+            f"give two observed ratios, and the {argument('runs')} that they came from"
+        )
     seen = [Reported.of(ratio, "a ratio") for ratio in observed] if observed else [None, None]
     found = ratio_targets(experiment, scores)
     # The estimate's logarithm is nearly normal, and ln(1 + ε) is the nearer of its two limits.
     scale = Fraction(normal_quantile((1 - level) / 2) / math.log1p(allowed)) ** 2
     one, other = (_plan(*each, scale, total) for each in zip(found.chances, seen, strict=True))
-    return Plan(experiment, found.scores, allowed, level, total, (one, other))
+    return RunPlan(experiment, found.scores, allowed, level, total, (one, other))
 
 
 def _plan(
@@ -141,7 +107,3 @@ def _plan(
         implied_hits=chances.implied_hits(seen.value, runs) if seen and runs else None,
         p_value=chances.p_value(seen.low, seen.high, runs) if seen and runs and defined else None,
     )
-
-
-def _short(value: Fraction | float | None, digits: int) -> str | None:
-    return None if value is None else approximate_text(value, digits)

@@ -9,10 +9,11 @@ from exact.analysis.selection.select import select
 from exact.errors import InputError
 from exact.measures import Measure
 from exact.models import Model
-from exact.reports.table import readable
+from exact.results import readable
 from exact.runtime import budget
 from exact.sampling.intervals import as_rate
 from exact.sampling.simulation.experiment import Experiment, as_runs
+from exact.sampling.typed_scores import TypedScore
 from exact.sampling.validation.reported import Reported
 from exact.sampling.validation.tails import (
     certified_p_value,
@@ -22,7 +23,6 @@ from exact.sampling.validation.tails import (
     square_root,
 )
 from exact.sampling.validation.targets import event_probability, ratio_targets
-from exact.sampling.validation.typed_scores import Score
 from exact.sampling.validation.verdicts import (
     DEFAULT_FALSE_ALARM,
     POWER,
@@ -114,7 +114,7 @@ def validate_probability(
     rival: Model,
     n: Number,
     *,
-    scores: tuple[Score | None, Score | None],
+    scores: tuple[TypedScore | None, TypedScore | None],
     runs: Number,
     shared: Number = 0,
     false_alarm: Number = DEFAULT_FALSE_ALARM,
@@ -149,7 +149,7 @@ def validate_ratio(
     second: Model,
     n: Number,
     *,
-    scores: tuple[Score, Score],
+    scores: tuple[TypedScore, TypedScore],
     runs: Number,
     which: str = "first",
     shared: Number = 0,

@@ -6,10 +6,10 @@ from typing import TypeVar
 
 from exact.analysis.distributions.joints import joint
 from exact.errors import InputError, quoted
-from exact.reports.table import readable
+from exact.results import readable
 from exact.sampling.simulation.experiment import Experiment
+from exact.sampling.typed_scores import TypedScore, level_or_value
 from exact.sampling.validation.ratio_counts import RatioChances
-from exact.sampling.validation.typed_scores import Score, level_or_value
 from exact.values import Value
 
 Item = TypeVar("Item")
@@ -35,7 +35,7 @@ class RatioTargets:
 
 
 def event_probability(
-    experiment: Experiment, scores: tuple[Score | None, Score | None]
+    experiment: Experiment, scores: tuple[TypedScore | None, TypedScore | None]
 ) -> tuple[str, Fraction]:
     """The name and the probability of a pair of scores. None stands for any score."""
     lookup = _Lookup(experiment)
@@ -54,7 +54,7 @@ def event_probability(
     return f"P({name})", lookup.chance(named[0][2], named[1][2])
 
 
-def ratio_targets(experiment: Experiment, scores: tuple[Score, Score]) -> RatioTargets:
+def ratio_targets(experiment: Experiment, scores: tuple[TypedScore, TypedScore]) -> RatioTargets:
     """For the experiment's truth as the first model, and its rival as the second."""
     typed = _pair(scores)
     forward, backward = _Lookup(experiment), _Lookup(experiment.swapped())

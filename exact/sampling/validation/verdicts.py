@@ -2,16 +2,15 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
-from exact.reports.table import Report, Reportable, readable
-from exact.values import Enclosure, Value, approximate_text, exact_text
+from exact.results import Result, readable
+from exact.values import Enclosure, Value, approximate_text
 
 PValue: TypeAlias = Enclosure | Fraction
 
 DEFAULT_FALSE_ALARM = "1/1000"
 POWER = Fraction(9, 10)
-_SHOWN = 12
 
 
 def rejects(p_value: PValue, false_alarm: Fraction) -> bool:
@@ -19,7 +18,7 @@ def rejects(p_value: PValue, false_alarm: Fraction) -> bool:
 
 
 @dataclass(frozen=True)
-class Finding:
+class Discrepancy:
     """An event whose count is off. `scores` is set where the event is one pair of scores."""
 
     event: str
@@ -30,7 +29,7 @@ class Finding:
 
 
 @dataclass(frozen=True, repr=False)
-class Verdict(Reportable):
+class SimulationVerdict(Result):
     """Whether a sampled result agrees with the exact one.
 
     A correct simulation is called inconsistent with a probability of at most `false_alarm`.
@@ -67,58 +66,23 @@ class Verdict(Reportable):
         if not self:
             raise AssertionError(f"{self.summary}\n\n{self.report().text()}")
 
-    def document(self) -> dict[str, Any]:
-        names = ("consistent", "conclusive", "p_value", "false_alarm", "runs", "notes", "method")
-        needed = {"runs_needed": exact_text(self.runs_needed)}  # It may be too long for a number.
-        return {name: getattr(self, name) for name in names} | needed
-
-    def _closing(self) -> list[str]:
-        return [f"{self.summary[0].upper()}{self.summary[1:]}.", *self.notes]
-
 
 @dataclass(frozen=True, repr=False)
-class CountsVerdict(Verdict):
+class CountsVerdict(SimulationVerdict):
     """The verdict on a table of counts. `findings` holds the worst events, pairs first.
 
     `points` has a (probability, count, whether it is off) for each pair that is worth drawing.
     """
 
-    findings: tuple[Finding, ...]
+    findings: tuple[Discrepancy, ...]
     points: tuple[tuple[float, int, bool], ...]
-
-    def report(self) -> Report:
-        rows = [
-            (
-                finding.event,
-                finding.observed,
-                approximate_text(finding.expected, 6),
-                approximate_text(finding.p_value, 3),
-            )
-            for finding in self.findings[:_SHOWN]
-        ]
-        more = [f"These are the first {_SHOWN} findings."] * (len(self.findings) > _SHOWN)
-        columns = ("scores", "observed", "expected", "p-value")
-        return Report(self.title, columns, rows, [*more, *self._closing()])
-
-    def document(self) -> dict[str, Any]:
-        return super().document() | {"findings": [vars(finding) for finding in self.findings]}
 
 
 @dataclass(frozen=True, repr=False)
-class ValueVerdict(Verdict):
+class ValueVerdict(SimulationVerdict):
     """The verdict on one number. `standard_error` is that of a correct estimate, numerically."""
 
     quantity: str
     estimate: Fraction | float
     exact: Fraction | float | Enclosure
     standard_error: float
-
-    def report(self) -> Report:
-        numbers = (approximate_text(value, 8) for value in (self.estimate, self.exact))
-        row = (self.quantity, *numbers, approximate_text(self.standard_error, 2))
-        columns = ("quantity", "sampled", "exact", "standard error")
-        return Report(self.title, columns, [row], self._closing())
-
-    def document(self) -> dict[str, Any]:
-        names = ("quantity", "estimate", "exact", "standard_error")
-        return super().document() | {name: getattr(self, name) for name in names}

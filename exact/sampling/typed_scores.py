@@ -6,17 +6,17 @@ from fractions import Fraction
 from typing import TypeAlias
 
 from exact.errors import InputError, quoted
-from exact.reports.table import readable
+from exact.results import readable
 from exact.values import LogSum, Number, Value, as_value, decimal_step, find_level, score_window
 
-Score: TypeAlias = Number | LogSum
+TypedScore: TypeAlias = Number | LogSum
 
 _FLOAT_NOISE = Fraction(1, 10**11)
 _STEPS_IN_THREE_DIGITS = 100
 _NEAR = Fraction(1, 10**6)
 
 
-def match_level(levels: Sequence[Value], typed: Score) -> int | None:
+def match_level(levels: Sequence[Value], typed: TypedScore) -> int | None:
     """The place in ascending `levels` of the one that `typed` stands for.
 
     None means that it is clearly none of them. Anything in between is an error that says why.
@@ -55,13 +55,13 @@ def match_level(levels: Sequence[Value], typed: Score) -> int | None:
     return None
 
 
-def level_or_value(levels: Sequence[Value], typed: Score) -> Value:
+def level_or_value(levels: Sequence[Value], typed: TypedScore) -> Value:
     """The level that `typed` stands for, or else `typed` as it is."""
     place = match_level(levels, typed)
     return as_value(typed) if place is None else levels[place]
 
 
-def nearest_level(levels: Sequence[Value], typed: Score) -> Value:
+def nearest_level(levels: Sequence[Value], typed: TypedScore) -> Value:
     value = as_value(typed)
     place = bisect_left(levels, value)
     return min(levels[max(place - 1, 0) : place + 1], key=lambda level: abs(level - value))

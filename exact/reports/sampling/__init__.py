@@ -1,0 +1,1 @@
+"""Sampled estimates, and verdicts on them."""
