@@ -51,7 +51,7 @@ def _table(sweep: Sweep, view: str = "points") -> Report:
 
 
 @serialize.register
-def _json(sweep: Sweep) -> dict[str, Any]:
+def _json(sweep: Sweep, _view: str = "points") -> dict[str, Any]:
     summaries = [
         vars(each) | _options(each.measure) | {"smallest": each.smallest and _point(each.smallest)}
         for each in sweep.measures

@@ -10,7 +10,6 @@ from dataclasses import dataclass
 
 from exact.data.reading.tables import read_table
 from exact.errors import InputError
-from exact.runtime.atomic import write_text
 from exact.sampling.typed_scores import TypedScore
 from exact.values import Value, exact_text
 
@@ -28,10 +27,10 @@ class Entry:
     place: str = ""
 
 
-def write_counts(path: str | os.PathLike[str], counts: Mapping[tuple[Value, Value], int]) -> None:
+def counts_text(counts: Mapping[tuple[Value, Value], int]) -> str:
     # Exact text holds no comma or quotation mark, so no cell needs quoting.
     rows = [(*map(exact_text, scores), str(count)) for scores, count in counts.items()]
-    write_text(path, "".join(",".join(row) + "\n" for row in [_COLUMNS, *rows]))
+    return "".join(",".join(row) + "\n" for row in [_COLUMNS, *rows])
 
 
 def read_counts(path: str | os.PathLike[str]) -> tuple[list[Entry], tuple[str, ...]]:

@@ -34,8 +34,6 @@ def command(
     Example:
       exact plan -m bd0 -n 10 --models 3 5 --pr 1 --scores 1/16 1/16 --error 0.1
     """
-    from exact.reports import document
     from exact.sampling.validation.planning import plan
 
-    planned = plan(measure, *models, n, **settings)
-    output.show(planned.report, lambda: document(planned))
+    output.show(plan(measure, *models, n, **settings))

@@ -1,6 +1,5 @@
 """`exact sample`."""
 
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -55,7 +54,7 @@ def command(
     """
     from exact import sampling
     from exact.analysis.selection.select import as_model_counts
-    from exact.reports import document
+    from exact.sampling.counts_file import counts_text
     from exact.values import as_integer, as_value
 
     first, second = chosen_models(truth, rival, models)
@@ -65,16 +64,12 @@ def command(
     if w is not None:
         if models or as_integer(shared, "--shared"):
             raise click.UsageError("-w takes --truth and --rival, without shared parents")
-        contests = sampling.sample_selection(*experiment, as_model_counts(w), **settings)
-        output.show(contests.report, lambda: document(contests))
+        output.show(sampling.sample_selection(*experiment, as_model_counts(w), **settings))
     elif models:
         for score in scores or ():
             as_value(score)  # A slip of the hand shows before the work.
         pair = sampling.sample_comparison(*experiment, shared=shared, **settings)
-        pair = pair.at(*scores) if scores else pair
-        output.show(pair.report, lambda: document(pair))
+        output.show(pair.at(*scores) if scores else pair)
     else:
         drawn = sampling.sample(*experiment, shared=shared, **settings)
-        if output.csv_path:
-            drawn.save(output.csv_path)
-        replace(output, csv_path=None).show(drawn.report, lambda: document(drawn))
+        output.show(drawn, csv=lambda: counts_text(drawn.counts))

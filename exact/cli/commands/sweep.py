@@ -1,7 +1,5 @@
 """`exact sweep`."""
 
-import dataclasses
-from functools import partial
 from typing import Any
 
 import click
@@ -67,15 +65,10 @@ def command(
     """
     from exact.grids import sweep
     from exact.measures.loading import load_measure
-    from exact.reports import document
-    from exact.runtime.atomic import write_text
 
     loaded = [load_measure(name) for name in dict.fromkeys(",".join(measures).split(","))]
     given: dict[str, Any] = {name: ",".join(lists) for name, lists in axes.items() if lists}
     result = sweep(loaded, models, **given, **running)
-    if output.csv_path:
-        write_text(output.csv_path, result.csv(output.asked_digits))
-    report = partial(result.report, summary or "points")
-    dataclasses.replace(output, csv_path=None).show(report, partial(document, result), result)
+    output.show(result, summary or "points", csv=lambda: result.csv(output.asked_digits))
     if missing := sum(point.status != "done" for point in result.points):
         raise ExactError(f"{missing:,} of {len(result.points):,} points were refused or failed")

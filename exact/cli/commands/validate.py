@@ -68,7 +68,6 @@ def command(
       exact validate -m er -n 10 --models 1 5 --pr 0.8 --scores 0 0 --ratio 22.082228 --runs 1e8
     """
     from exact import sampling
-    from exact.reports import document
 
     subjects = zip(_FLAGS, (counts, probability, ratio, selection), strict=True)
     present = [(kind, subject) for kind, subject in subjects if subject is not None]
@@ -88,7 +87,7 @@ def command(
         "--selection": sampling.validate_selection,
     }[kind]
     verdict = check(subject, measure, *chosen_models(truth, rival, models), n, **settings)
-    output.show(verdict.report, lambda: document(verdict), verdict)
+    output.show(verdict)
     return 0 if verdict.consistent else 1
 
 

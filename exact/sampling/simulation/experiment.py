@@ -7,6 +7,7 @@ from exact.problems import Setup
 from exact.values import Number, as_integer
 
 MAX_RUNS = 10**12
+_MOST_SEED_DIGITS = 4300  # Python prints no longer integer.
 
 
 @dataclass(frozen=True)
@@ -22,3 +23,10 @@ class Experiment(Setup):
 
 def as_runs(runs: Number) -> int:
     return as_integer(runs, "the number of runs", 1, MAX_RUNS)
+
+
+def as_seed(seed: Number) -> int:
+    value = as_integer(seed, "the seed")
+    if value >= 10**_MOST_SEED_DIGITS:
+        raise InputError(f"the seed has at most {_MOST_SEED_DIGITS:,} digits")
+    return value

@@ -14,7 +14,8 @@ from exact.measures import Measure
 from exact.models import Model
 from exact.results import Method, Result
 from exact.runtime import budget
-from exact.sampling.counts_file import write_counts
+from exact.runtime.atomic import write_text
+from exact.sampling.counts_file import counts_text
 from exact.sampling.intervals import as_rate, proportion, quotient_of_proportions
 from exact.sampling.simulation.chunks import Schedule, tally
 from exact.sampling.simulation.experiment import Experiment
@@ -58,7 +59,7 @@ class SampledJoint(Sampled):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the counts file that `exact validate` reads."""
-        write_counts(path, self._counts)
+        write_text(path, counts_text(self._counts))
 
     @cached_property
     def _margins(self) -> tuple[Counter[Value], Counter[Value]]:

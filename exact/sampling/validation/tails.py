@@ -5,11 +5,11 @@ from collections.abc import Callable
 from fractions import Fraction
 
 import numpy as np
-from flint import arb, ctx
+from flint import arb
 from numpy.typing import ArrayLike, NDArray
 
 from exact.runtime.budget import checkpoint
-from exact.values import DEFAULT_DIGITS, Enclosure, ball, ball_ends
+from exact.values import DEFAULT_DIGITS, Enclosure, ball, ball_ends, working_precision
 
 SMALLEST_P_VALUE = Fraction(1, 10**300)
 _BITS = 192
@@ -74,7 +74,7 @@ def mean_tail(mean: Fraction, runs: int, p: Fraction) -> arb:
 
 def certified_p_value(evaluate: Callable[[], arb]) -> Enclosure | Fraction:
     """The value of `evaluate`, kept between 1e-300 and 1. Only impossible results get 0."""
-    with ctx.workprec(_BITS):
+    with working_precision(_BITS):
         value = evaluate()
         if value < ball(SMALLEST_P_VALUE):
             return Enclosure(SMALLEST_P_VALUE, SMALLEST_P_VALUE, 1)
