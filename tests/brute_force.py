@@ -7,6 +7,7 @@ pair (a, x) that stands for a + log(x)/2.
 import math
 from collections import Counter, defaultdict
 from fractions import Fraction
+from functools import cache
 from itertools import product
 
 FEATURES = 7
@@ -40,6 +41,22 @@ def best_fit(rows):
     return math.prod(Fraction(rows.count(row), sizes[row[0]]) for row in rows)
 
 
+@cache
+def normalizer(states, n):
+    """The best fits of all sequences of n values, summed by how often the first value occurs."""
+    if states == 1 or n == 0:
+        return Fraction(1)
+    return sum(
+        math.comb(n, h) * Fraction(h**h * (n - h) ** (n - h), n**n) * normalizer(states - 1, n - h)
+        for h in range(n + 1)
+    )
+
+
+def factorized_nml(rows, r=2):
+    sizes = Counter(cell for cell, _ in rows)
+    return best_fit(rows) / math.prod(normalizer(r, size) for size in sizes.values())
+
+
 def pure_limit(rows):
     cells = {cell for cell, _ in rows}
     return Fraction(1, 2 ** len(cells)) if len(set(rows)) == len(cells) else Fraction(0)
@@ -57,6 +74,8 @@ def score(name, rows, thetas):
         "k2": lambda: sequential(rows, Fraction(1)),
         "bdj": lambda: sequential(rows, Fraction(1, 2)),
         "ml": lambda: best_fit(rows),
+        "fnml": lambda: factorized_nml(rows),
+        "qnml": lambda: best_fit(rows) * normalizer(q, n) / normalizer(2 * q, n),
         "ll": lambda: (0, best_fit(rows) ** 2),
         "aic": lambda: (-q, best_fit(rows) ** 2),
         "bic": lambda: (0, best_fit(rows) ** 2 / n**q),

@@ -31,14 +31,39 @@ QNML = nml.quotient
 
 ALL = (LIKELIHOOD, ER, XER, BD0, BDEU, K2, BDJ, ML, LL, MDL, MDL_LB, AIC, BIC, BDS, FNML, QNML)
 
+# What bnlearn, pgmpy, pyAgrum, Weka and the papers call them, without case or punctuation.
+_OTHER_NAMES = {
+    BDEU: ("bde", "bdeuscore"),
+    BDS: ("bdsscore", "bdsparse"),
+    K2: ("k2score", "bayes", "ch"),
+    BDJ: ("jeffreys",),
+    LL: ("loglik", "loglikelihood", "log2likelihood", "lld", "entropy"),
+    AIC: ("aicd", "aicscore"),
+    BIC: ("bicd", "bicscore", "schwarz"),
+    FNML: ("nml",),
+    ER: ("error",),
+    XER: ("loo", "loocv", "cv"),
+}
+
 
 def named(name: str | Measure) -> Measure:
-    """The built-in measure called `name`. A Measure is returned as it is."""
+    """The built-in measure called `name`, in any case. A Measure is returned as it is.
+
+    Raises InputError for an unknown name, and suggests ours for another library's.
+
+    >>> named("BIC")
+    <measure bic, higher is better>
+    """
     if isinstance(name, Measure):
         return name
+    text = str(name).strip().lower()
     for measure in ALL:
-        if measure.name == str(name).strip().lower():
+        if measure.name == text:
             return measure
+    letters = "".join(filter(str.isalnum, text))
+    for measure in ALL:
+        if letters in (measure.name.replace("-", ""), *_OTHER_NAMES.get(measure, ())):
+            raise InputError(f"unknown measure {quoted(name)}; did you mean {measure.name}?")
     raise InputError(
         f"unknown measure {quoted(name)}; choose from {', '.join(m.name for m in ALL)}"
     )

@@ -2,7 +2,8 @@
 
 from fractions import Fraction
 
-from exact.measures.definition import HIGHER, Cell, product
+from exact.measures.definition import HIGHER, Cell, Context, product
+from exact.measures.terms import LogRising, Split
 from exact.values import Factored, factored_product, rising
 
 
@@ -12,33 +13,68 @@ def dirichlet(cell: Cell, prior_count: Fraction | int) -> Factored:
     return by_class / rising(cell.context.r * prior_count, cell.total)
 
 
-@product("bdeu", better=HIGHER, options=("alpha",), unit="probability")
+def _split(prior_count: Fraction, context: Context) -> Split:
+    return Split(LogRising(prior_count), LogRising(context.r * prior_count))
+
+
+def _uniform_prior(context: Context) -> Fraction:
+    return context.alpha / (context.q * context.r)
+
+
+def _sparse_prior(context: Context) -> Fraction:
+    return context.alpha / ((context.occupied or 1) * context.r)
+
+
+def _bdeu_split(context: Context) -> Split:
+    return _split(_uniform_prior(context), context)
+
+
+def _bds_split(context: Context) -> Split:
+    return _split(_sparse_prior(context), context)
+
+
+def _k2_split(context: Context) -> Split:
+    return _split(Fraction(1), context)
+
+
+def _jeffreys_split(context: Context) -> Split:
+    return _split(Fraction(1, 2), context)
+
+
+@product("bdeu", better=HIGHER, options=("alpha",), unit="probability", split=_bdeu_split)
 def bdeu(cell: Cell) -> Factored:
-    """Dirichlet score with the prior count α/(q·r)."""
-    return dirichlet(cell, cell.context.alpha / (cell.context.q * cell.context.r))
+    """∏ a^(n_c) / (r·a)^(t) in rising factorials, with a = α/(q·r) (Buntine 1991)."""
+    return dirichlet(cell, _uniform_prior(cell.context))
 
 
-@product("bds", better=HIGHER, options=("alpha",), unit="probability", tables_only=True)
+@product(
+    "bds",
+    better=HIGHER,
+    options=("alpha",),
+    unit="probability",
+    uses_occupied=True,
+    split=_bds_split,
+)
 def bds(cell: Cell) -> Factored:
-    """Dirichlet score with the prior count α/(q′·r), for q′ occupied cells (Scutari 2016)."""
-    return dirichlet(cell, cell.context.alpha / ((cell.context.occupied or 1) * cell.context.r))
+    """BDeu with a = α/(q′·r), for q′ occupied cells (Scutari 2016)."""
+    return dirichlet(cell, _sparse_prior(cell.context))
 
 
-@product("k2", better=HIGHER, unit="probability")
+@product("k2", better=HIGHER, unit="probability", split=_k2_split)
 def k2(cell: Cell) -> Factored:
-    """Dirichlet score with the prior count 1."""
+    """(r − 1)!·∏ n_c! / (t + r − 1)!: the prior count 1 (Cooper and Herskovits 1992)."""
     return dirichlet(cell, 1)
 
 
-@product("bdj", better=HIGHER, unit="probability")
+@product("bdj", better=HIGHER, unit="probability", split=_jeffreys_split)
 def jeffreys(cell: Cell) -> Factored:
-    """Dirichlet score with the prior count 1/2."""
+    """∏ (1/2)^(n_c) / (r/2)^(t) in rising factorials: Jeffreys' prior (Suzuki 2017)."""
     return dirichlet(cell, Fraction(1, 2))
 
 
 @product("bd0", better=HIGHER, unit="probability")
 def vanishing_prior(cell: Cell) -> Fraction | int:
-    """BDeu as α → 0: 1/r for each pure cell, and 0 if any cell is mixed."""
+    """BDeu as α → 0: 1/r for each pure cell, and 0 if any cell is mixed (Helman 2005)."""
     if cell.total == 0:
         return 1
     return Fraction(1, cell.context.r) if max(cell.counts) == cell.total else 0

@@ -7,13 +7,16 @@ from exact.measures.definition import LOWER, Cell, additive
 
 @additive("er", better=LOWER, unit="rows")
 def apparent_error(cell: Cell) -> int:
-    """Rows outside the cell's majority class."""
+    """t − max n_c: the rows outside the cell's majority class (Helman 2005)."""
     return cell.total - max(cell.counts)
 
 
 @additive("xer", better=LOWER, unit="rows")
 def leave_one_out_error(cell: Cell) -> Fraction:
-    """Rows misclassified when held out; a t-way tie that includes the class costs 1 − 1/t."""
+    """Rows that the majority of the cell's other rows gets wrong (Helman 2005).
+
+    A tie of j classes that includes the row's own costs 1 − 1/j.
+    """
     largest = max(cell.counts)
     if cell.counts.count(largest) > 1:
         return Fraction(cell.total)

@@ -26,7 +26,8 @@ def load_measure(reference: str) -> Measure:
         if isinstance(found, Measure) and name in (variable, found.name):
             model_term = _blamed(found.model_term, found.name, path) if found.model_term else None
             cell_score = _blamed(found.cell_score, found.name, path)
-            return replace(found, cell_score=cell_score, model_term=model_term)
+            divisor = _blamed(found.divisor, found.name, path) if found.divisor else None
+            return replace(found, cell_score=cell_score, model_term=model_term, divisor=divisor)
     raise InputError(f"{quoted(path, 200)} defines no measure called {quoted(name)}")
 
 

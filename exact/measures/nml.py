@@ -5,7 +5,8 @@ from functools import lru_cache
 from flint import fmpz
 
 from exact.measures.definition import HIGHER, Cell, Context, product
-from exact.measures.likelihoods import best_fit
+from exact.measures.likelihoods import best_fit, fit_split
+from exact.measures.terms import CountLogCount, LogBestFits, Split
 from exact.runtime.budget import Cost, require
 from exact.values import Factored, power
 
@@ -61,9 +62,13 @@ def _without_shared_primes(whole: fmpz, rows: int) -> Factored:
     return Factored(powers) * int(whole)
 
 
-@product("fnml", better=HIGHER, unit="probability", tables_only=True)
+def _factorized_split(context: Context) -> Split:
+    return Split(CountLogCount(), LogBestFits(context.r))
+
+
+@product("fnml", better=HIGHER, unit="probability", split=_factorized_split)
 def factorized(cell: Cell) -> Factored:
-    """Each cell's best fit over its own normalizer (Silander and others 2008)."""
+    """∏ (n_c/t)^n_c / normalizer(r, t): each cell's own NML (Silander and others 2008)."""
     return best_fit(cell) / normalizer(cell.context.r, cell.total)
 
 
@@ -71,7 +76,10 @@ def _normalizer_quotient(context: Context) -> Factored:
     return normalizer(context.q, context.n) / normalizer(context.q * context.r, context.n)
 
 
-@product("qnml", better=HIGHER, model_term=_normalizer_quotient, unit="ratio", tables_only=True)
+@product("qnml", better=HIGHER, model_term=_normalizer_quotient, unit="ratio", split=fit_split)
 def quotient(cell: Cell) -> Factored:
-    """The family's NML over the parents' NML, each as one variable (Silander and others 2018)."""
+    """ml·normalizer(q, N) / normalizer(q·r, N) (Silander and others 2018).
+
+    That is the family's NML over the parents' NML, each taken as one variable.
+    """
     return best_fit(cell)

@@ -5,7 +5,7 @@ from itertools import product
 
 import pytest
 
-from exact.errors import BudgetError, InputError
+from exact.errors import BudgetError
 from exact.measures import FNML, QNML, Cell
 from exact.measures.nml import normalizer
 from exact.runtime import budget
@@ -49,12 +49,6 @@ def test_qnml_is_the_nml_of_the_family_over_that_of_the_parents():
         return best_fit(sequence) / sum(map(best_fit, product(range(states), repeat=4)))
 
     assert scored(QNML, [(2, 1), (0, 1)], q=3) == nml("aabd", 6) / nml("xxxy", 3)
-
-
-@pytest.mark.parametrize("measure", [FNML, QNML])
-def test_they_score_tables_only(measure):
-    with pytest.raises(InputError, match="tables only"):
-        measure.binary_context(1, 10)
 
 
 def test_a_normalizer_past_the_budget_is_refused():
