@@ -18,10 +18,9 @@ if TYPE_CHECKING:
     from exact.analysis.distributions.joints import joint
     from exact.analysis.distributions.marginals import distribution
     from exact.analysis.search import search
-    from exact.analysis.selection.curves import selection_curves
     from exact.analysis.selection.least_rows import least_rows
     from exact.analysis.selection.oversearch import oversearch
-    from exact.analysis.selection.select import select
+    from exact.analysis.selection.select import select, selection_curves
     from exact.engine.exact.patterns import patterns
     from exact.errors import BudgetError, ExactError, InputError
     from exact.grids import sweep
@@ -52,7 +51,7 @@ _HOMES = {
     "score": "oracle.scoring",
     "search": "analysis.search",
     "select": "analysis.selection.select",
-    "selection_curves": "analysis.selection.curves",
+    "selection_curves": "analysis.selection.select",
     "sweep": "grids",
     "thresholds": "analysis.coherence.thresholds",
 }

@@ -7,13 +7,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, TypeAlias
 
-from exact.errors import InputError, quoted
+from exact.errors import InputError, argument, quoted
 from exact.values import Number, as_integer, as_probability, exact_text
+from exact.values.symbolic import Theta
 
 MAX_PARENTS = 1000
 
-# A Fraction, or a sympy polynomial in one symbol.
-Theta: TypeAlias = Any
 Groups: TypeAlias = tuple[tuple[Theta, int], ...]
 
 
@@ -61,7 +60,7 @@ class Model:
                 f"0.9,0.2 (or 0.8, for no parents), not {quoted(text)}"
             ) from None
         if pr is None:
-            raise InputError(f"the symmetric model {k} needs --pr")
+            raise InputError(f"the symmetric model {k} needs {argument('pr')}")
         return Model.symmetric(k, pr)
 
     @property
@@ -110,22 +109,18 @@ class Model:
         return f"Model.of({[_text(theta) for theta in self._listed]})"
 
 
-def as_shared(shared: Number, first: Model, second: Model) -> int:
-    """Read how many leading parents two models have in common."""
-    return as_integer(shared, "the number of shared parents", 0, min(first.k, second.k))
-
-
-def _theta(value: Number | Theta, name: str) -> Theta:
+def _theta(value: Any, name: str) -> Theta:
     sympy = sys.modules.get("sympy")  # Without sympy loaded, no value can be symbolic.
     is_expression = sympy is not None and isinstance(value, sympy.Expr)
-    expanded: Theta = sympy.expand(value) if sympy and is_expression else value
+    expanded: Any = sympy.expand(value) if sympy and is_expression else value
     if not is_expression or not expanded.free_symbols:
         return as_probability(expanded, name)
     polynomial = expanded.as_poly(*expanded.free_symbols)
     rational = polynomial is not None and (polynomial.domain.is_ZZ or polynomial.domain.is_QQ)
     if len(expanded.free_symbols) > 1 or not rational:
         raise InputError(f"a symbolic {name} must be a rational polynomial in one symbol")
-    return expanded
+    symbolic: Theta = expanded
+    return symbolic
 
 
 def _text(theta: Theta) -> str:

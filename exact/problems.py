@@ -1,16 +1,19 @@
-"""What is asked about: a measure, a truth, a rival and a number of rows.
+"""What is asked: a truth generates rows, and a measure scores candidates on them.
 
 The engine and the sampler both start from this, and share no computation.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, Generic, Self, TypeVar
 
 from exact.errors import InputError
 from exact.measures import Measure, named
-from exact.models import Model, as_shared
+from exact.models import Model
 from exact.networks.families import Family
-from exact.values import Number, as_integer
+from exact.values import Number, as_fraction, as_integer, exact_text
 
 if TYPE_CHECKING:
     from exact.networks.truths import Truth
@@ -42,14 +45,10 @@ class Problem(Generic[Source]):
 
 
 @dataclass(frozen=True)
-class Setup:
-    """`truth` generates n rows, and both it and `rival` are scored on them."""
+class ModelProblem(Problem[Model]):
+    """The truth is the first candidate. Any other is a kind of rival, as common as its share."""
 
-    measure: Measure
-    truth: Model
-    rival: Model
-    n: int
-    shared: int = 0
+    shares: tuple[Fraction, ...] = (Fraction(1),)
 
     most_rows: ClassVar[int] = MAX_ROWS
 
@@ -57,18 +56,81 @@ class Setup:
     def of(
         cls, measure: Measure | str, truth: Model, rival: Model, n: Number, shared: Number = 0
     ) -> Self:
-        """The setup for a user's arguments, checked."""
-        if not isinstance(truth, Model) or not isinstance(rival, Model):
+        """The problem for a user's arguments, checked."""
+        return cls.among(measure, truth, [rival], n, shared)
+
+    @classmethod
+    def among(
+        cls,
+        measure: Measure | str,
+        truth: Model,
+        rival: Model | Sequence[Model],
+        n: Number,
+        shared: Number = 0,
+        shares: str | Sequence[Number] | None = None,
+    ) -> Self:
+        """Like `of`, for one or more kinds of rival."""
+        models = [truth, *(rival if isinstance(rival, Sequence) else [rival])]
+        if len(models) == 1:
+            raise InputError("give at least one rival")
+        if not all(isinstance(model, Model) for model in models):
             raise InputError("a model must be a Model, such as Model.symmetric(3, '4/5')")
         chosen, rows = named(measure), as_integer(n, "N", 1, cls.most_rows)
-        for model in (truth, rival):
+        for model in models:
             chosen.of_model(chosen.binary_context(model.k, rows))  # Names a missing option now.
-        return cls(chosen, truth, rival, rows, as_shared(shared, truth, rival))
+        common = as_integer(shared, "the number of shared parents", 0, min(m.k for m in models))
+        candidates = tuple(_candidate(model, place, common) for place, model in enumerate(models))
+        return cls(truth, candidates, chosen, rows, _shares(shares, len(models) - 1))
+
+    @property
+    def rivals(self) -> list[Model]:
+        return [candidate.model for candidate in self.candidates[1:] if candidate.model]
+
+    @property
+    def rival(self) -> Model:
+        return self.rivals[0]
+
+    @cached_property
+    def shared(self) -> int:
+        """The number of parents that all candidates have in common."""
+        return len(set.intersection(*(set(each.families[0].parents) for each in self.candidates)))
+
+    @property
+    def is_symbolic(self) -> bool:
+        return any(model.is_symbolic for model in (self.truth, *self.rivals))
 
     def swapped(self) -> Self:
-        return replace(self, truth=self.rival, rival=self.truth)
+        return replace(self, truth=self.rival, candidates=self.candidates[::-1])
+
+    def pairs(self) -> list[Self]:
+        """The truth against each kind of rival alone."""
+        first, *others = self.candidates
+        return [replace(self, candidates=(first, each), shares=(Fraction(1),)) for each in others]
+
+    def roles(self, first: str = "truth", second: str = "rival") -> str:
+        kinds = zip(self.shares, self.rivals, strict=True)
+        mixed = " and ".join(f"{exact_text(share)} with {rival}" for share, rival in kinds)
+        shared = f"; {self.shared} shared" if self.shared else ""
+        rivals = mixed if len(self.shares) > 1 else self.rival
+        return f"{first}: {self.truth}; {second}: {rivals}{shared}"
 
     def title(self, first: str = "truth", second: str = "rival") -> str:
-        shared = f"; {self.shared} shared" if self.shared else ""
-        models = f"{first}: {self.truth}; {second}: {self.rival}"
-        return f"{self.measure}, N = {self.n}; {models}{shared}"
+        return f"{self.measure}, N = {self.n}; {self.roles(first, second)}"
+
+
+Setup = ModelProblem
+
+
+def _candidate(model: Model, place: int, shared: int) -> Candidate:
+    parents = (f"x{at}" if at < shared else f"x{at}.{place}" for at in range(model.k))
+    return Candidate((Family("class", tuple(parents)),), model)
+
+
+def _shares(shares: str | Sequence[Number] | None, rivals: int) -> tuple[Fraction, ...]:
+    listed = shares.split(",") if isinstance(shares, str) else shares
+    sizes = [as_fraction(size, "a share") for size in listed or [1] * rivals]
+    if len(sizes) != rivals:
+        raise InputError(f"give one share for each rival: {rivals}, not {len(sizes)}")
+    if min(sizes) <= 0:
+        raise InputError("a share must be above 0")
+    return tuple(size / sum(sizes) for size in sizes)

@@ -8,12 +8,14 @@ import sympy
 from flint import fmpq_poly
 
 from exact import Model, compare, distribution
-from exact.analysis.coherence.comparisons import Comparison, Ratio, RatioRow
-from exact.analysis.coherence.score_pairs import ScorePairs
-from exact.engine.planner import Experiment
+from exact.analysis.coherence.comparisons import Comparison, RatioRow
+from exact.engine.needs import Odds, Scores
+from exact.engine.planner import solve
 from exact.measures import Measure
+from exact.problems import ModelProblem
 from exact.values import Number, Value
 from exact.values.polynomial_signs import Interval
+from exact.values.symbolic import Ratio
 from proofs.checking.claims import Hypothesis
 from proofs.checking.obligations import Expression
 
@@ -83,24 +85,22 @@ def chances(
 @cache
 def polynomials(measure: Measure | str, n: int, k: int) -> dict[Value, fmpq_poly]:
     """The chance of each score of a true symmetric model, as a polynomial in pr."""
-    law = Experiment.of(measure, Model.symmetric(k, PR), Model.of([HALF]), n).law()
+    law = solve(ModelProblem.of(measure, Model.symmetric(k, PR), Model.of([HALF]), n), Scores.FEW)
     by_level = zip(law.truth_levels, law.truth_weights, strict=True)
-    return {level: law.weighing.polynomial(weight, law.denominator) for level, weight in by_level}
+    return {level: law.scaling.polynomial(weight, law.denominator) for level, weight in by_level}
 
 
 @cache
 def tie_advantages(measure: Measure | str, n: int, k: int, k2: int) -> dict[Value, fmpq_poly]:
     """J − J′ at each tied score, as a polynomial in pr: positive where the first is likelier."""
-    experiment = Experiment.of(measure, Model.symmetric(k, PR), Model.symmetric(k2, PR), n)
-    laws = experiment.law(), experiment.swapped().law()
-    pairs, advantages = ScorePairs(*laws), {}
+    problem = ModelProblem.of(measure, Model.symmetric(k, PR), Model.symmetric(k2, PR), n)
+    pairs = solve(problem, Odds.FEW)
+    advantages = {}
     for row, columns in enumerate(pairs.ties):
         if columns:
-            own, other = (
-                law.weighing.polynomial(block[0, 0], law.denominator)
-                for law, block in zip(laws, pairs.block([row], columns), strict=True)
-            )
-            advantages[pairs.first.scores[row]] = own - other
+            halves = pairs.polynomials(HALF, (row, columns[0]))
+            leads = (2 * (own - other) for _, own, other in halves)
+            advantages[pairs.first.scores[row]] = sum(leads, fmpq_poly([]))
     return advantages
 
 

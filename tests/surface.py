@@ -37,6 +37,16 @@ MODULES = [
     ".testing.strategies",
 ]
 
+_PLAIN_VALUES = {
+    "Report",
+    "Method",
+    "LogSum",
+    "Enclosure",
+    "Tiny",
+    "Estimate",
+    "Factored",
+    "Expression",
+}
 _PAIR, _ROLES = "-m er -n 4 --models 1 2 --pr 4/5", "-m er -n 4 --truth 1 --rival 2 --pr 4/5"
 _SCORE = "score cooper-herskovits.csv -m k2 --child x2 --parents x1"
 # Between them, these runs print every JSON field. They start in docs/examples.
@@ -114,15 +124,22 @@ def documented():
     return set(re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", API.read_text("utf-8")))))
 
 
+@cache
+def exports():
+    modules = {f"exact{suffix}": importlib.import_module(f"exact{suffix}") for suffix in MODULES}
+    return {
+        f"{path}.{name}": getattr(module, name)
+        for path, module in modules.items()
+        for name in module.__all__
+    }
+
+
 def python_lines():
-    seen = set()
-    for suffix in MODULES:
-        module = importlib.import_module(f"exact{suffix}")
-        for name in module.__all__:
-            yield from _described(f"exact{suffix}.{name}", getattr(module, name), seen)
+    for name, thing in exports().items():
+        yield from _described(name, thing, ())
 
 
-def _described(name, thing, seen):
+def _described(name, thing, within):
     """`name`, its arguments or members, and the results that they lead to."""
     yield name
     if inspect.isfunction(thing) or inspect.ismethod(thing):
@@ -131,25 +148,29 @@ def _described(name, thing, seen):
         for place, each in enumerate(arguments):
             position = "keyword" if each.kind is each.KEYWORD_ONLY else place
             yield f"{name}({each.name}) {position}" + " optional" * (each.default is not each.empty)
-        yield from _results(signature.return_annotation, seen)
-    elif inspect.isclass(thing) and thing not in seen and not issubclass(thing, Exception):
-        seen.add(thing)
+        yield from _results(f"{name}()", signature.return_annotation, within)
+    elif inspect.isclass(thing) and not issubclass(thing, Exception):
         if dataclasses.is_dataclass(thing):
             fields = {field.name: field.type for field in dataclasses.fields(thing)}
         else:
             fields = getattr(thing, "__annotations__", {})
-        for member in sorted({*fields, *vars(thing)} & documented()):
-            yield from _described(f"{name}.{member}", getattr(thing, member, None), seen)
-            yield from _results(fields.get(member), seen)
+        inherited = (vars(base) for base in thing.__mro__ if base.__module__.startswith("exact."))
+        for member in sorted(set(fields).union(*inherited) & documented()):
+            route, inside = f"{name}.{member}", (*within, thing)
+            yield from _described(route, getattr(thing, member, None), inside)
+            yield from _results(route, fields.get(member), inside)
 
 
-def _results(annotation, seen):
+def _results(route, annotation, within):
+    """A result is recorded by the way to it, since its class's name and home are no promise."""
     for part in typing.get_args(annotation):
-        yield from _results(part, seen)
+        yield from _results(route, part, within)
     if inspect.isclass(annotation) and annotation.__module__.startswith("exact."):
-        layer = annotation.__module__.split(".")[1]
-        if layer not in ("io", "values"):
-            yield from _described(f"<{layer} result {annotation.__name__}>", annotation, seen)
+        names = [name for name, thing in exports().items() if thing is annotation]
+        if names:
+            yield from (f"{route} gives {name}" for name in names)
+        elif annotation not in within and annotation.__name__ not in _PLAIN_VALUES:
+            yield from _described(route, annotation, within)
 
 
 def lines():

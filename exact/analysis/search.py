@@ -6,13 +6,15 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from exact.analysis.coherence.comparisons import EQUAL_PRIOR, compare
-from exact.analysis.selection.fields import Field
+from exact.analysis.coherence.thresholds import thresholds
 from exact.analysis.selection.oversearch import trends
+from exact.engine.needs import Ranks
+from exact.engine.planner import solve
 from exact.errors import BudgetError, InputError, quoted
 from exact.measures import LIKELIHOOD, Measure, named
 from exact.models import MAX_PARENTS, Model
-from exact.problems import MAX_ROWS
-from exact.reports.table import Report, Reportable, readable
+from exact.problems import MAX_ROWS, ModelProblem
+from exact.results import Result, readable
 from exact.runtime.budget import job
 from exact.runtime.progress import track
 from exact.values import Number, Value, as_fraction, as_integer, as_probability
@@ -37,7 +39,7 @@ class Counterexample(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Search(Reportable):
+class Search(Result):
     """Made by `search`. `found` is None if the range that `method` states holds no example."""
 
     title: str
@@ -46,19 +48,6 @@ class Search(Reportable):
 
     def __bool__(self) -> bool:
         return self.found is not None
-
-    def report(self) -> Report:
-        notes = [f"Method: {self.method}."]
-        if self.found is None:
-            return Report(f"No {self.title} in the range searched", ("N",), [], notes)
-        n, parents, pr, scores, w = self.found
-        columns = (
-            ("first k", "second k", "pr", "first score", "second score")
-            if scores
-            else ("truth's k", "rivals' k", "pr", "falls after W")
-        )
-        row = n, *parents, pr, *(scores or [w])
-        return Report(f"Smallest {self.title}", ("N", *columns), [row], notes)
 
 
 @job()
@@ -145,8 +134,8 @@ class _Hunt:
     def _at(self, n: int, ks: tuple[int, int], pr: Fraction) -> Iterator[Counterexample]:
         first, second = (Model.symmetric(k, pr) for k in ks)
         if self.fault == "oversearch":
-            standings = Field.of(self.measure, first, second, n, shared=self.shared).standings()
-            falls = (w for w, sign in trends(standings, None) if sign < 0)
+            ranks = solve(ModelProblem.of(self.measure, first, second, n, self.shared), Ranks())
+            falls = (w for w, sign in trends(ranks, None) if sign < 0)
             yield from (Counterexample(n, ks, pr, w=w) for w in falls)
             return
         pair = compare(self.measure, first, second, n, shared=self.shared, prior=self.prior)
@@ -158,8 +147,6 @@ class _Hunt:
                 yield Counterexample(n, ks, pr, row.scores)
 
     def _at_every_pr(self, n: int, ks: tuple[int, int]) -> Iterator[Counterexample]:
-        from exact.analysis.coherence.thresholds import thresholds  # Loads sympy.
-
         for row in thresholds(self.measure, *ks, n, shared=self.shared, prior=self.prior).violating:
             sound = row.coherent if self.fault == "incoherence" else row.unreversed
             if (pr := _point_outside(sound)) is not None:

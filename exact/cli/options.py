@@ -82,6 +82,7 @@ def model_flags(**flags: dict[str, Any]) -> Callable[[Command], Command]:
 
 TRUTH = {"help": f"The model that generates the rows: {_MODEL_HELP}"}
 RIVAL = {"help": "A model on other features, written like the truth."}
+_RIVALS = {"multiple": True, "help": "A rival, written like the truth. Repeat it for a mixture."}
 
 truth_and_rival = model_flags(truth=TRUTH, rival=RIVAL)
 models = model_flags(
@@ -90,3 +91,17 @@ models = model_flags(
 prior = click.option(
     "--prior", default="1/2", metavar="P", help="The chance that the first model is true [1/2]."
 )
+
+
+def truth_and_rivals(command: Command) -> Command:
+    shares = click.option(
+        "--shares", metavar="A,B,...", help="How common each kind of rival is [equally]."
+    )
+    shared = click.option(
+        "--shared", default="0", metavar="S", help="Give every rival the truth's first S parents."
+    )
+    models = model_flags(truth=TRUTH, rival=_RIVALS)
+    return with_flags(command, models, shares, shared)
+
+
+space = click.option("-q", "--space", "q", metavar="Q", help="The number of models in the space.")

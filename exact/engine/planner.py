@@ -1,111 +1,75 @@
-"""The engine's door: an experiment, its forecast, and its joint law."""
+"""The engine's one door: it picks a route for a problem, checks the budget, and returns a law.
 
-import math
-from collections.abc import Callable, Sequence
-from contextlib import suppress
-from functools import partial
-from typing import TypeAlias
+Every route sums over a separator, given which the scores are independent: the class count, or
+the class counts in each state of the shared parents.
+"""
 
-from exact.engine.exact.coding import scored_groups
-from exact.engine.exact.forecast import (
-    Forecast,
-    closed_form_forecast,
-    pattern_bound,
-    table_forecast,
-)
+from typing import overload
+
+from exact.engine.costs import require_budget
 from exact.engine.exact.hit_counts import has_closed_form, hit_table
+from exact.engine.exact.ranks import RankLaw, rank_law
 from exact.engine.exact.shared_parents import shared_law
-from exact.engine.exact.tables import TableQuestion, score_table
-from exact.engine.exact.weighing import Weighing
+from exact.engine.exact.shared_ranks import shared_rank_law
+from exact.engine.exact.tables import score_table, table_questions
 from exact.engine.laws import FactoredLaw, Law
-from exact.problems import Setup
-from exact.runtime.budget import Cost, current_limits, job, require_size
-from exact.values import Value
-
-# The worst scores of interest, the truth's and the rival's; None for all of them.
-Worst: TypeAlias = tuple[Value | None, Value | None]
-# What the caller will then spend, given the truth's levels, the rival's and the bits in a weight.
-Afterwards: TypeAlias = Callable[[float, float, float], Cost]
-
-EVERY_SCORE: Worst = (None, None)
-_SAMPLE_INSTEAD = "or estimate it with exact sample"
+from exact.engine.needs import EVERY_SCORE, Odds, Ranks, Scores, Worst
+from exact.engine.score_pairs import ScorePairs
+from exact.errors import InputError
+from exact.problems import ModelProblem
+from exact.runtime.budget import job
 
 
-class Experiment(Setup):
-    """A setup as the engine answers it."""
+@overload
+def solve(
+    problem: ModelProblem, need: Scores, worst: Worst = ..., known: Law | None = ...
+) -> Law: ...
+@overload
+def solve(
+    problem: ModelProblem, need: Odds, worst: Worst = ..., known: ScorePairs | None = ...
+) -> ScorePairs: ...
+@overload
+def solve(problem: ModelProblem, need: Ranks) -> RankLaw: ...
+@job()
+def solve(
+    problem: ModelProblem,
+    need: Scores | Odds | Ranks,
+    worst: Worst = EVERY_SCORE,
+    known: Law | ScorePairs | None = None,
+) -> Law | ScorePairs | RankLaw:
+    """The law that serves `need`, unless making and reading it would pass the budget.
 
-    def law(self, worst: Worst = EVERY_SCORE) -> Law:
-        """The joint law, perhaps without levels worse than `worst`. Call `require_budget` first."""
-        if self.shared:
-            with job():
-                return shared_law(self.measure, self.truth, self.rival, self.n, self.shared)
-        return self.factors(worst)
-
-    @job()
-    def factors(self, worst: Worst = EVERY_SCORE) -> FactoredLaw:
-        """The law of models without shared parents, as its two tables."""
-        truth, rival = self._questions(worst)
-        assert truth.weighing is not None
-        if not has_closed_form(rival):
-            return FactoredLaw(truth.weighing, score_table(truth), score_table(rival))
-        alone = hit_table(truth) if has_closed_form(truth) else score_table(truth)
-        return FactoredLaw(truth.weighing, alone.without_class_count(), hit_table(rival))
-
-    def forecast(
-        self,
-        table: Callable[[TableQuestion], Forecast],
-        worst: Worst,
-        afterwards: Afterwards | None,
-    ) -> Callable[[int], Cost]:
-        """The cost at any N, given a way to forecast one table."""
-        questions = self._questions(EVERY_SCORE if self.shared else worst)
-        closed = not self.shared and has_closed_form(questions[1])
-        truth, rival = (
-            closed_form_forecast(q) if closed and has_closed_form(q) else table(q)
-            for q in questions
-        )
-
-        def cost(n: int) -> Cost:
-            ours, theirs = truth(n), rival(n)
-            bits = ours.bits + theirs.bits
-            total = ours.cost + theirs.cost
-            if self.shared:
-                total += _shared_cost(ours.levels * theirs.levels, n, bits)
-            return total + afterwards(ours.levels, theirs.levels, bits) if afterwards else total
-
-        return cost
-
-    def _questions(self, worst: Worst) -> tuple[TableQuestion, TableQuestion]:
-        weighing = Weighing.of(self.truth, self.n, self.rival.cells)
-        truth = TableQuestion(self.measure, self.truth, self.n, weighing, worst[0])
-        rival = TableQuestion(self.measure, self.rival, self.n, None, worst[1])
-        if self.shared or not (has_closed_form(rival) and has_closed_form(truth)):
-            for model in (self.truth, self.rival):
-                scored_groups(self.measure, model)  # Refuses levels that move with a symbol.
-        return truth, rival
+    Scores worse than `worst` may be left out. A law that is `known` already is not made again.
+    """
+    if isinstance(need, Ranks):
+        return _ranks(problem, need)
+    asked = [(problem, worst)]
+    if isinstance(need, Odds):
+        asked.append((problem.swapped(), (worst[1], worst[0])))
+    if known is None or need not in (Scores.FEW, Odds.FEW):
+        require_budget(asked, need)
+    if known is not None:
+        return known
+    laws = [shared_law(each) if each.shared else _factored(each, cut) for each, cut in asked]
+    return ScorePairs(*laws) if isinstance(need, Odds) else laws[0]
 
 
-def require_budget(
-    experiments: Sequence[tuple[Experiment, Worst]], afterwards: Afterwards | None = None
-) -> None:
-    """Refuse these experiments, all of one N, unless together they fit the budget."""
-
-    def total(table: Callable[[TableQuestion], Forecast]) -> Callable[[int], Cost]:
-        costs = [each.forecast(table, worst, afterwards) for each, worst in experiments]
-        return lambda n: sum((cost(n) for cost in costs), Cost())
-
-    first = experiments[0][0]
-    # Most jobs are far inside the budget, which a rough forecast shows at no cost.
-    for rough, margin in ((pattern_bound, 1), (partial(table_forecast, most_rows=6), 30)):
-        with suppress(OverflowError):
-            cost = total(rough)(first.n)
-            if current_limits().allow(Cost(cost.seconds * margin, cost.bytes * margin)):
-                return
-    what = f"{first.measure.name} at N = {first.n}"
-    require_size(total(table_forecast), first.n, what, _SAMPLE_INSTEAD)
+def _factored(problem: ModelProblem, worst: Worst) -> FactoredLaw:
+    truth, rival = table_questions(problem, worst)
+    assert truth.scaling is not None
+    if not has_closed_form(rival):
+        return FactoredLaw(truth.scaling, score_table(truth), score_table(rival))
+    alone = hit_table(truth) if has_closed_form(truth) else score_table(truth)
+    return FactoredLaw(truth.scaling, alone.without_class_count(), hit_table(rival))
 
 
-def _shared_cost(pairs: float, n: int, bits: float) -> Cost:
-    """Both scores are tracked at once: a product has up to n² terms for each pair it reaches."""
-    per_pair = min(pairs, n * n * math.sqrt(n)) * n
-    return Cost(pairs * (5e-6 + per_pair * (1e-9 + bits * 2e-12)), pairs * (500 + bits))
+def _ranks(problem: ModelProblem, need: Ranks) -> RankLaw:
+    if problem.is_symbolic:
+        raise InputError("selection needs numbers for θ, not a symbol")
+    require_budget([(pair, EVERY_SCORE) for pair in problem.pairs()], need)
+    if problem.shared:
+        return shared_rank_law(problem)
+    laws = [_factored(pair, EVERY_SCORE) for pair in problem.pairs()]
+    truth = max((law.truth for law in laws), key=lambda table: table.weights.ncols())
+    rivals = [(law.rival, share) for law, share in zip(laws, problem.shares, strict=True)]
+    return rank_law(truth, rivals, problem.measure.better)

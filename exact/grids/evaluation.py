@@ -6,10 +6,10 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from exact.analysis.coherence.raw_chances import raw_chance
-from exact.engine.planner import Experiment
+from exact.analysis.coherence.comparisons import raw_chance
 from exact.grids.points import Setting
 from exact.measures import Measure
+from exact.problems import ModelProblem
 from exact.results import row_repr
 from exact.sweeps.tasks import Outcome, Status
 from exact.values import Value, as_fraction, as_value, exact_text
@@ -55,7 +55,7 @@ class PointResult:
 def evaluate(measure: Measure, setting: Setting) -> dict[str, Any]:
     """The point's values, as they are stored."""
     verdict = setting.comparison(measure).coherence()
-    experiment = Experiment.of(measure, setting.first, setting.second, setting.n, setting.shared)
+    experiment = ModelProblem.of(measure, setting.first, setting.second, setting.n, setting.shared)
     p_correct = raw_chance(experiment, setting.prior)
     witness = None
     if row := verdict.witness:

@@ -8,7 +8,7 @@ import hashlib
 from dataclasses import replace
 from fractions import Fraction
 
-from exact.engine.exact.coding import scored_groups
+from exact.engine.exact.score_keys import scored_groups
 from exact.measures import ALL, Measure
 from exact.measures.definition import multiplied_out
 from exact.models import Model

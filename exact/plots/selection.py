@@ -9,11 +9,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from exact.analysis.selection.chances import order_of_magnitude
-from exact.analysis.selection.curves import SelectionCurves
 from exact.analysis.selection.least_rows import LeastRows
 from exact.analysis.selection.oversearch import Oversearch
-from exact.analysis.selection.select import Selection
+from exact.analysis.selection.select import Selection, SelectionCurves
+from exact.engine.exact.chances import order_of_magnitude
 from exact.plots.canvas import COLOURS, MARKERS, draw, literal, new_figure
 from exact.results import readable
 

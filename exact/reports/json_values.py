@@ -16,6 +16,7 @@ from exact.values import (
     approximate_text,
     exact_text,
 )
+from exact.values.algebraic import Algebraic
 
 
 def value_json(quantity: Quantity, digits: int = DEFAULT_DIGITS) -> dict[str, str | None]:
@@ -51,6 +52,9 @@ def json_text(document: object, digits: int = DEFAULT_DIGITS, indent: int | None
             if id(item) not in seen:
                 seen[id(item)] = value_json(item, digits)
             return seen[id(item)]
+        if isinstance(item, Algebraic):  # With its minimal polynomial, from the constant term up.
+            polynomial = list(map(exact_text, item.coefficients))
+            return {**value_json(item.enclosure(digits), digits), "polynomial": polynomial}
         if isinstance(item, float) and not math.isfinite(item):
             return None if math.isnan(item) else value_json(item, digits)
         return item

@@ -20,7 +20,7 @@ def goodness(name, rows, thetas):
     return -value if name in ("er", "xer", "mdl", "mdl-lb") else value
 
 
-def standings(name, truth, rivals, n, shares, shared=0):
+def ranks(name, truth, rivals, n, shares, shared=0):
     """{(chance that a rival ties, that it does worse): probability}, given the truth's rows."""
     thetas, found = cases.thetas(truth), defaultdict(Fraction)
     one_row = list(product(range(len(thetas)), (0, 1)))

@@ -10,10 +10,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from exact import InputError, Model, compare, measures
-from exact.analysis.coherence.lead_bounds import scan_factors
-from exact.analysis.coherence.score_pairs import ScorePairs
-from exact.analysis.coherence.violations import scan_expanded
-from exact.engine.planner import Experiment
+from exact.engine.exact.lead_bounds import scan_factors
+from exact.engine.exact.violations import scan_expanded
+from exact.engine.needs import Odds
+from exact.engine.planner import solve
+from exact.problems import ModelProblem
 from tests.cases import NAMES, measure, models, rows_within_reach, slow_joint
 
 priors = st.sampled_from([Fraction(1, 2), Fraction(1, 2), Fraction(9, 10), Fraction(1, 3)])
@@ -89,8 +90,8 @@ def test_likelihood_is_coherent_for_any_theta(first, second, n):
     st.sampled_from([1, -1]),
 )
 def test_scanning_the_factors_equals_scanning_every_pair(name, first, second, n, prior, direction):
-    experiment = Experiment.of(measure(name), first, second, n)
-    pairs = ScorePairs(experiment.law(), experiment.swapped().law())
+    problem = ModelProblem.of(measure(name), first, second, n)
+    pairs = solve(problem, Odds.FEW)
     arguments = (pairs, *pairs.posterior_scales(prior)[:2], direction)
     assert scan_factors(*arguments) == scan_expanded(*arguments)
 
@@ -100,8 +101,8 @@ def test_scanning_the_factors_equals_scanning_every_pair(name, first, second, n,
     [("k2", "4/5", 12), ("er", 1 - Fraction(1, 10**30), 30), ("xer", "0.500000000001", 20)],
 )
 def test_scanning_the_factors_with_extreme_weights(name, pr, n):
-    experiment = Experiment.of(name, Model.symmetric(2, pr), Model.symmetric(4, pr), n)
-    pairs = ScorePairs(experiment.law(), experiment.swapped().law())
+    problem = ModelProblem.of(name, Model.symmetric(2, pr), Model.symmetric(4, pr), n)
+    pairs = solve(problem, Odds.FEW)
     arguments = (pairs, *pairs.posterior_scales(Fraction(1, 2))[:2], 1)
     assert scan_factors(*arguments) == scan_expanded(*arguments)
 

@@ -16,7 +16,7 @@ def faults(name, fault, n, ks, pr):
     """The score pairs, or the W ≤ 30, at which the brute force finds the fault."""
     first, second = (Model.symmetric(k, pr) for k in ks)
     if fault == "oversearch":
-        slow = slow_selection.standings(name, first, [second], n, [1])
+        slow = slow_selection.ranks(name, first, [second], n, [1])
         gains = [w * slow_selection.picked(slow, w) for w in range(1, 32)]
         return [w for w in range(1, 31) if gains[w] < gains[w - 1]]
     pairs = slow_pairs(name, first, second, n, 0, Fraction(1, 2))

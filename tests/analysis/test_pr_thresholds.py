@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from exact import InputError, Model, compare
-from exact.analysis.coherence.thresholds import PR, thresholds
+from exact.analysis.coherence.thresholds import strength, thresholds
 from exact.values.polynomial_signs import STRENGTHS
 from tests import cases
 from tests.analysis.test_corrections import PRIORS, pick, slow_pairs
@@ -58,7 +58,7 @@ def test_likelihood_is_coherent_throughout_with_equal_priors_only():
     [
         (("er", Model.symmetric(1, 0.8), Model.symmetric(2, 0.8), 3), "one symbol"),
         (("er", 1, Model.symmetric(2, sympy.Symbol("x")), 3), "one symbol"),
-        (("er", 1, Model.of([2 * PR, 0]), 3), "not a probability"),
+        (("er", 1, Model.of([2 * strength(), 0]), 3), "not a probability"),
         (("likelihood", 1, Model.symmetric(2, 0.8), 3), "both models"),
         (("er", 1, 2, 3, (9, 0)), "cannot score"),
         (("er", 1, 2, 3, (0,)), "must be a pair"),

@@ -7,9 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from exact import BudgetError, InputError, Model, joint
-from exact.analysis.selection.fields import Field
 from exact.analysis.selection.least_rows import least_rows
 from exact.analysis.selection.select import as_model_counts, select
+from exact.engine.needs import Ranks
+from exact.engine.planner import solve
+from exact.problems import ModelProblem
 from exact.reports.json_values import value_json
 from exact.values import Enclosure, rounded_text
 from tests import cases
@@ -31,7 +33,7 @@ def test_small_w_equals_the_list_of_all_datasets(name, truth, data):
     shared = data.draw(st.integers(0, min(each.k for each in (truth, *rivals))))
     shares = [1, 2][: len(rivals)]
     n = 3 if truth.k + max(rival.k for rival in rivals) - shared < 4 else 2
-    slow = slow_selection.standings(name, truth, rivals, n, shares, shared)
+    slow = slow_selection.ranks(name, truth, rivals, n, shares, shared)
     found = select(cases.measure(name), truth, rivals, n, "1,2,7", 9, shares=shares, shared=shared)
     for w, value, p_select in found.rows:
         assert value == slow_selection.picked(slow, w) == p_select * 9 / w
@@ -54,7 +56,7 @@ def test_two_models_with_shared_parents_agree_with_their_joint_law(name, shared)
     st.integers(1, 30),
 )
 def test_certified_digits_are_those_of_the_exact_fraction(name, truth, rival, n, w, digits):
-    exact = Field.of(cases.measure(name), truth, rival, n).standings().exact(w)
+    exact = solve(ModelProblem.of(cases.measure(name), truth, rival, n), Ranks()).exact(w)
     row = select(cases.measure(name), truth, rival, n, w, 5000, digits).rows[0]
     for value, expected in ((row.s, exact), (row.p_select, exact * w / 5000)):
         if isinstance(value, Enclosure):

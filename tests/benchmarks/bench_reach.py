@@ -30,7 +30,6 @@ MEASURES = [
 
 def answer(task, name, n):
     from exact import Model, compare, joint, limits, measures
-    from exact.analysis.lookups import expanded
     from exact.measures.definition import multiplied_out
 
     measure = measures.named(name)
@@ -45,8 +44,8 @@ def answer(task, name, n):
 
     with limits(seconds=math.inf, gigabytes=math.inf):
         if task == "joint":
-            (law,) = joint(measure, *models, n)._laws.whole()
-            return sum(block.nrows() for block in expanded(law))
+            law = joint(measure, *models, n)._law.whole()
+            return sum(block.nrows() for block in law.blocks())
         return compare(measure, *models, n).odds(*map(best_score, models))
 
 

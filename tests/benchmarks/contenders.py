@@ -20,12 +20,11 @@ HIT, MISS = 4, 1
 
 def with_exact(measure, n, truth, rival):
     from exact import Model, joint
-    from exact.analysis.lookups import expanded
     from exact.engine.exact.modular import columns, kernel_arrays  # noqa: F401
 
     yield
     both = joint(measure, Model.symmetric(truth, "4/5"), Model.symmetric(rival, "4/5"), n)
-    list(expanded(*both._laws.whole()))
+    list(both._law.whole().blocks())
     yield
     yield list(iter(both))
 

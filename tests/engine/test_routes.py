@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from exact import Model, compare, joint
 from exact.engine.exact.routes import columns_of
 from exact.engine.exact.tables import TableQuestion, score_table
-from exact.engine.exact.weighing import Weighing
+from exact.engine.exact.weights import WeightScale
 from tests.cases import NAMES, measure, models
 from tests.engine.test_engine import crowded, lopsided
 
@@ -31,8 +31,8 @@ def assert_routes_agree(question, route):
     st.none() | st.integers(0, 3),
 )
 def test_modular_routes_equal_the_series(route, scored_by, model, n, is_true, worst):
-    weighing = Weighing.of(model, n) if is_true else None
-    assert_routes_agree(TableQuestion(scored_by, model, n, weighing, worst), route)
+    scaling = WeightScale.of(model, n) if is_true else None
+    assert_routes_agree(TableQuestion(scored_by, model, n, scaling, worst), route)
 
 
 @pytest.mark.parametrize("route", ["arrays", "compiled"])
@@ -42,7 +42,7 @@ def test_modular_routes_equal_the_series(route, scored_by, model, n, is_true, wo
 )
 def test_modular_routes_with_many_primes(route, name, k, n):
     model = Model.symmetric(k, "0.7919")
-    assert_routes_agree(TableQuestion(measure(name), model, n, Weighing.of(model, n)), route)
+    assert_routes_agree(TableQuestion(measure(name), model, n, WeightScale.of(model, n)), route)
 
 
 @settings(max_examples=120)
@@ -54,7 +54,7 @@ def test_modular_routes_with_many_primes(route, name, k, n):
 )
 def test_a_cut_table_is_whole_up_to_its_score(scored_by, model, n, data):
     def rows(worst):
-        table = score_table(TableQuestion(scored_by, model, n, Weighing.of(model, n), worst))
+        table = score_table(TableQuestion(scored_by, model, n, WeightScale.of(model, n), worst))
         return dict(zip(table.levels, table.weights.tolist(), strict=True))
 
     whole = rows(None)

@@ -4,25 +4,23 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
-from typing import Any, TypeAlias
+from functools import cache, cached_property
 
-from exact.analysis.coherence.score_pairs import ScorePairs
-from exact.analysis.coherence.violations import find_violations, scanning_cost
-from exact.analysis.distributions.marginals import listing_cost
-from exact.analysis.lookups import Laws
-from exact.analysis.wording import footnote, method_of
-from exact.engine.exact.weighing import Probability
-from exact.engine.planner import Afterwards, Experiment
+from exact.analysis.distributions.marginals import method_of
+from exact.analysis.lookups import LazyLaw
+from exact.engine.exact.violations import find_violations
+from exact.engine.needs import Odds, Ranks, Scores
+from exact.engine.planner import solve
+from exact.engine.score_pairs import Place, ScorePairs
 from exact.errors import InputError, quoted
-from exact.measures import LOWER, Measure
+from exact.measures import Measure
 from exact.models import Model
-from exact.reports.table import Report, Reportable, readable, row_repr
+from exact.problems import ModelProblem
+from exact.results import Method, Result, readable, row_repr
 from exact.runtime.budget import job
 from exact.values import LogSum, Number, Value, as_probability, find_level
+from exact.values.symbolic import Probability, Ratio
 
-# A Fraction or a sympy expression; math.inf for x/0, and None where undefined.
-Ratio: TypeAlias = Any
 EQUAL_PRIOR = Fraction(1, 2)
 
 
@@ -37,7 +35,7 @@ class RatioRow:
     ratios: tuple[Ratio, Ratio]
     odds: Ratio
     probabilities: tuple[Probability, Probability]
-    posterior: Probability
+    posterior: Ratio
     coherent: bool | None
 
     def __repr__(self) -> str:
@@ -45,7 +43,7 @@ class RatioRow:
 
 
 @dataclass(frozen=True, repr=False)
-class Coherence(Reportable):
+class Coherence(Result):
     """Whether the scores order the two models as their posteriors do, at every score pair.
 
     `witness` is the first pair at which they do not. `regret` is the chance of picking the true
@@ -60,44 +58,41 @@ class Coherence(Reportable):
     def __bool__(self) -> bool:
         return self.coherent
 
-    def report(self) -> Report:
-        table = self.comparison.report([self.witness] if self.witness else [])
-        witness = ["The row is the first at which scores and posterior disagree."] * (not self)
-        notes = [*witness, f"Regret: {readable(self.regret)}", *table.notes]
-        verdict = "Coherent" if self.coherent else "Not coherent"
-        return Report(f"{verdict}: {self.comparison.title}", table.columns, table.rows, notes)
+    @property
+    def method(self) -> Method:
+        return self.comparison.method
 
 
 @dataclass(frozen=True, repr=False)
-class Comparison(Reportable):
+class Comparison(Result):
     """Made by `compare`. Work is done when first needed, and only as far as a question needs."""
 
-    _experiment: Experiment
+    _problem: ModelProblem
     prior: Fraction
 
     @property
-    def method(self) -> str:
-        return method_of(self._experiment.truth, self._experiment.rival)
+    def method(self) -> Method:
+        return method_of(self._problem)
 
     @property
     def measure(self) -> Measure:
-        return self._experiment.measure
+        return self._problem.measure
 
     @property
     def title(self) -> str:
         prior = "" if self.prior == EQUAL_PRIOR else f"; first's prior {readable(self.prior)}"
-        return self._experiment.title("first", "second") + prior
+        return self._problem.title("first", "second") + prior
 
     @job()
     def row(self, first: Number | LogSum, second: Number | LogSum) -> RatioRow:
         """All about one score pair. A score may be text, or a decimal that rounds to one level."""
-        pairs = ScorePairs(*self._laws.reaching(first, second))
+        pairs = self._pairs.reaching(first, second)
         found = find_level(pairs.first.scores, first), find_level(pairs.second.scores, second)
         if found[0] is None or found[1] is None:
             model, score = ("first", first) if found[0] is None else ("second", second)
             raise InputError(f"the {model} model cannot score {_typed(score)} in this experiment")
-        row = self._row_at(pairs, found[0], found[1])
-        if row.odds is None:
+        row = next(self._rows(pairs, (found[0], found[1])), None)
+        if row is None:
             raise InputError(
                 f"the scores {_typed(first)} and {_typed(second)} cannot occur together"
             )
@@ -114,81 +109,39 @@ class Comparison(Reportable):
     @job()
     def rows(self) -> tuple[RatioRow, ...]:
         """Every score pair that is possible under either truth, ascending."""
-        pairs = self._pairs(lambda rows, columns, bits: listing_cost(3 * rows * columns, bits))
-        return tuple(self._all_rows(pairs))
+        return tuple(self._rows(self._pairs.whole(Odds.ALL)))
 
     @job()
     def coherence(self) -> Coherence:
         """The verdict, with a witness and the regret."""
-        if self.method == "symbolic":
+        if self.method is Method.SYMBOLIC:
             raise InputError("coherence needs numbers for θ; thresholds() answers for every pr")
-        pairs = self._pairs(scanning_cost)
+        pairs = self._pairs.whole(Odds.VIOLATIONS)
         found = find_violations(pairs, self.measure.better, self.prior)
-        witness = None if found.first is None else self._row_at(pairs, *found.first)
+        witness = None if found.first is None else next(self._rows(pairs, found.first))
         return Coherence(self, witness is None, witness, found.regret)
 
-    def report(self, rows: list[RatioRow] | None = None) -> Report:
-        """The table of `rows`, or of all rows."""
-        columns = ["first score", "second score", "first ratio", "second ratio", "odds"]
-        with_prior = self.prior != EQUAL_PRIOR
-        table = [
-            (*row.scores, *row.ratios, row.odds, *[row.posterior] * with_prior, row.coherent)
-            for row in (self.rows() if rows is None else rows)
-        ]
-        note = footnote(self.measure, self._experiment.truth, self._experiment.rival)
-        return Report(
-            f"Evaluation ratios of {self.title}",
-            [*columns, *["posterior"] * with_prior, "coherent"],
-            table,
-            [f"Odds above 1 favour the first model. {note}"],
-        )
-
     @cached_property
-    def _laws(self) -> Laws:
-        return Laws(self._experiment, self._experiment.swapped())
+    def _pairs(self) -> LazyLaw[ScorePairs]:
+        return LazyLaw(self._problem, Odds.FEW)
 
-    def _pairs(self, afterwards: Afterwards) -> ScorePairs:
-        return ScorePairs(*self._laws.whole(afterwards))
-
-    def _all_rows(self, pairs: ScorePairs) -> Iterator[RatioRow]:
-        seconds = [pairs.chance_when_true(1, column) for column in range(len(pairs.second.scores))]
-        for row, forward, backward in pairs.lines():
-            first, tie = pairs.chance_when_true(0, row), pairs.ties[row]
-            for column, (own, other) in enumerate(zip(forward, backward, strict=True)):
-                if own or other:
-                    yield self._ratio_row(
-                        (pairs.first.scores[row], pairs.second.scores[column]),
-                        (first, seconds[column]),
-                        (pairs.forward.probability(own), pairs.backward.probability(other)),
-                        (column < tie.start) - (column >= tie.stop),
-                    )
-
-    def _row_at(self, pairs: ScorePairs, row: int, column: int) -> RatioRow:
-        own, other = (block[0, 0] for block in pairs.block([row], [column]))
-        scores = pairs.first.scores[row], pairs.second.scores[column]
-        return self._ratio_row(
-            scores,
-            (pairs.chance_when_true(0, row), pairs.chance_when_true(1, column)),
-            (pairs.forward.probability(own), pairs.backward.probability(other)),
-            _order(*scores),
-        )
-
-    def _ratio_row(
-        self,
-        scores: tuple[Value, Value],
-        when_true: tuple[Probability, Probability],
-        together: tuple[Probability, Probability],
-        score_order: int,
-    ) -> RatioRow:
-        # R = P(v | M)/(J′/P(v′ | M′)). If v′ is impossible under M′ this is 0/0, so undefined.
-        both = when_true[0] * when_true[1]
-        ratios = _divided(both, together[1]), _divided(both, together[0])
-        ours, theirs = self.prior * together[0], (1 - self.prior) * together[1]
-        preference = -score_order if self.measure.better is LOWER else score_order
-        numeric = isinstance(ours, Fraction) and isinstance(theirs, Fraction)
-        coherent = _order(ours, theirs) == preference if numeric else None
-        posterior = _divided(ours, ours + theirs)
-        return RatioRow(scores, ratios, _divided(*together), together, posterior, coherent)
+    def _rows(self, pairs: ScorePairs, only: Place | None = None) -> Iterator[RatioRow]:
+        when_true = cache(pairs.chance_when_true)
+        for place, own, other in pairs.chances(only):
+            # R = P(v | M)/(J′/P(v′ | M′)). If v′ is impossible under M′ this is 0/0, so undefined.
+            both = when_true(0, place[0]) * when_true(1, place[1])
+            ours, theirs = self.prior * own, (1 - self.prior) * other
+            coherent = None
+            if isinstance(ours, Fraction) and isinstance(theirs, Fraction):
+                coherent = _order(ours, theirs) == pairs.preference(place, self.measure.better)
+            yield RatioRow(
+                pairs.scores(place),
+                (_divided(both, other), _divided(both, own)),
+                _divided(own, other),
+                (own, other),
+                _divided(ours, ours + theirs),
+                coherent,
+            )
 
 
 def compare(
@@ -209,7 +162,19 @@ def compare(
     chance = as_probability(prior, "the prior")
     if chance in (0, 1):
         raise InputError("the prior must be strictly between 0 and 1")
-    return Comparison(Experiment.of(measure, first, second, n, shared), chance)
+    return Comparison(ModelProblem.of(measure, first, second, n, shared), chance)
+
+
+def raw_chance(problem: ModelProblem, prior: Fraction) -> Fraction:
+    """The chance of picking the true model by the better score, ties going to a coin."""
+    return prior * _truth_wins(problem) + (1 - prior) * _truth_wins(problem.swapped())
+
+
+def _truth_wins(problem: ModelProblem) -> Fraction:
+    """S(2). With shared parents the joint law is the quicker way to it."""
+    if problem.shared:
+        return solve(problem, Scores.WINNER).truth_wins(problem.measure.better)
+    return solve(problem, Ranks([2])).exact(2)
 
 
 def _divided(top: Probability, bottom: Probability) -> Ratio:

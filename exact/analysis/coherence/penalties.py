@@ -8,17 +8,16 @@ from itertools import accumulate, groupby
 from types import MappingProxyType
 from typing import NamedTuple
 
-from exact.analysis.coherence.advantages import Advantages, Pair, Penalty, Scores, ordering_cost
-from exact.analysis.coherence.comparisons import EQUAL_PRIOR, compare
-from exact.analysis.coherence.raw_chances import raw_chance
-from exact.analysis.coherence.score_pairs import ScorePairs
-from exact.analysis.coherence.violations import find_violations, scanning_cost
-from exact.analysis.lookups import Laws
-from exact.engine.planner import Experiment
+from exact.analysis.coherence.comparisons import EQUAL_PRIOR, compare, raw_chance
+from exact.analysis.coherence.margins import Margins, Pair, Penalty, Scores
+from exact.engine.exact.violations import find_violations
+from exact.engine.needs import Odds
+from exact.engine.planner import solve
 from exact.errors import BudgetError, InputError
 from exact.measures import LIKELIHOOD, Measure, named
 from exact.models import Model
-from exact.reports.table import Report, Reportable, readable
+from exact.problems import ModelProblem
+from exact.results import Method, Result, readable
 from exact.runtime.budget import checkpoint, job
 from exact.values import Number, Value, as_integer, quotient
 
@@ -44,7 +43,7 @@ class PenaltyRange(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Penalties(Reportable):
+class Penalties(Result):
     """Made by `penalties`. Each chance is that of picking the true model, ties going to a coin.
 
     `best` holds every penalty with the chance `penalized`, and `coherent` every coherent one.
@@ -59,49 +58,27 @@ class Penalties(Reportable):
     coherent: PenaltyRange | None
     obstacle: tuple[Scores, ...]
     best_rule: Fraction
-    criteria: Mapping[str, Fraction | None]
+    _criteria: dict[str, Fraction | None]
     ceiling: Fraction | None
-    _advantages: Advantages
+    _margins: Margins
     _chances: tuple[list[int], int]
 
-    method = "exact"
+    method = Method.EXACT
+
+    @property
+    def criteria(self) -> Mapping[str, Fraction | None]:
+        return MappingProxyType(self._criteria)
 
     @property
     def unit(self) -> str:
-        measure = self._advantages.measure
+        measure = self._margins.measure
         return "nats" if measure.is_product else measure.unit or "units of the score"
 
     def curve(self, most: int = 2000) -> list[tuple[Penalty, Fraction]]:
         """(penalty, the chance just above it) at each step, or at `most` evenly spread ones."""
         weights, whole = self._chances
         steps = range(0, len(weights), math.ceil(len(weights) / most))
-        return [(self._advantages.threshold(i - 1), quotient(weights[i], whole)) for i in steps]
-
-    def report(self) -> Report:
-        rules = {
-            "raw score": self.raw,
-            "best constant penalty": self.penalized,
-            "best rule on the two scores": self.best_rule,
-            **self.criteria,
-            "likelihood with known θ": self.ceiling,
-        }
-        pairs = " and ".join(f"({readable(a)}, {readable(b)})" for a, b in self.obstacle)
-        coherence = (
-            f"Coherent penalties: {self.coherent}."
-            if self.coherent
-            else f"No constant penalty is coherent: none agrees with the posterior at {pairs}."
-        )
-        best = " and ".join(map(str, self.best))
-        return Report(
-            f"Corrections of {self.title}",
-            ("rule", "picks the truth"),
-            [(rule, "past the budget" if p is None else p) for rule, p in rules.items()],
-            [
-                f"Best penalties on the second model, in {self.unit}: {best}.",
-                coherence,
-                "Method: exact, over all datasets.",
-            ],
-        )
+        return [(self._margins.threshold(i - 1), quotient(weights[i], whole)) for i in steps]
 
 
 @job()
@@ -129,34 +106,32 @@ def penalties(
     (1, 2)
     """
     pair = compare(measure, first, second, n, shared=shared, prior=prior)
-    if pair.method == "symbolic":
+    if pair.method is Method.SYMBOLIC:
         raise InputError("penalties need numbers for θ, not a symbol")
-    experiment = Experiment.of(measure, first, second, n, shared)
+    problem = ModelProblem.of(measure, first, second, n, shared)
     if features is None:
-        features = pair.measure.features or max(1, first.k + second.k - experiment.shared)
+        features = pair.measure.features or max(1, first.k + second.k - problem.shared)
     count = as_integer(features, "features", 1)
     listed = filter(None, beside.split(",")) if isinstance(beside, str) else beside
     others = [_with_features(named(other), count) for other in listed]
-    pairs = ScorePairs(*Laws(experiment, experiment.swapped()).whole(ordering_cost))
-    advantages = Advantages.of(pairs, pair.measure, pair.prior)
+    pairs = solve(problem, Odds.MARGINS)
+    margins = Margins.of(pairs, pair.measure, pair.prior)
     whole = 2 * pairs.posterior_scales(pair.prior)[2]
-    fixed = sum((1 + winner) * _lead(group) for winner, group in advantages.fixed.items())
+    fixed = sum((1 + winner) * _lead(group) for winner, group in margins.fixed.items())
     # weights[i] is the chance with a penalty between groups i − 1 and i.
-    steps = (2 * _lead(group) for group in advantages.groups)
+    steps = (2 * _lead(group) for group in margins.groups)
     weights = list(accumulate(steps, initial=int((1 - pair.prior) * whole) + fixed))
-    raw = raw_chance(experiment, pair.prior)
+    raw = raw_chance(problem, pair.prior)
     return Penalties(
         pair.title,
         raw,
         quotient(max(weights), whole),
-        tuple(_best_ranges(advantages, weights)),
-        *_coherent_range(advantages),
+        tuple(_best_ranges(margins, weights)),
+        *_coherent_range(margins),
         raw + find_violations(pairs, pair.measure.better, pair.prior).regret,
-        MappingProxyType(
-            {str(m): _if_affordable(replace(experiment, measure=m), pair.prior) for m in others}
-        ),
-        _if_affordable(replace(experiment, measure=LIKELIHOOD), pair.prior, best_rule=True),
-        advantages,
+        {str(m): _if_affordable(replace(problem, measure=m), pair.prior) for m in others},
+        _if_affordable(replace(problem, measure=LIKELIHOOD), pair.prior, best_rule=True),
+        margins,
         (weights, whole),
     )
 
@@ -170,41 +145,41 @@ def _lead(group: Iterable[Pair]) -> int:
     return sum(pair.lead for pair in group)
 
 
-def _best_ranges(advantages: Advantages, weights: list[int]) -> Iterator[PenaltyRange]:
-    """At a group's own advantage the chance is the mean of both sides', so ranges are open."""
+def _best_ranges(margins: Margins, weights: list[int]) -> Iterator[PenaltyRange]:
+    """At a group's own margin the chance is the mean of both sides', so ranges are open."""
     highest = max(weights)
     for is_best, run in groupby(range(len(weights)), lambda index: weights[index] == highest):
         if is_best:
             gaps = list(run)
-            yield PenaltyRange(advantages.threshold(gaps[0] - 1), advantages.threshold(gaps[-1]))
+            yield PenaltyRange(margins.threshold(gaps[0] - 1), margins.threshold(gaps[-1]))
 
 
-def _coherent_range(advantages: Advantages) -> tuple[PenaltyRange | None, tuple[Scores, ...]]:
-    """A pair allows the penalties above its advantage if the first model is the likelier, those
+def _coherent_range(margins: Margins) -> tuple[PenaltyRange | None, tuple[Scores, ...]]:
+    """A pair allows the penalties above its margin if the first model is the likelier, those
     below if the second is, and else only that one. On a scale with group i at 2i, intersect."""
-    for winner, group in advantages.fixed.items():
+    for winner, group in margins.fixed.items():
         for pair in group:
             if (pair.lead > 0) - (pair.lead < 0) != winner:
                 return None, (pair.scores,)
-    placed = [(2 * index, pair) for index, group in enumerate(advantages.groups) for pair in group]
+    placed = [(2 * index, pair) for index, group in enumerate(margins.groups) for pair in group]
     floors = ((at + (pair.lead > 0), pair) for at, pair in placed if pair.lead >= 0)
     ceilings = ((at - (pair.lead < 0), pair) for at, pair in placed if pair.lead <= 0)
     low, raising = max(floors, key=lambda bound: bound[0], default=(-1, None))
-    top = 2 * len(advantages.groups) - 1
+    top = 2 * len(margins.groups) - 1
     high, lowering = min(ceilings, key=lambda bound: bound[0], default=(top, None))
     if raising and lowering and low > high:
         return None, (raising.scores, lowering.scores)
-    return PenaltyRange(advantages.threshold(low // 2), advantages.threshold((high + 1) // 2)), ()
+    return PenaltyRange(margins.threshold(low // 2), margins.threshold((high + 1) // 2)), ()
 
 
 def _if_affordable(
-    experiment: Experiment, prior: Fraction, best_rule: bool = False
+    problem: ModelProblem, prior: Fraction, best_rule: bool = False
 ) -> Fraction | None:
     try:
-        chance = raw_chance(experiment, prior)
+        chance = raw_chance(problem, prior)
         if best_rule:
-            pairs = ScorePairs(*Laws(experiment, experiment.swapped()).whole(scanning_cost))
-            chance += find_violations(pairs, experiment.measure.better, prior).regret
+            pairs = solve(problem, Odds.VIOLATIONS)
+            chance += find_violations(pairs, problem.measure.better, prior).regret
     except BudgetError:
         checkpoint()  # A forecast may refuse this row alone; a spent budget stops the whole job.
         return None

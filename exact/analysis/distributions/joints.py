@@ -4,24 +4,25 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from itertools import chain
+from itertools import starmap
 from typing import NamedTuple
 
 from exact.analysis.distributions.marginals import (
     Distribution,
-    listing_cost,
+    method_of,
     rival_marginal,
     truth_marginal,
 )
-from exact.analysis.lookups import Laws, expanded
-from exact.analysis.wording import footnote, method_of
-from exact.engine.exact.weighing import Probability
-from exact.engine.planner import Experiment
+from exact.analysis.lookups import LazyLaw
+from exact.engine.laws import Law
+from exact.engine.needs import Scores
 from exact.measures import Measure
 from exact.models import Model
-from exact.reports.table import Report, Reportable, row_repr
-from exact.runtime.budget import Cost, job
+from exact.problems import ModelProblem
+from exact.results import Method, Result, row_repr
+from exact.runtime.budget import job
 from exact.values import LogSum, Number, Value, find_level
+from exact.values.symbolic import Probability
 
 
 class JointRow(NamedTuple):
@@ -34,66 +35,48 @@ class JointRow(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Joint(Reportable):
+class Joint(Result):
     """Iterates over the possible score pairs, ascending. Work is done when first needed."""
 
-    _experiment: Experiment
+    _problem: ModelProblem
 
     @property
-    def method(self) -> str:
-        return method_of(self._experiment.truth, self._experiment.rival)
+    def method(self) -> Method:
+        return method_of(self._problem)
+
+    @property
+    def measure(self) -> Measure:
+        return self._problem.measure
 
     @property
     def title(self) -> str:
-        return self._experiment.title("truth", "rival")
+        return self._problem.title("truth", "rival")
 
     @job()
     def probability(self, truth: Number | LogSum, rival: Number | LogSum) -> Probability:
         """The chance of these two scores; 0 if they cannot occur together."""
-        (law,) = self._laws.reaching(truth, rival)
+        law = self._law.reaching(truth, rival)
         row, column = find_level(law.truth_levels, truth), find_level(law.rival_levels, rival)
         if row is None or column is None:
             return Fraction(0)
-        return law.probability(law.block([row], [column])[0, 0])
+        return law.chance(row, column)
 
     @job()
     def marginals(self) -> tuple[Distribution, Distribution]:
         """The distributions of the truth's score and of the rival's."""
-        (law,) = self._laws.whole()
-        return truth_marginal(self._experiment, law), rival_marginal(self._experiment, law)
+        law = self._law.whole()
+        return truth_marginal(self._problem, law), rival_marginal(self._problem, law)
 
     def __iter__(self) -> Iterator[JointRow]:
-        with job():
-            (law,) = self._laws.whole(lambda rows, cols, bits: listing_cost(rows * cols, bits))
-        grid = chain.from_iterable(block.tolist() for block in expanded(law))
-        return (
-            JointRow(truth, rival, law.probability(weight))
-            for truth, weights in zip(law.truth_levels, grid, strict=True)
-            for rival, weight in zip(law.rival_levels, weights, strict=True)
-            if weight
-        )
+        return starmap(JointRow, self._law.whole(Scores.PAIRS).pairs())
 
     @job()
     def __len__(self) -> int:
-        (law,) = self._laws.whole(_counting_cost)
-        return sum(sum(map(bool, block.entries())) for block in expanded(law))
+        return self._law.whole(Scores.PAIR_COUNT).pair_count()
 
     @cached_property
-    def _laws(self) -> Laws:
-        return Laws(self._experiment)
-
-    def report(self) -> Report:
-        experiment = self._experiment
-        return Report(
-            f"Joint distribution of {self.title}",
-            JointRow._fields,
-            list(iter(self)),
-            [footnote(experiment.measure, experiment.truth, experiment.rival)],
-        )
-
-
-def _counting_cost(rows: float, columns: float, bits: float) -> Cost:
-    return Cost(rows * columns * (2e-7 + bits**2 * 2e-11))
+    def _law(self) -> LazyLaw[Law]:
+        return LazyLaw(self._problem, Scores.FEW)
 
 
 def joint(
@@ -105,4 +88,4 @@ def joint(
     >>> both.probability(0, 0), len(both)
     (Fraction(151, 200), 4)
     """
-    return Joint(Experiment.of(measure, truth, rival, n, shared))
+    return Joint(ModelProblem.of(measure, truth, rival, n, shared))

@@ -1,41 +1,26 @@
 """Patterns listed with their scores, and the patterns behind one score."""
 
 from dataclasses import dataclass
-from itertools import groupby
 
 from exact.engine.exact.patterns import Pattern, patterns, require_pattern_budget
-from exact.errors import InputError, quoted
+from exact.errors import InputError, argument, quoted
 from exact.measures import Measure
 from exact.models import Model
 from exact.problems import MAX_ROWS
-from exact.reports.table import Report, Reportable, readable
+from exact.results import Method, Result, readable
 from exact.runtime.budget import Cost, job
 from exact.runtime.progress import track
 from exact.values import LogSum, Number, Value, as_integer, find_level
 
 
 @dataclass(frozen=True, repr=False)
-class PatternTable(Reportable):
+class PatternTable(Result):
     """(pattern, score) rows. The score is None where no measure was given."""
 
     title: str
     rows: tuple[tuple[Pattern, Value | None], ...]
 
-    def report(self) -> Report:
-        scored = self.rows[0][1] is not None
-        total = sum(pattern.probability for pattern, _ in self.rows)
-        return Report(
-            self.title,
-            ["cells", "multiplicity", "datasets", "probability", *["score"] * scored],
-            [
-                (_cells_text(p), p.multiplicity, p.datasets, p.probability, *[score] * scored)
-                for p, score in self.rows
-            ],
-            [
-                "Each occupied cell is (class 1, class 0), after its θ.",
-                f"{len(self.rows):,} listed, with probability {readable(total)}. Method: exact.",
-            ],
-        )
+    method = Method.EXACT
 
 
 @job()
@@ -54,7 +39,7 @@ def pattern_table(
     """
     rows = as_integer(n, "N", 1, MAX_ROWS)
     if score is not None and measure is None:
-        raise InputError("a score needs a measure: give -m")
+        raise InputError(f"a score needs a measure: give {argument('measure')}")
     require_pattern_budget(model, rows, Cost(2e-4, 3000))
     every = track(patterns(model, rows, truth=truth), "patterns")
     listed = [(pattern, pattern.score(measure) if measure else None) for pattern in every]
@@ -67,10 +52,3 @@ def pattern_table(
     roles = f"rival: {model}; truth: {truth}" if truth else f"truth: {model}"
     scoring = f", scored by {measure}" if measure else ""
     return PatternTable(f"Patterns of N = {rows}{scoring}; {roles}", tuple(listed))
-
-
-def _cells_text(pattern: Pattern) -> str:
-    return "; ".join(
-        f"{readable(theta)}: " + " ".join(f"({cell.ones},{cell.zeros})" for cell in cells)
-        for theta, cells in groupby(pattern.cells, lambda cell: cell.theta)
-    )

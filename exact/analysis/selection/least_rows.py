@@ -2,19 +2,20 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
 
-from exact.analysis.selection.chances import Chance, chance, reaches
-from exact.analysis.selection.fields import Field
 from exact.analysis.selection.select import as_model_counts, method_of_chances
+from exact.engine.exact.chances import Chance, chance, reaches
+from exact.engine.needs import Ranks
+from exact.engine.planner import solve
 from exact.errors import BudgetError
-from exact.measures import Measure
+from exact.measures import LIKELIHOOD, Measure
 from exact.models import Model
-from exact.problems import MAX_ROWS
-from exact.reports.table import Report, Reportable, readable, row_repr
+from exact.problems import MAX_ROWS, ModelProblem
+from exact.results import Result, row_repr
 from exact.runtime.budget import job
 from exact.runtime.progress import track
 from exact.values import DEFAULT_DIGITS, MAX_PRINTED_DIGITS, Number, as_integer, as_probability
@@ -34,7 +35,7 @@ class LeastRow(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class LeastRows(Reportable):
+class LeastRows(Result):
     """Made by `least_rows`. If `monotone`, every larger N reaches the target as well."""
 
     title: str
@@ -47,15 +48,6 @@ class LeastRows(Reportable):
     def method(self) -> str:
         search = "bisection" if self.monotone else "exhaustive"
         return f"{search} over N ≤ {self.max_n}; {method_of_chances(row.s for row in self.rows)}"
-
-    def report(self) -> Report:
-        later = "never lower S(W) here" if self.monotone else "may lower S(W) again"
-        return Report(
-            f"Least N with S(W) ≥ {readable(self.target)} by {self.title}",
-            ("W", "least N", "S(W)"),
-            [row if row.n else (row.w, f"none up to {self.max_n}", "") for row in self.rows],
-            [f"More rows {later}. Method: {self.method}."],
-        )
 
 
 @job()
@@ -81,10 +73,10 @@ def least_rows(
     >>> least_rows("likelihood", model, model, w=10**6, target="0.95").rows[0].n
     257
     """
-    field, ws = Field.of(measure, truth, rival, 1, shares, shared), as_model_counts(w)
+    problem, ws = ModelProblem.among(measure, truth, rival, 1, shared, shares), as_model_counts(w)
     goal = as_probability(target, "the target")
     wanted = as_integer(digits, "digits", 1, MAX_PRINTED_DIGITS)
-    monotone = field.picks_by_posterior
+    monotone = _picks_by_posterior(problem)
     usual = _MOST_ROWS_BISECTED if monotone else _MOST_ROWS_SCANNED
     most = as_integer(usual if max_n is None else max_n, "the largest N", 1, MAX_ROWS)
     first_enough = _bisected if monotone else _scanned
@@ -93,13 +85,24 @@ def least_rows(
     last = 1 if monotone and goal == 1 else most
     n: int | None = 1
     for each in sorted(found):  # S falls with W, so the search goes on from where it was.
-        if n and (n := first_enough(partial(_is_enough, field, each, goal), n, last)):
-            found[each] = LeastRow(each, n, chance(field.with_rows(n).standings(), each, wanted))
-    return LeastRows(field.setting, goal, most, monotone, tuple(found[each] for each in ws))
+        if n and (n := first_enough(partial(_is_enough, problem, each, goal), n, last)):
+            found[each] = LeastRow(
+                each, n, chance(solve(replace(problem, n=n), Ranks()), each, wanted)
+            )
+    setting = f"{problem.measure}; {problem.roles(second='rivals')}"
+    return LeastRows(setting, goal, most, monotone, tuple(found[each] for each in ws))
 
 
-def _is_enough(field: Field, w: int, target: Fraction, n: int) -> bool:
-    return reaches(field.with_rows(n).standings(), w, target)
+def _picks_by_posterior(problem: ModelProblem) -> bool:
+    """Whether the scores are the hit counts of Section 5 of Helman (2005), all with one pr."""
+    prs = [model.pr for model in (problem.truth, *problem.rivals)]
+    strengths = {max(pr, 1 - pr) if isinstance(pr, Fraction) else None for pr in prs}
+    alike = len(strengths) == 1 and None not in strengths
+    return problem.measure == LIKELIHOOD and alike and not problem.shared
+
+
+def _is_enough(problem: ModelProblem, w: int, target: Fraction, n: int) -> bool:
+    return reaches(solve(replace(problem, n=n), Ranks()), w, target)
 
 
 def _bisected(is_enough: Callable[[int], bool], least: int, most: int) -> int | None:

@@ -7,14 +7,16 @@ from fractions import Fraction
 from itertools import chain, groupby, pairwise, repeat
 from typing import NamedTuple
 
-from exact.analysis.selection.chances import Bounds, Chance, bounds, chance
-from exact.analysis.selection.fields import Field
 from exact.analysis.selection.select import as_space, spread
-from exact.analysis.selection.sign_runs import sign_changes
-from exact.analysis.selection.standings import Standings
+from exact.engine.exact.chances import Bounds, Chance, bounds, chance
+from exact.engine.exact.ranks import RankLaw
+from exact.engine.exact.sign_runs import sign_changes
+from exact.engine.needs import Ranks
+from exact.engine.planner import solve
 from exact.measures import Measure
 from exact.models import Model
-from exact.reports.table import Report, Reportable, readable, row_repr
+from exact.problems import ModelProblem
+from exact.results import Result, readable, row_repr
 from exact.runtime.budget import job
 from exact.values import DEFAULT_DIGITS, MAX_PRINTED_DIGITS, Number, as_integer
 
@@ -37,14 +39,14 @@ class Stretch(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Oversearch(Reportable):
+class Oversearch(Result):
     """Made by `oversearch`. True if PSelect falls anywhere.
 
     `best` is the least W with the highest PSelect, or None if that is only approached as W grows.
     """
 
-    _field: Field
-    _standings: Standings
+    title: str
+    _ranks: RankLaw
     q: int | None
     stretches: tuple[Stretch, ...]
     best: int | None
@@ -55,10 +57,6 @@ class Oversearch(Reportable):
     @property
     def falls(self) -> tuple[Stretch, ...]:
         return tuple(stretch for stretch in self.stretches if stretch.trend == "falls")
-
-    @property
-    def title(self) -> str:
-        return self._field.title
 
     @property
     def method(self) -> str:
@@ -73,20 +71,7 @@ class Oversearch(Reportable):
         marks = spread(1, last) if last < 10**30 else []
         steps = (1 << (last.bit_length() * step // 60) for step in range(60))
         ws = sorted(w for w in {*turns, *marks, *steps, *range(1, 10), last} if w <= last)
-        return [(w, chance(self._standings, w, 6, Fraction(w))) for w in ws]
-
-    def report(self) -> Report:
-        best = (
-            "More models are better in the end"
-            if self.best is None
-            else f"The best W is {readable(self.best)}"
-        )
-        return Report(
-            f"{'Oversearch' if self else 'No oversearch'}: {self.title}",
-            ("from W", "to W", "PSelect", "W·S(W) there"),
-            [(start, stop or math.inf, *rest) for start, stop, *rest in self.stretches],
-            [f"PSelect(W) is W·S(W)/Q. {best}. Method: {self.method}."],
-        )
+        return [(w, chance(self._ranks, w, 6, Fraction(w))) for w in ws]
 
 
 @job()
@@ -107,43 +92,45 @@ def oversearch(
     >>> [stretch[:3] for stretch in found.stretches]
     [(1, 2, 'falls'), (2, None, 'rises')]
     """
-    field, space = Field.of(measure, truth, rival, n, shares, shared), as_space(q, 1)
+    problem, space = ModelProblem.among(measure, truth, rival, n, shared, shares), as_space(q, 1)
     wanted = as_integer(digits, "digits", 1, MAX_PRINTED_DIGITS)
-    standings = field.standings([2], [256] * 100)
-    starts = [*trends(standings, space), (space, 0)]
+    ranks = solve(problem, Ranks([2], [256] * 100))
+    starts = [*trends(ranks, space), (space, 0)]
     stretches = tuple(
-        Stretch(start, stop, _TRENDS[sign], _gain(standings, stop, wanted))
+        Stretch(start, stop, _TRENDS[sign], _gain(ranks, stop, wanted))
         for (start, sign), (stop, _) in pairwise(starts)
         if start is not None
     )
-    return Oversearch(field, standings, space, stretches, _best(standings, stretches))
+    return Oversearch(
+        problem.title(second="rivals"), ranks, space, stretches, _best(ranks, stretches)
+    )
 
 
-def trends(standings: Standings, q: int | None) -> Iterator[tuple[int, int]]:
+def trends(ranks: RankLaw, q: int | None) -> Iterator[tuple[int, int]]:
     """(W, sign) wherever PSelect(W + 1) − PSelect(W) takes a new sign, for W < q."""
     if q == 1:
         return
-    step = 2 * standings.exact(2) - 1
-    later = sign_changes(standings.powers.steps(), 2, None if q is None else q - 1)
+    step = 2 * ranks.exact(2) - 1
+    later = sign_changes(ranks.powers.steps(), 2, None if q is None else q - 1)
     signs = chain([(1, (step > 0) - (step < 0))], later if q != 2 else [])
     for _, run in groupby(signs, key=lambda change: change[1]):
         yield next(run)
 
 
-def _gain(standings: Standings, w: int | None, digits: int) -> Chance | float:
+def _gain(ranks: RankLaw, w: int | None, digits: int) -> Chance | float:
     if w is not None:
-        return chance(standings, w, digits, Fraction(w))
-    constant, slope = standings.powers.lasting()
+        return chance(ranks, w, digits, Fraction(w))
+    constant, slope = ranks.powers.lasting()
     return math.inf if slope else constant
 
 
-def _best(standings: Standings, stretches: Sequence[Stretch]) -> int | None:
+def _best(ranks: RankLaw, stretches: Sequence[Stretch]) -> int | None:
     peaks = [stretch.stop for stretch in stretches if stretch.trend == "rises"]
-    if None in peaks and standings.powers.lasting()[1]:
+    if None in peaks and ranks.powers.lasting()[1]:
         return None
     best: int | None = 1
     for peak in peaks:
-        ladders = zip(_gain_bounds(standings, peak), _gain_bounds(standings, best), strict=False)
+        ladders = zip(_gain_bounds(ranks, peak), _gain_bounds(ranks, best), strict=False)
         for (low, high), (best_low, best_high) in ladders:
             if high <= best_low:
                 break
@@ -153,8 +140,8 @@ def _best(standings: Standings, stretches: Sequence[Stretch]) -> int | None:
     return best
 
 
-def _gain_bounds(standings: Standings, w: int | None) -> Iterator[Bounds]:
+def _gain_bounds(ranks: RankLaw, w: int | None) -> Iterator[Bounds]:
     if w is None:
-        limit = standings.powers.lasting()[0]
+        limit = ranks.powers.lasting()[0]
         return repeat((limit, limit))
-    return ((w * low, w * high) for low, high in bounds(standings, w))
+    return ((w * low, w * high) for low, high in bounds(ranks, w))

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
-from exact.analysis.selection.chances import ALWAYS_EXACT, Chance, chance
-from exact.analysis.selection.fields import Field
+from exact.engine.exact.chances import ALWAYS_EXACT, Chance, chance
+from exact.engine.needs import Ranks
+from exact.engine.planner import solve
 from exact.errors import InputError, quoted
 from exact.measures import Measure
 from exact.models import Model
-from exact.reports.table import Report, Reportable, readable, row_repr
+from exact.problems import ModelProblem
+from exact.results import Method, Result, readable, row_repr
 from exact.runtime.budget import job
 from exact.runtime.progress import track
 from exact.values import DEFAULT_DIGITS, MAX_PRINTED_DIGITS, Number, as_integer, exact_text
@@ -26,7 +28,7 @@ class SelectionRow(NamedTuple):
     p_select: Chance | None
 
     @property
-    def method(self) -> str:
+    def method(self) -> Method:
         return method_of_chances([self.s, self.p_select])
 
     def __repr__(self) -> str:
@@ -34,38 +36,44 @@ class SelectionRow(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Selection(Reportable):
+class Selection(Result):
     """Made by `select`: one row for each W, in the order given."""
 
-    _field: Field
+    _problem: ModelProblem
     q: int | None
     rows: tuple[SelectionRow, ...]
 
     @property
     def n(self) -> int:
-        return self._field.n
+        return self._problem.n
 
     @property
     def setting(self) -> str:
         """The title without N and Q."""
-        return self._field.setting
+        return f"{self._problem.measure}; {self._problem.roles(second='rivals')}"
 
     @property
     def title(self) -> str:
-        return self._field.title + ("" if self.q is None else f"; Q = {readable(self.q)}")
+        space = "" if self.q is None else f"; Q = {readable(self.q)}"
+        return self._problem.title(second="rivals") + space
 
     @property
-    def method(self) -> str:
+    def method(self) -> Method:
         return method_of_chances(value for row in self.rows for value in row[1:])
 
-    def report(self) -> Report:
-        width = 2 if self.q is None else 3
-        return Report(
-            f"Selection by {self.title}",
-            [*("W", "S(W)", "PSelect(W)")[:width], "method"],
-            [(*row[:width], row.method) for row in self.rows],
-            ["The best score among the truth and W − 1 rivals is picked; ties are shared evenly."],
-        )
+
+@dataclass(frozen=True, repr=False)
+class SelectionCurves(Result):
+    """Made by `selection_curves`."""
+
+    selections: tuple[Selection, ...]
+
+    def panels(self) -> dict[str, list[Selection]]:
+        """The selections that differ only in N, under what they have in common."""
+        panels: dict[str, list[Selection]] = {}
+        for selection in self.selections:
+            panels.setdefault(selection.setting, []).append(selection)
+        return panels
 
 
 @job()
@@ -91,26 +99,34 @@ def select(
     >>> [row.s for row in select("likelihood", model, model, n=2, w=[2, 10**6], digits=4).rows]
     [Fraction(13, 20), Enclosure[1.959e-6, 1.96e-6]]
     """
-    field, ws = Field.of(measure, truth, rival, n, shares, shared), as_model_counts(w)
+    problem, ws = ModelProblem.among(measure, truth, rival, n, shared, shares), as_model_counts(w)
     space = as_space(q, max(ws))
     wanted = as_integer(digits, "digits", 1, MAX_PRINTED_DIGITS)
     small = [each for each in ws if each <= ALWAYS_EXACT]
-    standings = field.standings(small, [4 * wanted] * (len(ws) - len(small)))
+    ranks = solve(problem, Ranks(small, [4 * wanted] * (len(ws) - len(small))))
     rows = []
     for each in track(ws, "values of W"):
-        s, p_select = chance(standings, each, wanted), None
+        s, p_select = chance(ranks, each, wanted), None
         if space is not None:
             part = Fraction(each, space)
-            p_select = (
-                s * part if isinstance(s, Fraction) else chance(standings, each, wanted, part)
-            )
+            p_select = s * part if isinstance(s, Fraction) else chance(ranks, each, wanted, part)
         rows.append(SelectionRow(each, s, p_select))
-    return Selection(field, space, tuple(rows))
+    return Selection(problem, space, tuple(rows))
 
 
-def method_of_chances(values: Iterable[Chance | None]) -> str:
+def selection_curves(selections: Iterable[Selection]) -> SelectionCurves:
+    """Results of `select`, to draw with a panel for each setting and a curve for each N."""
+    listed = tuple(selections)
+    if not listed or not all(isinstance(each, Selection) for each in listed):
+        raise InputError("selection_curves takes one or more results of select")
+    if len({each.q is None for each in listed}) > 1:
+        raise InputError("give q to every selection, to draw PSelect, or to none, to draw S")
+    return SelectionCurves(listed)
+
+
+def method_of_chances(values: Iterable[Chance | None]) -> Method:
     exact = all(value is None or isinstance(value, Fraction) for value in values)
-    return "exact" if exact else "certified enclosure"
+    return Method.EXACT if exact else Method.CERTIFIED_ENCLOSURE
 
 
 def as_space(q: Number | None, w: int) -> int | None:

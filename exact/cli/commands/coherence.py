@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from exact.cli import documents, options
+from exact.cli import options
 from exact.cli.output import Output, output
 from exact.cli.running import budgeted
 
@@ -40,11 +40,4 @@ def command(
     from exact.analysis.coherence.comparisons import compare
 
     pair = compare(measure, *models, n, shared=shared, prior=prior)
-    verdict = pair.coherence()
-    document = {
-        "coherent": verdict.coherent,
-        "witness": documents.ratio_row(verdict.witness) if verdict.witness else None,
-        "regret": verdict.regret,
-        "method": pair.method,
-    }
-    output.show(verdict.report, lambda: document, pair)
+    output.show(pair.coherence())

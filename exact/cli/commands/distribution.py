@@ -32,8 +32,4 @@ def command(
     """
     from exact.analysis.distributions.marginals import distribution
 
-    result = distribution(measure, rival or truth, n, truth=truth if rival else None)
-    rows = ({"score": score, "probability": chance} for score, chance in result.items())
-    output.show(
-        result.report, lambda: {"distribution": list(rows), "method": result.method}, result
-    )
+    output.show(distribution(measure, rival or truth, n, truth=truth if rival else None))

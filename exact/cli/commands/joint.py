@@ -31,6 +31,4 @@ def command(
     """
     from exact.analysis.distributions.joints import joint
 
-    result = joint(measure, truth, rival, n, shared=shared)
-    rows = (row._asdict() for row in result)
-    output.show(result.report, lambda: {"joint": list(rows), "method": result.method}, result)
+    output.show(joint(measure, truth, rival, n, shared=shared))

@@ -7,7 +7,6 @@ import click
 from exact.cli import options
 from exact.cli.output import Output, output
 from exact.cli.running import budgeted
-from exact.cli.selection_options import count_json, space, truth_and_rivals
 
 if TYPE_CHECKING:
     from exact.measures import Measure
@@ -17,8 +16,8 @@ if TYPE_CHECKING:
 @click.command("oversearch")
 @options.measure
 @options.rows
-@truth_and_rivals
-@space
+@options.truth_and_rivals
+@options.space
 @output(plot=True)
 @budgeted
 def command(
@@ -42,20 +41,6 @@ def command(
     """
     from exact.analysis.selection.oversearch import oversearch
 
-    found = oversearch(measure, truth, rival, n, q, output.digits, shares=shares, shared=shared)
-    stretches = [
-        {
-            "start": count_json(start),
-            "stop": count_json(stop),
-            "trend": trend,
-            "gain": gain,
-        }
-        for start, stop, trend, gain in found.stretches
-    ]
-    document = {
-        "oversearch": bool(found),
-        "stretches": stretches,
-        "best": count_json(found.best),
-        "method": found.method,
-    }
-    output.show(found.report, lambda: document, found)
+    output.show(
+        oversearch(measure, truth, rival, n, q, output.digits, shares=shares, shared=shared)
+    )

@@ -37,19 +37,6 @@ def command(
       exact patterns -m xer -n 10 --truth 1 --pr 4/5 --score 1/2
     """
     from exact.analysis.distributions.pattern_tables import pattern_table
-    from exact.values import exact_text
 
-    table = pattern_table(
-        rival or truth, n, truth=truth if rival else None, measure=measure, score=score
-    )
-    rows = (
-        {
-            "cells": [cell._asdict() for cell in pattern.cells],
-            "multiplicity": exact_text(pattern.multiplicity),
-            "datasets": exact_text(pattern.datasets),
-            "probability": pattern.probability,
-            "score": level,
-        }
-        for pattern, level in table.rows
-    )
-    output.show(table.report, lambda: {"patterns": list(rows), "method": "exact"})
+    of_rival = truth if rival else None
+    output.show(pattern_table(rival or truth, n, truth=of_rival, measure=measure, score=score))

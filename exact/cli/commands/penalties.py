@@ -67,16 +67,4 @@ def command(
     found = penalties(
         measure, *models, n, shared=shared, prior=prior, beside=others, features=feature_count
     )
-    document = {
-        "raw": found.raw,
-        "penalized": found.penalized,
-        "best": [each._asdict() for each in found.best],
-        "unit": found.unit,
-        "coherent": found.coherent._asdict() if found.coherent else None,
-        "obstacle": found.obstacle,
-        "best_rule": found.best_rule,
-        "criteria": [{"measure": name, "chance": p} for name, p in found.criteria.items()],
-        "ceiling": found.ceiling,
-        "method": found.method,
-    }
-    output.show(found.report, lambda: document, found)
+    output.show(found)

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from exact.cli import documents, options
+from exact.cli import options
 from exact.cli.output import Output, output
 from exact.cli.running import budgeted
 
@@ -40,9 +40,4 @@ def command(
     from exact.analysis.coherence.comparisons import compare
 
     pair = compare(measure, *models, n, shared=shared, prior=prior)
-    rows = [pair.row(*scores)] if scores else list(pair.rows())
-    output.show(
-        lambda: pair.report(rows),
-        lambda: {"rows": list(map(documents.ratio_row, rows)), "method": pair.method},
-        pair,
-    )
+    output.show(pair, [pair.row(*scores)] if scores else pair.rows())

@@ -7,7 +7,6 @@ import click
 from exact.cli import options
 from exact.cli.output import Output, output
 from exact.cli.running import budgeted
-from exact.cli.selection_options import count_json, point_json
 
 if TYPE_CHECKING:
     from exact.measures import Measure
@@ -52,12 +51,4 @@ def command(
     """
     from exact.analysis.search import search
 
-    result = search(measure, fault, max_n=max_n, max_k=max_k, pr=pr, shared=shared, prior=prior)
-    case, smallest = result.found, None
-    if case is not None:
-        smallest = case._asdict() | {
-            "pr": point_json(case.pr, output.digits),
-            "w": count_json(case.w),
-        }
-    document = {"found": bool(result), "smallest": smallest, "method": result.method}
-    output.show(result.report, lambda: document)
+    output.show(search(measure, fault, max_n=max_n, max_k=max_k, pr=pr, shared=shared, prior=prior))

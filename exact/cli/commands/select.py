@@ -1,17 +1,14 @@
 """`exact select`."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from exact.cli import options
 from exact.cli.output import Output, output
 from exact.cli.running import budgeted
-from exact.cli.selection_options import count_json, space, truth_and_rivals
 
 if TYPE_CHECKING:
-    from exact.analysis.selection.least_rows import LeastRows
-    from exact.analysis.selection.select import Selection
     from exact.measures import Measure
     from exact.models import Model
 
@@ -19,7 +16,7 @@ if TYPE_CHECKING:
 @click.command("select")
 @options.measure
 @click.option("-n", "--rows", "n", metavar="N", help="Rows in a dataset.")
-@truth_and_rivals
+@options.truth_and_rivals
 @click.option(
     "-w",
     "--evaluated",
@@ -28,7 +25,7 @@ if TYPE_CHECKING:
     metavar="W,...",
     help="Models evaluated, the truth included. 1..1e6 stands for 1, 2, 5, 10, 20, ..., 1e6.",
 )
-@space
+@options.space
 @click.option("--target", metavar="S", help="Instead of -n: find the least N with S(W) ≥ this.")
 @click.option("--max-n", metavar="N", help="The largest N to try [likelihood 10000, others 60].")
 @output(plot=True)
@@ -60,50 +57,14 @@ def command(
     from exact.analysis.selection.least_rows import least_rows
     from exact.analysis.selection.select import select
 
+    kinds: dict[str, Any] = {"digits": output.digits, "shares": shares, "shared": shared}
     if n is not None and target is None:
         if max_n is not None:
             raise click.UsageError("--max-n goes with --target, not with -n")
-        _show_selection(
-            select(measure, truth, rival, n, w, q, output.digits, shares=shares, shared=shared),
-            output,
-        )
+        output.show(select(measure, truth, rival, n, w, q, **kinds))
     elif target is not None and n is None:
         if q is not None:
             raise click.UsageError("--target is about S(W), which does not depend on -q")
-        least = least_rows(
-            measure,
-            truth,
-            rival,
-            w,
-            target,
-            output.digits,
-            max_n=max_n,
-            shares=shares,
-            shared=shared,
-        )
-        _show_least_rows(least, output)
+        output.show(least_rows(measure, truth, rival, w, target, max_n=max_n, **kinds))
     else:
         raise click.UsageError("give either -n, or --target to find the least N")
-
-
-def _show_selection(selection: "Selection", output: Output) -> None:
-    rows = [
-        {
-            "w": count_json(row.w),
-            "s": row.s,
-            "p_select": row.p_select,
-            "method": row.method,
-        }
-        for row in selection.rows
-    ]
-    output.show(selection.report, lambda: {"rows": rows, "method": selection.method}, selection)
-
-
-def _show_least_rows(least: "LeastRows", output: Output) -> None:
-    document = {
-        "rows": [{"w": count_json(w), "n": n, "s": s} for w, n, s in least.rows],
-        "max_n": least.max_n,
-        "monotone": least.monotone,
-        "method": least.method,
-    }
-    output.show(least.report, lambda: document, least)

@@ -1,18 +1,15 @@
 """`exact thresholds`."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
 from exact.cli import options
 from exact.cli.output import Output, output
 from exact.cli.running import budgeted
-from exact.cli.selection_options import point_json
 
 if TYPE_CHECKING:
     from exact.measures import Measure
-    from exact.values.polynomial_signs import Interval
 
 
 @click.command("thresholds")
@@ -48,32 +45,8 @@ def command(
     Example:
       exact thresholds -m er -n 6 --models 1 3
     """
-    from exact.analysis.coherence.thresholds import PR, thresholds
+    from exact.analysis.coherence.thresholds import strength, thresholds
     from exact.models import Model
 
-    first, second = (Model.parse(text, PR) for text in models)
-    found = thresholds(measure, first, second, n, scores, shared=shared, prior=prior)
-
-    def listed(parts: Sequence["Interval"]) -> list[dict[str, Any]]:
-        return [
-            {
-                "lower": point_json(part.lower, output.digits),
-                "upper": point_json(part.upper, output.digits),
-                "includes": [part.includes_lower, part.includes_upper],
-            }
-            for part in parts
-        ]
-
-    def document() -> dict[str, Any]:
-        rows = [
-            {"scores": pair, "coherent": listed(coherent), "unreversed": listed(unreversed)}
-            for pair, coherent, unreversed in found.rows
-        ]
-        return {
-            "rows": rows,
-            "coherent": listed(found.coherent),
-            "unreversed": listed(found.unreversed),
-            "method": found.method,
-        }
-
-    output.show(found.report, document, found)
+    first, second = (Model.parse(text, strength()) for text in models)
+    output.show(thresholds(measure, first, second, n, scores, shared=shared, prior=prior))

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from exact.engine.exact.coding import CellKeys
-from exact.engine.exact.weighing import Weight
+from exact.engine.exact.score_keys import CellKeys
+from exact.engine.exact.weights import Weight
 
 # total key → number of class-1 rows → the weight of all such datasets, never 0.
 Columns: TypeAlias = dict[int, dict[int, Weight]]

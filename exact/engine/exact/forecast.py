@@ -5,20 +5,19 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
-from flint import ctx
-
-from exact.engine.exact.coding import coding_of, scored_groups
 from exact.engine.exact.hit_counts import closed_form_cost
 from exact.engine.exact.pattern_counts import pattern_count
 from exact.engine.exact.routes import grid_job
+from exact.engine.exact.score_keys import score_keys, scored_groups
 from exact.engine.exact.series import sparse_columns
 from exact.engine.exact.tables import TableQuestion
-from exact.engine.exact.weighing import Weighing
+from exact.engine.exact.weights import WeightScale
 from exact.measures import LOWER, Measure
 from exact.measures.definition import multiplied_out
 from exact.models import Groups
 from exact.runtime.budget import Cost
-from exact.values import Value, ball
+from exact.values import Value, ball, working_precision
+from exact.values.symbolic import numeric
 
 _PILOT_ROWS = 14
 _PILOT_PATTERNS = 3e6
@@ -38,7 +37,7 @@ Forecast: TypeAlias = Callable[[int], Size]
 
 
 def closed_form_forecast(question: TableQuestion) -> Forecast:
-    bits = Weighing.of(question.model, 1).scale.bit_length()
+    bits = WeightScale.of(question.model, 1).scale.bit_length()
     return lambda n: Size(closed_form_cost(question, n), n + 1, n * bits)
 
 
@@ -59,13 +58,13 @@ def table_forecast(question: TableQuestion, most_rows: int = _PILOT_ROWS) -> For
     fitting = [n for n in range(2, most_rows + 1) if pattern_count(groups, n) < _PILOT_PATTERNS]
     rows = max(fitting, default=2)
     pilot = replace(question, n=rows, worst=None)
-    if coding_of(question.measure, question.model, rows).is_line and not question.is_symbolic:
+    if score_keys(question.measure, question.model, rows).is_line and not question.is_symbolic:
         return _grid_forecast(question, pilot)
     smaller = rows * 2 // 3
     before, after = _terms_and_levels(replace(pilot, n=smaller)), _terms_and_levels(pilot)
     growth = math.log(pattern_count(groups, rows) / pattern_count(groups, smaller))
     exponents = [math.log(new / old) / growth for old, new in zip(before, after, strict=True)]
-    on_line = coding_of(question.measure, question.model, rows).is_line
+    on_line = score_keys(question.measure, question.model, rows).is_line
 
     def size(n: int) -> Size:
         more = pattern_count(groups, n) / pattern_count(groups, rows)
@@ -79,8 +78,8 @@ def table_forecast(question: TableQuestion, most_rows: int = _PILOT_ROWS) -> For
 
 def _cut_forecast(question: TableQuestion, pilot: TableQuestion, whole: Forecast) -> Forecast:
     """A table cut some way from its best score is about as rich as a whole one of that range."""
-    coding = coding_of(pilot.measure, pilot.model, pilot.n)
-    scores = coding.levels(sparse_columns(pilot.cell_groups()[0], pilot.n, None)).values()
+    keyed = score_keys(pilot.measure, pilot.model, pilot.n)
+    scores = keyed.levels(sparse_columns(pilot.cell_groups()[0], pilot.n, None)).values()
     heights = [_height(question.measure, score) for score in scores]
     per_row = (max(heights, default=0) - min(heights, default=0)) / pilot.n
     depth = _depth(question) if question.n <= _MOST_ROWS_PROBED else 0
@@ -88,7 +87,7 @@ def _cut_forecast(question: TableQuestion, pilot: TableQuestion, whole: Forecast
     def size(n: int) -> Size:
         like = whole(n if depth >= n * per_row else max(1, int(depth / per_row)))
         return Size(
-            like.cost + _coding_cost(question, n) + Cost(n**3 * 3e-8), 1, _bits(question, n)
+            like.cost + _keying_cost(question, n) + Cost(n**3 * 3e-8), 1, _bits(question, n)
         )
 
     return size
@@ -99,7 +98,7 @@ def _depth(question: TableQuestion) -> float:
     measure, n = question.measure, question.n
     context = measure.binary_context(question.model.k, n)
     pure = [
-        measure.score([measure.binary_cell(context, n - ones, ones, theta)], context)
+        measure.score([measure.binary_cell(context, n - ones, ones, numeric(theta))], context)
         for theta, _ in scored_groups(measure, question.model)
         for ones in (0, n)
     ]
@@ -111,7 +110,7 @@ def _depth(question: TableQuestion) -> float:
 
 def _height(measure: Measure, score: Value) -> float:
     """The score on a scale on which cells add up and higher is worse."""
-    with ctx.workprec(64):
+    with working_precision(64):
         summand = ball(score).log() if measure.is_product else ball(score)
     height = float(summand) if summand.is_finite() else -math.inf
     return height if measure.better is LOWER else -height
@@ -121,7 +120,7 @@ def _grid_forecast(question: TableQuestion, pilot: TableQuestion) -> Forecast:
     small = grid_job(pilot.cell_groups()[0], pilot.n)
     smaller = grid_job(replace(pilot, n=pilot.n // 2).cell_groups()[0], pilot.n // 2)
     growth = math.log(max(small.degree, 1) / max(smaller.degree, 1), pilot.n / smaller.n)
-    per_cell = coding_of(pilot.measure, pilot.model, pilot.n).bound(question.worst)
+    per_cell = score_keys(pilot.measure, pilot.model, pilot.n).bound(question.worst)
 
     def size(n: int) -> Size:
         degree = small.degree * (n / pilot.n) ** max(growth, 0)
@@ -130,7 +129,7 @@ def _grid_forecast(question: TableQuestion, pilot: TableQuestion) -> Forecast:
         job = replace(small, n=n, degree=degree, bits=small.bits * n / pilot.n)
         entries = (n + 1) * (degree + 1)
         cost = Cost(min(job.seconds().values()) + entries * 2e-6, entries * (200 + job.bits))
-        return Size(cost + _coding_cost(question, n, logarithms=False), degree + 1, job.bits)
+        return Size(cost + _keying_cost(question, n, logarithms=False), degree + 1, job.bits)
 
     return size
 
@@ -142,10 +141,10 @@ def _sparse_size(question: TableQuestion, n: int, terms: float, levels: float) -
     multiplying = terms * n * products * (7e-8 + bits**1.3 * 2e-11)
     seconds = multiplying + terms * 2e-6 + levels * 3e-5
     memory = terms * (700 + bits) + levels * (900 + 8 * n)
-    return Size(Cost(seconds, memory) + _coding_cost(question, n), levels, bits)
+    return Size(Cost(seconds, memory) + _keying_cost(question, n), levels, bits)
 
 
-def _coding_cost(question: TableQuestion, n: int, logarithms: bool = True) -> Cost:
+def _keying_cost(question: TableQuestion, n: int, logarithms: bool = True) -> Cost:
     cells = len(scored_groups(question.measure, question.model)) * n * n / 2
     if logarithms:  # A cell's value has a term for each of about n factors.
         return Cost(cells * (3e-5 + n * 1e-6), cells * (600 + 30 * n))
@@ -164,13 +163,13 @@ def _terms_and_levels(question: TableQuestion) -> tuple[int, int]:
 def _groups(question: TableQuestion) -> Groups:
     return (
         question.model.groups
-        if question.weighing
+        if question.scaling
         else scored_groups(question.measure, question.model)
     )
 
 
 def _bits(question: TableQuestion, n: int) -> float:
     per_row = question.model.k + 1.0
-    if question.weighing:
-        per_row += question.weighing.scale.bit_length() + question.weighing.bits * n / question.n
+    if question.scaling:
+        per_row += question.scaling.scale.bit_length() + question.scaling.bits * n / question.n
     return n * per_row

@@ -9,11 +9,12 @@ from fractions import Fraction
 from flint import fmpz, fmpz_mat, fmpz_poly
 
 from exact.engine.exact.tables import ScoreTable, TableQuestion
-from exact.engine.exact.weighing import Weighing
+from exact.engine.exact.weights import WeightScale
 from exact.measures import LIKELIHOOD
-from exact.models import Model, Theta
+from exact.models import Model
 from exact.runtime.budget import Cost, checkpoint
 from exact.values import Value
+from exact.values.symbolic import Theta
 
 
 def has_closed_form(question: TableQuestion) -> bool:
@@ -21,19 +22,19 @@ def has_closed_form(question: TableQuestion) -> bool:
         return False
     pr, cells = _strength(question.model), dict(question.model.groups)
     two_valued = set(cells) <= {pr, 1 - pr}
-    return two_valued and (question.weighing is not None or cells.get(1 - pr) == cells[pr])
+    return two_valued and (question.scaling is not None or cells.get(1 - pr) == cells[pr])
 
 
 def closed_form_cost(question: TableQuestion, n: int) -> Cost:
-    weighing = Weighing.of(question.model, n)
-    bits = n * (2 * weighing.scale.bit_length() + weighing.bits)
+    scaling = WeightScale.of(question.model, n)
+    bits = n * (2 * scaling.scale.bit_length() + scaling.bits)
     return Cost(n * (2e-5 + bits**1.3 * 2e-10), n * (300 + bits / 2))
 
 
 def hit_table(question: TableQuestion) -> ScoreTable:
     """The table, with one column. For a symbolic model, the levels are the hit counts."""
-    n, pr, weighing = question.n, _strength(question.model), question.weighing
-    miss, hit = weighing.class_weights(pr) if weighing else (1, 1)
+    n, pr, scaling = question.n, _strength(question.model), question.scaling
+    miss, hit = scaling.class_weights(pr) if scaling else (1, 1)
     by_hits = (fmpz_poly([miss, hit]) ** n).coeffs()
     by_hits += [fmpz(0)] * (n + 1 - len(by_hits))
     levels: list[Value] = []

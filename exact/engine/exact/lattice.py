@@ -11,10 +11,10 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import TypeAlias
 
-from flint import arb, ctx
+from flint import arb
 
 from exact.errors import InputError
-from exact.values import LogSum, Value, ball, ball_ends
+from exact.values import LogSum, Value, ball, ball_ends, working_precision
 from exact.values.coprime import FACTORED_BELOW, coprime_base, exponents_over
 from exact.values.logsum import Logarithm, Term
 
@@ -68,7 +68,7 @@ class Lattice:
         if self.is_line:
             return dict.fromkeys(self._reach, 1)
         units, place = {}, 1
-        with ctx.workprec(4 * _SORTING_BITS):
+        with working_precision(4 * _SORTING_BITS):
             for axis, reach in self._reach.items():
                 leading = round(ball_ends(self._length(axis))[0] * 2**_SORTING_BITS)
                 units[axis] = leading * self._span + place

@@ -7,16 +7,16 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
-from exact.engine.exact.coding import scored_groups
 from exact.engine.exact.pattern_counts import pattern_count
-from exact.engine.exact.weighing import Probability
+from exact.engine.exact.score_keys import scored_groups
 from exact.measures import Measure, named
 from exact.measures.definition import multiplied_out
-from exact.models import Groups, Model, Theta
+from exact.models import Groups, Model
 from exact.problems import MAX_ROWS
-from exact.reports.table import row_repr
+from exact.results import row_repr
 from exact.runtime.budget import Cost, checkpoint, require_size
 from exact.values import Number, Value, as_integer
+from exact.values.symbolic import Probability, Theta, numeric
 
 
 class OccupiedCell(NamedTuple):
@@ -50,7 +50,7 @@ class Pattern:
             counts = Counter((cell.zeros, cell.ones) for cell in occupied)
             counts[0, 0] = count - len(occupied)
             for (zeros, ones), times in counts.items():
-                cell = measure.binary_cell(context, zeros, ones, theta)
+                cell = measure.binary_cell(context, zeros, ones, numeric(theta))
                 parts.append((measure.of_cell(cell), times))
         return multiplied_out(measure.combine(parts))
 
@@ -119,7 +119,7 @@ def _pattern(model: Model, cells: tuple[OccupiedCell, ...], mean: Theta | None) 
     multiplicity = placements // math.prod(map(math.factorial, Counter(cells).values()))
     within_cells = math.prod(math.factorial(c.ones) * math.factorial(c.zeros) for c in cells)
     datasets = multiplicity * math.factorial(rows) // within_cells
-    probability = Fraction(datasets, model.cells**rows)
+    probability: Probability = Fraction(datasets, model.cells**rows)
     for cell in cells:
         theta = cell.theta if mean is None else mean
         probability *= theta**cell.ones * (1 - theta) ** cell.zeros

@@ -11,7 +11,7 @@ from typing import TypeAlias
 from flint import fmpz_mpoly, fmpz_mpoly_ctx
 
 from exact.engine.exact.cell_groups import CellGroup, Columns
-from exact.engine.exact.weighing import Weight
+from exact.engine.exact.weights import Weight
 from exact.runtime.budget import checkpoint
 from exact.runtime.progress import track
 

@@ -10,23 +10,26 @@ from fractions import Fraction
 from math import comb
 
 from exact.engine.exact.cell_groups import CellGroup
-from exact.engine.exact.coding import CellKeys, Coding, coding_of
+from exact.engine.exact.score_keys import CellKeys, ScoreKeys, score_keys
 from exact.engine.exact.series import Series, cell_series, polynomial, product_series, terms
-from exact.engine.exact.weighing import Weighing, Weight
+from exact.engine.exact.weights import Weight, WeightScale
 from exact.engine.laws import ListedLaw
-from exact.measures import Measure
 from exact.models import Groups, Model
+from exact.problems import ModelProblem
 from exact.runtime.budget import checkpoint
 from exact.values import Value
+from exact.values.symbolic import Theta
 
 _Weights = dict[tuple[int | None, int | None], Weight]  # By key; None is the score 0.
 
 
-def shared_law(measure: Measure, truth: Model, rival: Model, n: int, shared: int) -> ListedLaw:
+def shared_law(problem: ModelProblem) -> ListedLaw:
+    measure, truth, rival = problem.measure, problem.truth, problem.rival
+    n, shared = problem.n, problem.shared
     rival_cells = rival.cells >> shared
-    weighing = Weighing.of(truth, n, rival_cells)
-    states = _States(_kinds_of_state(truth, rival, shared), weighing, n)
-    ours, theirs = coding_of(measure, truth, n), coding_of(measure, rival, n)
+    scaling = WeightScale.of(truth, n, rival_cells)
+    states = _States(_kinds_of_state(truth, rival, shared), scaling, n)
+    ours, theirs = score_keys(measure, truth, n), score_keys(measure, rival, n)
     weights = _with_zeros(states, ours, theirs)
     truth_levels = _levels(ours, {key for key, _ in weights})
     rival_levels = _levels(theirs, {key for _, key in weights})
@@ -35,8 +38,8 @@ def shared_law(measure: Measure, truth: Model, rival: Model, n: int, shared: int
     for (truth_key, rival_key), weight in weights.items():
         rows[truth_key][columns[rival_key]] = weight
     return ListedLaw(
-        weighing,
-        (truth.cells * weighing.scale * rival_cells) ** n,
+        scaling,
+        (truth.cells * scaling.scale * rival_cells) ** n,
         tuple(truth_levels.values()),
         tuple(rival_levels.values()),
         list(rows.values()),
@@ -48,10 +51,10 @@ class _States:
     """How many states of the shared parents hold each pair of (truth's cells, rival's cells)."""
 
     kinds: Counter[tuple[Groups, Groups]]
-    weighing: Weighing
+    scaling: WeightScale
     n: int
 
-    def weights(self, ours: Coding | None, theirs: Coding | None) -> _Weights:
+    def weights(self, ours: ScoreKeys | None, theirs: ScoreKeys | None) -> _Weights:
         """Weights by pair of keys, leaving out scores of 0. An unscored side has the key None."""
         tables = [self._keys(theirs, theta) for _, groups in self.kinds for theta, _ in groups]
         largest = max(key or 0 for table in tables for row in table for key in row)
@@ -66,11 +69,15 @@ class _States:
         }
 
     def _state_series(
-        self, ours: Coding | None, theirs: Coding | None, kind: tuple[Groups, Groups], stride: int
+        self,
+        ours: ScoreKeys | None,
+        theirs: ScoreKeys | None,
+        kind: tuple[Groups, Groups],
+        stride: int,
     ) -> Series:
         truth = self._by_class_count(
             [
-                CellGroup(count, *self.weighing.class_weights(theta), self._keys(ours, theta))
+                CellGroup(count, *self.scaling.class_weights(theta), self._keys(ours, theta))
                 for theta, count in kind[0]
             ]
         )
@@ -99,8 +106,8 @@ class _States:
                 tables[-1][ones][key] = weight
         return tables
 
-    def _keys(self, coding: Coding | None, theta: Fraction) -> CellKeys:
-        return coding.keys(theta) if coding else tuple((0,) * (r + 1) for r in range(self.n + 1))
+    def _keys(self, keyed: ScoreKeys | None, theta: Theta) -> CellKeys:
+        return keyed.keys(theta) if keyed else tuple((0,) * (r + 1) for r in range(self.n + 1))
 
 
 def _kinds_of_state(truth: Model, rival: Model, shared: int) -> Counter[tuple[Groups, Groups]]:
@@ -113,7 +120,7 @@ def _kinds_of_state(truth: Model, rival: Model, shared: int) -> Counter[tuple[Gr
     return kinds
 
 
-def _with_zeros(states: _States, ours: Coding, theirs: Coding) -> _Weights:
+def _with_zeros(states: _States, ours: ScoreKeys, theirs: ScoreKeys) -> _Weights:
     """A side scores 0 with its unscored weight less the weight of all its other scores."""
     weights = states.weights(ours, theirs)
     if theirs.has_zero:
@@ -134,7 +141,7 @@ def _less(totals: _Weights, parts: _Weights, keep: int) -> _Weights:
     return {keys: weight for keys, weight in rest.items() if weight}
 
 
-def _levels(coding: Coding, keys: set[int | None]) -> dict[int | None, Value]:
+def _levels(keyed: ScoreKeys, keys: set[int | None]) -> dict[int | None, Value]:
     levels: dict[int | None, Value] = {None: Fraction(0)} if None in keys else {}
-    levels.update(coding.levels(key for key in keys if key is not None).items())
+    levels.update(keyed.levels(key for key in keys if key is not None).items())
     return levels

@@ -9,11 +9,13 @@ from cachetools import LRUCache, cached
 from flint import fmpz, fmpz_mat
 
 from exact.engine.exact.cell_groups import CellGroup, Columns, row_weights
-from exact.engine.exact.coding import coding_of, scored_groups
 from exact.engine.exact.routes import columns_of
-from exact.engine.exact.weighing import Weighing, Weight
+from exact.engine.exact.score_keys import score_keys, scored_groups
+from exact.engine.exact.weights import Weight, WeightScale
+from exact.engine.needs import Worst
 from exact.measures import Measure
 from exact.models import Model
+from exact.problems import ModelProblem
 from exact.runtime.budget import checkpoint
 from exact.values import Value
 
@@ -40,7 +42,7 @@ class ScoreTable:
 
 @dataclass(frozen=True)
 class TableQuestion:
-    """Which table: a truth's if it has a `weighing`, else a rival's.
+    """Which table: a truth's if it has a `scaling`, else a rival's.
 
     With `worst`, levels that are worse than that score may be left out.
     """
@@ -48,30 +50,39 @@ class TableQuestion:
     measure: Measure
     model: Model
     n: int
-    weighing: Weighing | None = None
+    scaling: WeightScale | None = None
     worst: Value | None = None
 
     def cell_groups(self) -> tuple[list[CellGroup], int | None]:
         """What the engine multiplies, and the largest total key that is needed."""
-        coding = coding_of(self.measure, self.model, self.n)
-        bound = coding.bound(self.worst)
-        if self.weighing is None:
+        keyed = score_keys(self.measure, self.model, self.n)
+        bound = keyed.bound(self.worst)
+        if self.scaling is None:
             kinds = [
                 (theta, size, (1, 1)) for theta, size in scored_groups(self.measure, self.model)
             ]
         else:
-            kinds = [(t, size, self.weighing.class_weights(t)) for t, size in self.model.groups]
-        groups = [CellGroup(size, *weights, coding.keys(t, bound)) for t, size, weights in kinds]
+            kinds = [(t, size, self.scaling.class_weights(t)) for t, size in self.model.groups]
+        groups = [CellGroup(size, *weights, keyed.keys(t, bound)) for t, size, weights in kinds]
         return groups, bound
 
     @property
     def is_symbolic(self) -> bool:
-        return self.weighing is not None and self.weighing.symbol is not None
+        return self.scaling is not None and self.scaling.symbol is not None
 
     def identity(self) -> object:
         """Equal for questions with the same answer: most rival tables do not depend on θ."""
-        groups = self.model.groups if self.weighing else scored_groups(self.measure, self.model)
-        return self.measure, groups, self.n, self.weighing, self.worst
+        groups = self.model.groups if self.scaling else scored_groups(self.measure, self.model)
+        return self.measure, groups, self.n, self.scaling, self.worst
+
+
+def table_questions(problem: ModelProblem, worst: Worst) -> tuple[TableQuestion, TableQuestion]:
+    """The truth's table and the rival's."""
+    scaling = WeightScale.of(problem.truth, problem.n, problem.rival.cells)
+    return (
+        TableQuestion(problem.measure, problem.truth, problem.n, scaling, worst[0]),
+        TableQuestion(problem.measure, problem.rival, problem.n, None, worst[1]),
+    )
 
 
 def _bytes_of(table: ScoreTable) -> int:
@@ -85,21 +96,21 @@ TABLE_CACHE: LRUCache[object, ScoreTable] = LRUCache(_CACHED_BYTES, _bytes_of)
 @cached(TABLE_CACHE, key=TableQuestion.identity, lock=Lock())
 def score_table(question: TableQuestion) -> ScoreTable:
     """The table. Recent ones are kept, so the points of a sweep share them."""
-    model, n, weighing = question.model, question.n, question.weighing
-    coding = coding_of(question.measure, model, n)
+    model, n, scaling = question.model, question.n, question.scaling
+    keyed = score_keys(question.measure, model, n)
     groups, bound = question.cell_groups()
-    columns = columns_of(groups, n, bound, coding.is_line and not question.is_symbolic)
-    by_level = [(score, columns[key]) for key, score in coding.levels(columns).items()]
-    if coding.has_zero and bound is None and (zero := _missing_mass(groups, columns, n)):
+    columns = columns_of(groups, n, bound, keyed.is_line and not question.is_symbolic)
+    by_level = [(score, columns[key]) for key, score in keyed.levels(columns).items()]
+    if keyed.has_zero and bound is None and (zero := _missing_mass(groups, columns, n)):
         by_level.insert(0, (Fraction(0), zero))
     # A rival's cells are independent of the labels, so every vector of labels counts alike.
-    divisors = [fmpz(1 if weighing else comb(n, ones)) for ones in range(n + 1)]
+    divisors = [fmpz(1 if scaling else comb(n, ones)) for ones in range(n + 1)]
     weights = fmpz_mat(len(by_level), n + 1)
     for row, (_, column) in enumerate(by_level):
         checkpoint()
         for ones, weight in column.items():
             weights[row, ones] = weight // divisors[ones]
-    denominator = (model.cells * (weighing.scale if weighing else 1)) ** n
+    denominator = (model.cells * (scaling.scale if scaling else 1)) ** n
     return ScoreTable(tuple(score for score, _ in by_level), weights, denominator)
 
 

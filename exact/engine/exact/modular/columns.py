@@ -3,7 +3,6 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from itertools import accumulate
 
@@ -21,8 +20,9 @@ from exact.engine.exact.modular.residues import (
     reduced,
     residues,
 )
-from exact.runtime.budget import checkpoint, usable_cores
+from exact.runtime.budget import checkpoint
 from exact.runtime.progress import track
+from exact.runtime.workers import on_threads
 
 _SPARE_TERMS = 2  # A kernel adds one more product to a finished sum before reducing it.
 
@@ -38,15 +38,7 @@ def modular_columns(
     grid = _Grid(groups, n, bound, evaluate)
     # Given the labels, a dataset's weight is at most that of all ways to place its rows.
     primes = primes_past(max(row_weights(groups)) ** n, max(n, grid.degree) + 1 + _SPARE_TERMS)
-    pool = ThreadPoolExecutor(usable_cores() if compiled else 1)
-    try:
-        by_prime = []
-        for table in track(pool.map(grid.modulo, primes), "primes", len(primes)):
-            checkpoint()
-            by_prime.append(table)
-    finally:
-        pool.shutdown(cancel_futures=True)
-    tables = np.array(by_prime)
+    tables = np.array(list(on_threads(grid.modulo, primes, "primes", None if compiled else 1)))
     columns: Columns = {}
     for ones in track(range(tables.shape[2]), "rebuilding"):
         checkpoint()

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import NamedTuple
 
-from flint import arb, ctx, fmpq, fmpz
+from flint import arb, fmpq, fmpz
 
 from exact.runtime.budget import checkpoint
-from exact.values import precisions, quotient
+from exact.values import precisions, quotient, working_precision
 
 
 class Term(NamedTuple):
@@ -65,7 +65,7 @@ class PowerSum:
         for bits in precisions():
             if not live.terms or bits > w * self.denominator.bit_length():
                 break
-            with ctx.workprec(bits):
+            with working_precision(bits):
                 ball = live.relative().ball(w)
             if sign := ball_sign(ball):
                 return sign

@@ -1,7 +1,7 @@
-"""Score pairs in order of the second model's advantage: by how much its score is the better.
+"""Score pairs in order of the second model's margin: by how much its score is the better.
 
-A constant penalty on the second model is a threshold on that advantage. For a product measure
-the advantage is a difference of logarithms, and infinite where just one score is 0.
+A constant penalty on the second model is a threshold on that margin. For a product measure
+the margin is a difference of logarithms, and infinite where just one score is 0.
 """
 
 import math
@@ -11,21 +11,18 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
-from flint import ctx
-
-from exact.analysis.coherence.score_pairs import ScorePairs
+from exact.engine.score_pairs import ScorePairs
 from exact.measures import LOWER, Measure
-from exact.runtime.budget import Cost, checkpoint
-from exact.values import Value, ball, ball_ends, ln, precisions
+from exact.runtime.budget import checkpoint
+from exact.values import Value, ball, ball_ends, ln, precisions, working_precision
 
 # A float is −inf or inf.
 Penalty: TypeAlias = Value | float
 Scores: TypeAlias = tuple[Value, Value]
 
 _UNIT = 2**96
-_SLACK = (
-    8  # Each level's mark is off by less than 2, so a difference of differences by less than 8.
-)
+# Each level's mark is off by less than 2, so a difference of differences by less than 8.
+_SLACK = 8
 
 
 class Pair(NamedTuple):
@@ -36,8 +33,8 @@ class Pair(NamedTuple):
 
 
 @dataclass
-class Advantages:
-    """The possible pairs. `groups` ascend, each of one finite advantage. No penalty moves the
+class Margins:
+    """The possible pairs. `groups` ascend, each of one finite margin. No penalty moves the
     pairs in `fixed`, which are listed under 1, 0 or −1 as the first model wins, ties or loses."""
 
     measure: Measure
@@ -45,28 +42,22 @@ class Advantages:
     fixed: defaultdict[int, list[Pair]] = field(default_factory=lambda: defaultdict(list))
 
     @staticmethod
-    def of(pairs: ScorePairs, measure: Measure, prior: Fraction) -> "Advantages":
-        found, (ours, theirs, _) = Advantages(measure), pairs.posterior_scales(prior)
+    def of(pairs: ScorePairs, measure: Measure, prior: Fraction) -> "Margins":
+        found, marked = Margins(measure), []
         firsts, seconds = (found._marks(side.scores) for side in (pairs.first, pairs.second))
-        marked = []
-        for row, forward, backward in pairs.lines():
-            for column, (own, other) in enumerate(zip(forward, backward, strict=True)):
-                if not (own or other):
-                    continue
-                scores = pairs.first.scores[row], pairs.second.scores[column]
-                pair = Pair(scores, int(own * ours - other * theirs))
-                first, second = firsts[row], seconds[column]
-                if first is None or second is None:
-                    winner = ((second is None) - (first is None)) * found._direction
-                    found.fixed[winner].append(pair)
-                else:
-                    marked.append((second - first, pair))
+        for place, lead in pairs.leads(prior):
+            pair = Pair(pairs.scores(place), lead)
+            first, second = firsts[place[0]], seconds[place[1]]
+            if first is None or second is None:
+                found.fixed[((second is None) - (first is None)) * found._direction].append(pair)
+            else:
+                marked.append((second - first, pair))
         marked.sort(key=lambda entry: entry[0])
         found.groups = [group for run in _close_runs(marked) for group in found._split(run)]
         return found
 
     def threshold(self, index: int) -> Penalty:
-        """The advantage of a group, or an infinity past either end."""
+        """The margin of a group, or an infinity past either end."""
         if not 0 <= index < len(self.groups):
             return math.copysign(math.inf, index)
         gap = self._gap(self.groups[index][0].scores)
@@ -90,7 +81,7 @@ class Advantages:
     def _mark(self, score: Value) -> int:
         ladder = precisions(192)
         while True:
-            with ctx.workprec(next(ladder)):
+            with working_precision(next(ladder)):
                 value = ball(score).log() if self.measure.is_product else ball(score)
                 lower, upper = ball_ends(value * self._direction * _UNIT)
             if upper - lower < 1:
@@ -105,11 +96,6 @@ class Advantages:
         for pair in run:
             by_gap[self._gap(pair.scores)].append(pair)
         return [by_gap[gap] for gap in sorted(by_gap, reverse=self._direction < 0)]
-
-
-def ordering_cost(rows: float, columns: float, bits: float) -> Cost:
-    """Each law's half of the cost of `Advantages.of`."""
-    return Cost(rows * columns * (1e-5 + bits * 1e-8), rows * columns * (250 + bits / 8))
 
 
 def _logarithm(ratio: Value) -> Value:

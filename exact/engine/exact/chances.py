@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import TypeAlias
 
-from flint import arb, ctx
+from flint import arb
 
-from exact.analysis.selection.power_sums import PowerSum
-from exact.analysis.selection.standings import Standings
+from exact.engine.exact.power_sums import PowerSum
+from exact.engine.exact.ranks import RankLaw
 from exact.values import (
     Enclosure,
     Tiny,
@@ -18,6 +18,7 @@ from exact.values import (
     precisions,
     quotient,
     rounded_text,
+    working_precision,
 )
 
 ALWAYS_EXACT = 100  # Up to this W.
@@ -30,16 +31,16 @@ Bounds: TypeAlias = tuple[Fraction, Fraction]
 Chance: TypeAlias = Fraction | Enclosure | Tiny
 
 
-def chance(standings: Standings, w: int, digits: int, factor: Fraction = Fraction(1)) -> Chance:
+def chance(ranks: RankLaw, w: int, digits: int, factor: Fraction = Fraction(1)) -> Chance:
     """factor·S(w)."""
     if w <= ALWAYS_EXACT:
-        return factor * standings.exact(w)
-    if standings.weights and not standings.can_be_unbeatable:
-        with ctx.workprec(64):
-            is_tiny = standings.ball(w) < ball(_TINY)
+        return factor * ranks.exact(w)
+    if ranks.weights and not ranks.can_be_unbeatable:
+        with working_precision(64):
+            is_tiny = ranks.ball(w) < ball(_TINY)
         if is_tiny:
-            return _tiny(standings, w, digits, factor)
-    narrowing = ((factor * low, factor * high) for low, high in bounds(standings, w, 4 * digits))
+            return _tiny(ranks, w, digits, factor)
+    narrowing = ((factor * low, factor * high) for low, high in bounds(ranks, w, 4 * digits))
     lower, upper = next(ends for ends in narrowing if _settled(*ends, digits))
     return lower if lower == upper else Enclosure(lower, upper, digits)
 
@@ -52,29 +53,29 @@ def order_of_magnitude(value: Chance | int) -> float:
     return math.log10(point.numerator) - math.log10(point.denominator) if point else math.nan
 
 
-def reaches(standings: Standings, w: int, target: Fraction) -> bool:
+def reaches(ranks: RankLaw, w: int, target: Fraction) -> bool:
     """Whether S(w) ≥ target."""
     if target == 1:  # No ball can show this, but one rival that may tie or win rules it out.
-        return w == 1 or standings.exact(2) == 1
-    return next(low >= target for low, high in bounds(standings, w) if not low < target < high)
+        return w == 1 or ranks.exact(2) == 1
+    return next(low >= target for low, high in bounds(ranks, w) if not low < target < high)
 
 
-def bounds(standings: Standings, w: int, wanted_bits: int = 0) -> Iterator[Bounds]:
+def bounds(ranks: RankLaw, w: int, wanted_bits: int = 0) -> Iterator[Bounds]:
     """Ever tighter bounds on S(w)."""
     for bits in precisions(wanted_bits + 64):
-        if w == 1 or bits > standings.exact_bits(w):
-            value = standings.exact(w)
+        if w == 1 or bits > ranks.exact_bits(w):
+            value = ranks.exact(w)
             yield value, value
             continue
-        with ctx.workprec(bits):
-            floor = bits + standings.exact_bits(2) + w.bit_length()
-            lower, upper = _strict_ends(standings.ball(w), floor)
+        with working_precision(bits):
+            floor = bits + ranks.exact_bits(2) + w.bit_length()
+            lower, upper = _strict_ends(ranks.ball(w), floor)
         if lower > 0 and not lower <= Fraction(1, w) <= upper:
             if upper < 1:
                 yield lower, upper
-            elif any(worse < standings.rival_denominator for _, worse in standings.weights):
+            elif any(worse < ranks.rival_denominator for _, worse in ranks.weights):
                 yield lower, Fraction(1)
-        yield _about_the_limit(standings.powers, w, bits)
+        yield _about_the_limit(ranks.powers, w, bits)
 
 
 def _about_the_limit(powers: PowerSum, w: int, bits: int) -> Bounds:
@@ -88,7 +89,7 @@ def _about_the_limit(powers: PowerSum, w: int, bits: int) -> Bounds:
     sign = fading.sign(w)
     if not sign:
         return lasting, lasting
-    with ctx.workprec(bits):
+    with working_precision(bits):
         floor = bits + (lasting or _TINY).denominator.bit_length()
         lower, upper = _strict_ends(sign * fading.ball(w) / w, floor)
     lower = max(lower, Fraction(0))
@@ -114,12 +115,12 @@ def _settled(lower: Fraction, upper: Fraction, digits: int) -> bool:
     return around == (below, above)
 
 
-def _tiny(standings: Standings, w: int, digits: int, factor: Fraction) -> Chance:
+def _tiny(ranks: RankLaw, w: int, digits: int, factor: Fraction) -> Chance:
     """The largest x^w as a mantissa and a power of ten, times the rest of the sum."""
-    relative = standings.powers.relative()
-    x = quotient(relative.denominator, standings.rival_denominator)
+    relative = ranks.powers.relative()
+    x = quotient(relative.denominator, ranks.rival_denominator)
     for bits in precisions(4 * digits + 64 + w.bit_length()):
-        if bits > standings.exact_bits(w):
+        if bits > ranks.exact_bits(w):
             break
         mantissa, exponent = _scientific_power(x, w, bits)
         rest = _about_the_limit(relative, w, bits)
@@ -128,7 +129,7 @@ def _tiny(standings: Standings, w: int, digits: int, factor: Fraction) -> Chance
             shift = _decimal_exponent((lower + upper) / 2)
             unit = Fraction(10) ** shift
             return Tiny(Enclosure(lower / unit, upper / unit, digits), exponent + shift)
-    return factor * standings.exact(w)
+    return factor * ranks.exact(w)
 
 
 def _scientific_power(x: Fraction, w: int, bits: int) -> tuple[Bounds, int]:
@@ -136,7 +137,7 @@ def _scientific_power(x: Fraction, w: int, bits: int) -> tuple[Bounds, int]:
     places = _decimal_exponent(x)
     if x == Fraction(10) ** places:
         return (Fraction(1), Fraction(1)), places * w
-    with ctx.workprec(bits):
+    with working_precision(bits):
         logarithm = w * ball(x).log() / arb.const_log10()
         exponent = math.floor(ball_ends(logarithm)[0])
         return _strict_ends(arb(10) ** (logarithm - exponent), bits), exponent

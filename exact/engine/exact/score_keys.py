@@ -6,23 +6,22 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import TypeAlias
 
-from flint import ctx
-
 from exact.engine.exact.lattice import Lattice, common_logarithm
 from exact.errors import InputError
 from exact.measures import HIGHER, Measure
-from exact.models import Groups, Model, Theta
+from exact.models import Groups, Model
 from exact.runtime.budget import Cost, checkpoint, require
 from exact.runtime.progress import track
-from exact.values import Factored, LogSum, Value, ball
+from exact.values import Factored, LogSum, Value, ball, working_precision
 from exact.values.logsum import log_sum
+from exact.values.symbolic import Theta, numeric
 
 # keys[rows][ones]. None marks a cell that is left out: its score is 0, or past a cut-off.
 CellKeys: TypeAlias = tuple[tuple[int | None, ...], ...]
 _ANY_THETA = Fraction(1, 2)
 
 
-class Coding:
+class ScoreKeys:
     """Keys that add over cells, are never negative, and grow as the score gets worse.
 
     A product is coded by its logarithm. The empty cell's score is factored out, so its key is 0.
@@ -66,7 +65,7 @@ class Coding:
             return None
         if self._measure.is_product and (worst <= 0 or (self.has_zero and self._sign > 0)):
             return None  # The chance of 0 is found by subtracting all the others.
-        with ctx.workprec(128):
+        with working_precision(128):
             summand = ball(worst).log() if self._measure.is_product else ball(worst)
             limit = self._sign * (summand - ball(self._base))
             return max(0, self._lattice.key_bound(limit) - self._shift * self._n)
@@ -123,7 +122,7 @@ class Coding:
         return tuple(table)
 
     def _cell(self, theta: Theta, zeros: int, ones: int) -> Value | None:
-        cell = self._measure.binary_cell(self._context, zeros, ones, theta)
+        cell = self._measure.binary_cell(self._context, zeros, ones, numeric(theta))
         return self._summand(self._measure.of_cell(cell))
 
     @staticmethod
@@ -146,8 +145,8 @@ def scored_groups(measure: Measure, model: Model) -> Groups:
     return model.groups
 
 
-def coding_of(measure: Measure, model: Model, n: int) -> Coding:
-    return _cached_coding(measure, model.k, scored_groups(measure, model), n)
+def score_keys(measure: Measure, model: Model, n: int) -> ScoreKeys:
+    return _cached_keys(measure, model.k, scored_groups(measure, model), n)
 
 
-_cached_coding = lru_cache(maxsize=16)(Coding)
+_cached_keys = lru_cache(maxsize=16)(ScoreKeys)

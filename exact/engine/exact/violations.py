@@ -7,11 +7,10 @@ better. Coherence asks that along a row it be negative before the tie, 0 at it, 
 from dataclasses import dataclass
 from fractions import Fraction
 
-from exact.analysis.coherence.score_pairs import ScorePairs
 from exact.engine.laws import FactoredLaw
+from exact.engine.score_pairs import ScorePairs
 from exact.measures import LOWER
 from exact.measures.definition import Better
-from exact.runtime.budget import Cost
 from exact.values import quotient
 
 _MOST_EXPANDED_PAIRS = 100_000
@@ -31,7 +30,7 @@ def find_violations(pairs: ScorePairs, better: Better, prior: Fraction) -> Viola
     is_large = len(pairs.first.scores) * len(pairs.second.scores) > _MOST_EXPANDED_PAIRS
     direction = 1 if better is LOWER else -1
     if is_large and isinstance(pairs.forward, FactoredLaw):
-        from exact.analysis.coherence.lead_bounds import scan_factors
+        from exact.engine.exact.lead_bounds import scan_factors
 
         first, doubled_loss = scan_factors(pairs, ours, theirs, direction)
     else:
@@ -44,19 +43,10 @@ def scan_expanded(
 ) -> tuple[tuple[int, int] | None, int]:
     """The first violating (row, column), and twice the sum of the violating leads' sizes."""
     first, doubled_loss = None, 0
-    for row, forward, backward in pairs.lines():
-        tie = pairs.ties[row]
-        for column, (own, other) in enumerate(zip(forward, backward, strict=True)):
-            if own or other:
-                lead = direction * int(own * ours - other * theirs)
-                error = (lead > 0) - (lead < 0) - (column >= tie.stop) + (column < tie.start)
-                doubled_loss += error * lead
-                if error and first is None:
-                    first = row, column
+    for (row, column), own, other in pairs.cells():
+        lead, tie = direction * int(own * ours - other * theirs), pairs.ties[row]
+        error = (lead > 0) - (lead < 0) - (column >= tie.stop) + (column < tie.start)
+        doubled_loss += error * lead
+        if error and first is None:
+            first = row, column
     return first, doubled_loss
-
-
-def scanning_cost(rows: float, columns: float, bits: float) -> Cost:
-    """Each law's half of the cost of `find_violations`."""
-    vectors = (rows + columns) * min(1 + bits / 10, 2 * (rows + columns))  # Each about N long.
-    return Cost(rows * columns * (1.5e-8 + bits * 6e-11) + vectors * 4e-6, vectors * (150 + bits))

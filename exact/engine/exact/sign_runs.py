@@ -4,10 +4,11 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from math import factorial
 
-from flint import arb, arb_mat, ctx
+from flint import arb, arb_mat
 
-from exact.analysis.selection.power_sums import PowerSum, ball_sign, log_ratio
+from exact.engine.exact.power_sums import PowerSum, ball_sign, log_ratio
 from exact.runtime.budget import checkpoint
+from exact.values import working_precision
 
 _ORDER = 8
 _SPARE_BITS = 64
@@ -39,7 +40,7 @@ class _Expansion:
 
     def __init__(self, powers: PowerSum, bits: int) -> None:
         self._powers, self.bits = powers, bits
-        with ctx.workprec(bits):
+        with working_precision(bits):
             self._rates = [-log_ratio(term.base, powers.denominator) for term in powers.terms]
             self._parts = [(arb(term.constant), arb(term.slope)) for term in powers.terms]
             self._moments = arb_mat(
@@ -54,7 +55,7 @@ class _Expansion:
 
     def run_from(self, w: int) -> tuple[int, int | None]:
         """The sign at w, or 0 if unsure; and for how many more W it lasts, None for all."""
-        with ctx.workprec(self.bits):
+        with working_precision(self.bits):
             at = arb(w)
             decays = [(-rate * at).exp() for rate in self._rates]
             values = [(c + s * at) * e for (c, s), e in zip(self._parts, decays, strict=True)]

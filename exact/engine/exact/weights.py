@@ -8,16 +8,15 @@ from typing import Any, TypeAlias
 from flint import fmpq, fmpq_poly, fmpz
 
 from exact.errors import InputError
-from exact.models import Model, Theta
+from exact.models import Model
 from exact.values import quotient
+from exact.values.symbolic import Probability, Theta
 
-# A Fraction, or a sympy expression where the truth is symbolic.
-Probability: TypeAlias = Any
 Weight: TypeAlias = int | fmpz
 
 
 @dataclass(frozen=True)
-class Weighing:
+class WeightScale:
     """Turns a truth's θ into integers, and the integers that result back into probabilities.
 
     A symbol is replaced by 2^bits. That power is so large that the digits of any resulting
@@ -29,19 +28,19 @@ class Weighing:
     bits: int = 0
 
     @staticmethod
-    def of(truth: Model, n: int, other_cells: int = 1) -> "Weighing":
+    def of(truth: Model, n: int, other_cells: int = 1) -> "WeightScale":
         """For n rows of `truth`, each also falling in one of `other_cells` cells of a rival."""
         polynomials = [_coefficients(theta) for theta, _ in truth.groups]
         scale = math.lcm(*(c.denominator for polynomial in polynomials for c in polynomial))
         if not truth.is_symbolic:
-            return Weighing(scale)
+            return WeightScale(scale)
         symbols = {s for theta, _ in truth.groups for s in getattr(theta, "free_symbols", ())}
         if len(symbols) > 1:
             raise InputError("the θ of one model may use only one symbol")
         # No coefficient of any event's weight exceeds the sum of all absolute coefficients.
         per_cell = scale * (1 + 2 * max(sum(map(abs, polynomial)) for polynomial in polynomials))
         per_row = math.ceil(per_cell) * truth.cells * other_cells
-        return Weighing(scale, symbols.pop(), n * per_row.bit_length() + 2)
+        return WeightScale(scale, symbols.pop(), n * per_row.bit_length() + 2)
 
     def class_weights(self, theta: Theta) -> tuple[int, int]:
         """The weights of class 0 and class 1 in a cell; they add up to `scale`."""
@@ -66,7 +65,8 @@ class Weighing:
 
         coefficients = self.polynomial(weight, denominator).coeffs()
         rationals = (sympy.Rational(int(c.p), int(c.q)) for c in coefficients)
-        return sympy.Add(*(c * self.symbol**degree for degree, c in enumerate(rationals)))
+        total: Probability = sympy.Add(*(c * self.symbol**at for at, c in enumerate(rationals)))
+        return total
 
 
 def _coefficients(theta: Theta) -> list[Fraction]:

@@ -15,9 +15,8 @@ import numpy as np
 from flint import fmpz_mat
 from numpy.typing import NDArray
 
-from exact.analysis.coherence.score_pairs import ScorePairs
-from exact.analysis.lookups import row_blocks
-from exact.engine.laws import FactoredLaw, picked
+from exact.engine.laws import FactoredLaw, picked, row_blocks
+from exact.engine.score_pairs import ScorePairs
 
 _Integers: TypeAlias = NDArray[np.object_]
 _Doubles: TypeAlias = NDArray[np.float64]

@@ -1,4 +1,4 @@
-"""How the truth stands against one rival, given all that the rivals have in common.
+"""The law of how the truth ranks against one rival, given all that the rivals have in common.
 
 Given the class count, rivals score independently. If one ties the truth with chance a and does
 worse with chance b, the truth is picked among W models with chance ((a + b)^W − b^W)/(W·a).
@@ -15,12 +15,12 @@ from typing import TypeAlias
 
 from flint import arb, fmpq, fmpz
 
-from exact.analysis.coherence.score_pairs import tied_spans
-from exact.analysis.selection.power_sums import PowerSum, log_ratio
+from exact.engine.exact.power_sums import PowerSum, log_ratio
 from exact.engine.exact.tables import ScoreTable
+from exact.engine.laws import tied_spans
 from exact.measures import LOWER
 from exact.measures.definition import Better
-from exact.runtime.budget import Cost, checkpoint
+from exact.runtime.budget import checkpoint
 from exact.runtime.progress import track
 from exact.values import quotient
 
@@ -29,7 +29,7 @@ Weights: TypeAlias = dict[tuple[fmpz, fmpz], fmpz]
 
 
 @dataclass(frozen=True, eq=False)
-class Standings:
+class RankLaw:
     """`weights` leaves out the cases in which every rival beats the truth."""
 
     weights: Weights
@@ -86,14 +86,9 @@ class Standings:
         return PowerSum.of(terms, self.rival_denominator)
 
 
-def exact_cost(terms: float, bits: float) -> Cost:
-    """Of `Standings.exact`, with numbers of this size."""
-    return Cost(terms * (3e-6 + bits**1.3 * 1.5e-10), terms * 300 + bits)
-
-
-def standings_of(
+def rank_law(
     truth: ScoreTable, rivals: Sequence[tuple[ScoreTable, Fraction]], better: Better
-) -> Standings:
+) -> RankLaw:
     """Against a rival that has each table with the chance given beside it."""
     units = [share / table.denominator for table, share in rivals]
     whole = math.lcm(*(unit.denominator for unit in units))
@@ -108,10 +103,10 @@ def standings_of(
             tie, worse = map(sum, zip(*chances, strict=True))
             if weight and (tie or worse):
                 weights[fmpz(tie), fmpz(worse)] += weight
-    return Standings(dict(weights), fmpz(truth.denominator), fmpz(whole))
+    return RankLaw(dict(weights), fmpz(truth.denominator), fmpz(whole))
 
 
-def tie_and_worse(
+def _tie_and_worse(
     spans: Sequence[range], weights: Sequence[fmpz], better: Better
 ) -> list[tuple[fmpz, fmpz]]:
     """(tying, doing worse) for each span of tied levels, given a rival's weight at each level."""
@@ -127,7 +122,7 @@ def _side(
 ) -> Iterator[list[tuple[fmpz, fmpz]]]:
     spans = tied_spans(truth.levels, rival.levels)
     for ones in range(truth.weights.ncols()):
-        yield tie_and_worse(spans, [weight * scale for weight in _column(rival, ones)], better)
+        yield _tie_and_worse(spans, [weight * scale for weight in _column(rival, ones)], better)
 
 
 def _column(table: ScoreTable, ones: int) -> list[fmpz]:
