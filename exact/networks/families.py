@@ -3,13 +3,14 @@
 import graphlib
 import re
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
-from exact.errors import InputError, quoted
+from exact.errors import InputError, argument, quoted
 
-Dag: TypeAlias = str | Mapping[Any, Iterable[object]]
-Structure: TypeAlias = dict[str, tuple[str, ...]]
+Dag: TypeAlias = dict[str, tuple[str, ...]]
+"""Each node with its parents, in the order given."""
 
+_LONGEST_CYCLE_SHOWN = 8
 _NAME = r"\s*[^][|:\s][^][|:]*"
 _FAMILY = re.compile(rf"\[({_NAME})(?:\|({_NAME}(?::{_NAME})*))?\]\s*")
 
@@ -24,20 +25,8 @@ class Family(NamedTuple):
         return f"[{self.child}|{':'.join(self.parents)}]" if self.parents else f"[{self.child}]"
 
 
-def as_structure(child: object, parents: Iterable[object], dag: Dag | None) -> Structure:
-    """One family or a whole DAG, whichever was given."""
-    if (child is None) == (dag is None):
-        raise InputError("give either --child (with any --parents) or --dag")
-    structure = family(child, parents)
-    if dag is None:
-        return structure
-    if any(structure.values()):
-        raise InputError("--parents goes with --child; a DAG names its own parents")
-    return as_dag(dag)
-
-
-def family(child: object, parents: Iterable[object]) -> Structure:
-    """The structure of one child. A single parent may be given as its name."""
+def family(child: object, parents: Iterable[object]) -> Dag:
+    """`child` with its `parents`, checked. A single parent may be given as its name."""
     if isinstance(parents, str) or not isinstance(parents, Iterable):
         parents = [parents]
     name, names = str(child), tuple(map(str, parents))
@@ -50,39 +39,75 @@ def family(child: object, parents: Iterable[object]) -> Structure:
     return {name: names}
 
 
-def as_dag(dag: Dag) -> Structure:
-    """Read a model string, or a mapping from each node to its parents.
+def family_or_dag(child: object, parents: Iterable[object], dag: object) -> Dag:
+    """`child` with its `parents`, or the whole `dag`, whichever was given."""
+    one, given, whole = map(argument, ("child", "parents", "dag"))
+    if (child is None) == (dag is None):
+        raise InputError(f"give either {one} (with any {given}) or {whole}")
+    found = family(child, parents)
+    if dag is None:
+        return found
+    if any(found.values()):
+        raise InputError(f"{given} goes with {one}; a DAG names its own parents")
+    return as_dag(dag)
+
+
+def as_dag(dag: object) -> Dag:
+    """Each node's parents, from any form of `dag` that `families_of` takes.
+
+    A cycle, or a parent that is not itself a node, is an InputError.
 
     >>> as_dag("[A][B][C|A:B]")
     {'A': (), 'B': (), 'C': ('A', 'B')}
     """
-    if not isinstance(dag, str | Mapping) or not dag:
-        raise InputError("a DAG is a text such as [A][B][C|A:B], or maps each node to its parents")
-    structure: Structure = {}
-    for child, parents in _parsed(dag) if isinstance(dag, str) else dag.items():
-        if str(child) in structure:
-            raise InputError(f"the DAG lists the node {quoted(child)} twice")
-        structure |= family(child, parents)
-    for parents in structure.values():
+    found = families_of(dag)
+    if not found:
+        raise InputError("the DAG has no nodes; write it like [A][B][C|A:B]")
+    for parents in found.values():
         for parent in parents:
-            if parent not in structure:
+            if parent not in found:
                 raise InputError(
                     f"the parent {quoted(parent)} is no node of the DAG; "
                     "list every node, as in [A][B][C|A:B]"
                 )
+    require_acyclic(found)
+    return found
+
+
+def families_of(dag: object) -> Dag:
+    """The families in `dag`: a model string, a mapping to parents, a structure or a network."""
+    dag = getattr(dag, "structure", dag)
+    dag = getattr(dag, "dag", dag)
+    if not isinstance(dag, str | Mapping):
+        raise InputError("a DAG is a text such as [A][B][C|A:B], or maps each node to its parents")
+    found: Dag = {}
+    for child, parents in _parsed(dag) if isinstance(dag, str) else dag.items():
+        if str(child) in found:
+            raise InputError(f"the DAG lists the node {quoted(child)} twice")
+        found |= family(child, parents)
+    return found
+
+
+class CycleError(InputError):
+    """A graph has a closed path, through `nodes`."""
+
+    nodes: tuple[str, ...] = ()
+
+
+def require_acyclic(dag: Mapping[str, Iterable[str]]) -> None:
+    """Raise a CycleError if the edges from each node's parents to the node close a cycle."""
     try:
-        graphlib.TopologicalSorter(structure).prepare()
-    except graphlib.CycleError as error:
-        cycle = " -> ".join(map(quoted, error.args[1]))
-        raise InputError(f"the graph has a cycle: {cycle}") from None
-    return structure
+        graphlib.TopologicalSorter(dag).prepare()
+    except graphlib.CycleError as found:
+        path = " -> ".join(map(quoted, found.args[1][:_LONGEST_CYCLE_SHOWN]))
+        error = CycleError(f"the graph has a cycle: {path}")
+        error.nodes = tuple(found.args[1])
+        raise error from None
 
 
-def model_string(structure: Mapping[str, tuple[str, ...]]) -> str:
-    return "".join(
-        f"[{child}|{':'.join(parents)}]" if parents else f"[{child}]"
-        for child, parents in structure.items()
-    )
+def model_string(dag: Mapping[str, tuple[str, ...]]) -> str:
+    """`dag` written as `[A][B][C|A:B]`."""
+    return "".join(str(Family(*each)) for each in dag.items())
 
 
 def _parsed(text: str) -> list[tuple[str, list[str]]]:

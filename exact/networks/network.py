@@ -9,9 +9,9 @@ from itertools import accumulate
 
 from exact.data.datasets import Sample
 from exact.networks.elimination import marginal
-from exact.networks.structure import Structure
+from exact.networks.structure import Structure, Variable
 from exact.networks.tables import Table, row_index
-from exact.reports.table import Report, Reportable
+from exact.results import Result
 from exact.runtime.budget import Cost, checkpoint, job, require
 from exact.values import Number, as_integer
 
@@ -19,13 +19,18 @@ _SECONDS_PER_DRAW, _BYTES_PER_DRAW = 1e-6, 24
 
 
 @dataclass(frozen=True, repr=False)
-class Network(Reportable):
+class Network(Result):
     """A structure and one table per variable. `notes` say how the tables came about."""
 
     structure: Structure
     tables: tuple[Table, ...]
     notes: tuple[str, ...] = ()
     numerical: bool = False
+
+    @property
+    def variables(self) -> tuple[Variable, ...]:
+        """Each variable's name and states."""
+        return self.structure.variables
 
     def table(self, name: str) -> dict[tuple[str, ...], tuple[Fraction, ...]]:
         """The variable's distribution for each combination of its parents' states."""
@@ -64,15 +69,6 @@ class Network(Reportable):
                 ends = cumulative[row_index(structure, child, row)]
                 row[child] = bisect_right(ends, generator.randrange(ends[-1]))
         return Sample(structure.variables, tuple(map(tuple, rows)))
-
-    def report(self) -> Report:
-        variables = self.structure.variables
-        rows = [
-            (variable.name, ", ".join(variable.states), ", ".join(variables[p].name for p in given))
-            for variable, given in zip(variables, self.structure.parents, strict=True)
-        ]
-        title = f"A network with {self.structure.parameters} free parameters"
-        return Report(title, ("variable", "states", "parents"), rows, self.notes)
 
     def _positions(self, states: Mapping[str, str]) -> dict[int, int]:
         found = {self.structure.index(name): state for name, state in states.items()}

@@ -1,35 +1,22 @@
-"""Discrete variables, and the directed acyclic graph over them."""
+"""A DAG together with the states of its variables."""
 
 import graphlib
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
 from typing import TypeAlias
 
+from exact.data.variables import Variable, listed, position
 from exact.errors import InputError, quoted
+from exact.networks.families import Dag, families_of, model_string, require_acyclic
+
+__all__ = ["MAX_TABLE_ENTRIES", "Edge", "Structure", "Variable", "listed", "require_small_table"]
 
 Edge: TypeAlias = tuple[int, int]
 
 MAX_TABLE_ENTRIES = 1 << 20
-_NAMES_LISTED = 8
-
-
-@dataclass(frozen=True)
-class Variable:
-    """A name and its states, which are always text."""
-
-    name: str
-    states: tuple[str, ...]
-
-    def index(self, state: str) -> int:
-        if state not in self.states:
-            raise InputError(
-                f"{quoted(self.name)} has no state {quoted(state)}; "
-                f"its states are {listed(self.states)}"
-            )
-        return self.states.index(state)
 
 
 @dataclass(frozen=True, repr=False)
@@ -40,13 +27,23 @@ class Structure:
     parents: tuple[tuple[int, ...], ...]
 
     def __post_init__(self) -> None:
-        if cycle := find_cycle(self.parents):
-            raise InputError(f"the graph has a cycle: {self._path(cycle)}")
+        require_acyclic(self.dag)
         for child, parents in enumerate(self.parents):
             name = self.variables[child].name
             if len(set(parents)) < len(parents):
                 raise InputError(f"{quoted(name)} has the same parent twice")
             require_small_table(name, self.row_count(child) * self.sizes[child])
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """The variables' names."""
+        return tuple(variable.name for variable in self.variables)
+
+    @property
+    def dag(self) -> Dag:
+        """Each variable's parents, by name."""
+        given = (tuple(self.names[at] for at in parents) for parents in self.parents)
+        return dict(zip(self.names, given, strict=True))
 
     @cached_property
     def sizes(self) -> tuple[int, ...]:
@@ -65,12 +62,7 @@ class Structure:
 
     def index(self, name: str) -> int:
         """The position of the variable called `name`."""
-        names = [variable.name for variable in self.variables]
-        if name in names:
-            return names.index(name)
-        alike = [other for other in names if other.lower() == str(name).lower()]
-        advice = f"did you mean {quoted(alike[0])}?" if alike else f"it has {listed(names)}"
-        raise InputError(f"the network has no variable {quoted(name)}; {advice}")
+        return position(name, self.names, "the network")
 
     def blanket(self, name: str) -> tuple[str, ...]:
         """The Markov blanket: the variable's parents, its children and their other parents."""
@@ -83,13 +75,15 @@ class Structure:
         others = (member for member in self.blanket_of(target) if member not in touching)
         return self.parameters_of(touching) + sum(self.sizes[member] - 1 for member in others)
 
-    def with_parents(self, parents: Mapping[str, Sequence[str]]) -> "Structure":
-        """The same variables with these edges only, as in `{"C": ["A", "B"]}`."""
+    def with_parents(self, parents: object) -> "Structure":
+        """The same variables with other edges.
+
+        `parents` is any form of DAG, such as `{"C": ["A", "B"]}` or `"[C|A:B]"`. Variables that it
+        leaves out have no parents. An unknown name or a cycle is an InputError.
+        """
         chosen: list[tuple[int, ...]] = [()] * len(self.variables)
-        for child, names in parents.items():
-            chosen[self.index(child)] = tuple(
-                map(self.index, [names] if isinstance(names, str) else names)
-            )
+        for child, names in families_of(parents).items():
+            chosen[self.index(child)] = tuple(map(self.index, names))
         return Structure(self.variables, tuple(chosen))
 
     def toggled(self, edge: Edge) -> "Structure":
@@ -128,37 +122,12 @@ class Structure:
 
     def __str__(self) -> str:
         """The graph as `[A][B][C|A:B]`."""
-        names = [variable.name for variable in self.variables]
-        givens = (":".join(names[parent] for parent in parents) for parents in self.parents)
-        return "".join(
-            f"[{name}|{given}]" if given else f"[{name}]"
-            for name, given in zip(names, givens, strict=True)
-        )
+        return model_string(self.dag)
 
     def __repr__(self) -> str:
         return f"<structure {self}>"
-
-    def _path(self, members: Sequence[int]) -> str:
-        return " -> ".join(
-            quoted(self.variables[member].name) for member in members[:_NAMES_LISTED]
-        )
-
-
-def find_cycle(parents: Sequence[Sequence[int]]) -> list[int]:
-    """A closed path along the edges, or an empty list."""
-    try:
-        graphlib.TopologicalSorter(dict(enumerate(parents))).prepare()
-    except graphlib.CycleError as error:
-        return list(error.args[1])
-    return []
 
 
 def require_small_table(name: str, entries: int) -> None:
     if entries > MAX_TABLE_ENTRIES:
         raise InputError(f"the table of {quoted(name)} has over {MAX_TABLE_ENTRIES:,} entries")
-
-
-def listed(names: Sequence[str]) -> str:
-    """The first few names, for a message."""
-    rest = len(names) - _NAMES_LISTED
-    return ", ".join(map(quoted, names[:_NAMES_LISTED])) + (f" and {rest} more" if rest > 0 else "")

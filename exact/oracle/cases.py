@@ -6,9 +6,10 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
+from exact.data.counts import Counts, Tally
 from exact.errors import InputError
 from exact.measures import Measure, named
-from exact.oracle.families import Counts, on_log_scale, table_measure
+from exact.oracle.scores import on_log_scale, table_measure
 from exact.values import Number, Value
 
 SCORES = ("ll", "aic", "bic", "mdl", "k2", "bdj", "bdeu", "bds", "fnml", "qnml", "er", "xer")
@@ -48,16 +49,16 @@ class Case:
 
     @cached_property
     def counts(self) -> Counts:
-        columns = (*self.parents, self.child)
-        rows = (tuple(row[column] for column in columns) for row in self.rows)
-        return Counts.of(rows, [self.cardinalities[column] for column in columns])
+        """The class counts of the family's occupied cells."""
+        return Tally(self.rows).family(self.cardinalities, self.child, self.parents)
 
     def expected(self, measure: str | Measure, alpha: Number | None = None) -> Value:
         """The exact score as libraries report it: a product's natural log, else the score."""
         measure = table_measure(named(measure).using(alpha=alpha), len(self.cardinalities))
         return on_log_scale(self.counts.score(measure))
 
-    def document(self) -> dict[str, Any]:
+    def fields(self) -> dict[str, Any]:
+        """The case as the checker's protocol and the test vectors spell it."""
         return {
             "cardinalities": list(self.cardinalities),
             "rows": list(map(list, self.rows)),

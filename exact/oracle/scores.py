@@ -1,18 +1,16 @@
 """A score of a structure on a table, and the exact order of two such scores."""
 
 import math
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, Literal
+from typing import Literal
 
-from exact.data.sources import Variable
+from exact.data.datasets import Sample
 from exact.errors import InputError
-from exact.measures import HIGHER, Measure
-from exact.networks.families import Structure, model_string
-from exact.oracle.families import on_log_scale, prior_words
-from exact.reports.table import Report, Reportable
+from exact.measures import BD0, BDEU, BDJ, BDS, HIGHER, K2, XER, Measure, named
+from exact.networks.families import Dag
+from exact.results import Method, Result
 from exact.runtime.budget import job
 from exact.values import (
     Enclosure,
@@ -20,6 +18,7 @@ from exact.values import (
     Value,
     ball,
     certify,
+    exact_text,
 )
 
 MAX_EXACT_DIGITS = 10_000
@@ -28,46 +27,51 @@ _MAX_TRIED_DIGITS = 20 * MAX_EXACT_DIGITS
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Score(Reportable):
+class Score(Result):
     """The score of `structure`, which maps each child to its parents. `score` makes one."""
 
     measure: Measure
-    _structure: Structure
-    _variables: Mapping[str, Variable]
+    cautions: tuple[str, ...]
+    _structure: Dag
+    _sample: Sample
     _parts: tuple[Value | Factored, ...]
     _digits: int
-    _reading_notes: tuple[str, ...]
 
     @property
-    def structure(self) -> Structure:
+    def structure(self) -> Dag:
+        """Each scored child with its parents."""
         return dict(self._structure)
 
     @property
     def states(self) -> dict[str, tuple[str, ...]]:
         """The states of each variable used, declared or seen."""
-        return {name: variable.states for name, variable in self._variables.items()}
+        states = {variable.name: variable.states for variable in self._sample.variables}
+        return {name: states[name] for name in nodes(self._structure)}
 
     @property
     def rows(self) -> int:
-        return len(next(iter(self._variables.values())).codes)
+        """N, the number of rows scored."""
+        return self._sample.size
+
+    @property
+    def method(self) -> Method:
+        """How `value` was obtained: exactly, or as a certified enclosure."""
+        return Method.CERTIFIED_ENCLOSURE if isinstance(self.value, Enclosure) else Method.EXACT
 
     @property
     def unit(self) -> str:
+        """What the score counts: nats, bits, rows, a probability or a ratio."""
         return self.measure.unit or "unnamed"
 
     @property
     def prior(self) -> str:
-        return prior_words(self.measure)
+        """The prior over parameters and graphs that the score assumes, in words."""
+        return _prior_words(self.measure)
 
     @property
     def better(self) -> str:
+        """Which direction is the good one: `higher` or `lower`."""
         return self.measure.better.value
-
-    @property
-    def cautions(self) -> tuple[str, ...]:
-        """What was left out of the file, and labels that may not be meant as states."""
-        on_labels = (note for variable in self._variables.values() for note in variable.cautions)
-        return (*self._reading_notes, *on_labels)
 
     @cached_property
     def value(self) -> Value | Enclosure:
@@ -98,12 +102,7 @@ class Score(Reportable):
         if len(self._parts) == 1:
             return (self,)
         return tuple(
-            replace(
-                self,
-                _structure={child: parents},
-                _variables={name: self._variables[name] for name in (child, *parents)},
-                _parts=(part,),
-            )
+            replace(self, _structure={child: parents}, _parts=(part,))
             for (child, parents), part in zip(self._structure.items(), self._parts, strict=True)
         )
 
@@ -122,72 +121,21 @@ class Score(Reportable):
         better = (difference > 0) == (self.measure.better is HIGHER)
         return Comparison(self, other, "better" if better else "worse", difference)
 
-    def report(self) -> Report:
-        scores = [*self.families, self] if len(self._parts) > 1 else [self]
-        rows = [each._row() for each in scores]
-        if len(scores) > 1:
-            rows[-1][0] = "whole DAG"
-        return self._report(rows, [])
-
-    def document(self) -> dict[str, Any]:
-        """The fields of `exact score --json`."""
-        return {
-            "value": self.value,
-            "log": self.log,
-            "measure": self.measure.name,
-            "structure": model_string(self._structure),
-            "unit": self.unit,
-            "prior": self.prior,
-            "better": self.better,
-            "method": "certified enclosure" if isinstance(self.value, Enclosure) else "exact",
-            "families": [
-                {"child": child, "parents": parents, "value": each.value, "log": each.log}
-                for each in self.families
-                for child, parents in each.structure.items()
-            ],
-            "rows": self.rows,
-            "states": self.states,
-            "cautions": self.cautions,
-        }
-
     @cached_property
     def _total(self) -> Value | Factored:
         return self.measure.combine((part, 1) for part in self._parts)
-
-    def _row(self) -> list[object]:
-        logs = [self.log] if self.measure.is_product else []
-        return [model_string(self._structure), self.value, *logs]
-
-    def _report(self, rows: list[list[object]], findings: list[str]) -> Report:
-        sizes = ", ".join(f"{name} {len(states):,}" for name, states in self.states.items())
-        enclosed = any(isinstance(row[1], Enclosure) for row in rows)
-        method = "exact logarithm, certified enclosure of the score" if enclosed else "exact"
-        return Report(
-            f"{self.measure} on {self.rows:,} row{'s' * (self.rows != 1)}",
-            ["structure", "score", *["ln score"] * self.measure.is_product],
-            rows,
-            [
-                *findings,
-                f"Unit: {self.unit}; {self.better} is better. Prior: {self.prior}.",
-                f"States: {sizes}.",
-                *self.cautions,
-                f"Method: {method}.",
-            ],
-        )
 
     def _require_comparable(self, other: "Score") -> None:
         if not isinstance(other, Score) or self.measure != other.measure:
             raise InputError("only two scores by the same measure and options can be compared")
         if self._structure.keys() != other._structure.keys():
             raise InputError("two structures can be compared only if they score the same nodes")
-        for name in self._variables.keys() & other._variables.keys():
-            mine, theirs = self._variables[name], other._variables[name]
-            if (mine.states, mine.codes) != (theirs.states, theirs.codes):
-                raise InputError("two structures can be compared only on the same data and states")
+        if not self._sample.agrees_with(other._sample, self.states.keys() & other.states.keys()):
+            raise InputError("two structures can be compared only on the same data and states")
 
 
 @dataclass(frozen=True, repr=False)
-class Comparison(Reportable):
+class Comparison(Result):
     """How `first` stands against `second`.
 
     `difference` is first minus second, between the logarithms for a product score. It is None
@@ -199,14 +147,47 @@ class Comparison(Reportable):
     verdict: Literal["better", "worse", "tied"]
     difference: Value | float | None
 
-    def report(self) -> Report:
-        words = "exactly tied with" if self.verdict == "tied" else f"{self.verdict} than"
-        first, second = self.first._row(), self.second._row()
-        variables = {**self.first._variables, **self.second._variables}
-        both = replace(self.first, _variables=variables)
-        return both._report([first, second], [f"{first[0]} is {words} {second[0]}."])
+    @property
+    def method(self) -> Method:
+        """The verdict and the difference are exact, even where a score is only enclosed."""
+        return Method.EXACT
 
-    def document(self) -> dict[str, Any]:
-        """The fields of `exact score --against --json`."""
-        outcome = {"verdict": self.verdict, "difference": self.difference}
-        return {**self.first.document(), "against": self.second.document(), **outcome}
+
+def nodes(dag: Dag) -> list[str]:
+    """The children in `dag` and their parents, each once."""
+    return list(dict.fromkeys(name for child, given in dag.items() for name in (*given, child)))
+
+
+def table_measure(measure: str | Measure, columns: int) -> Measure:
+    """`measure` as it applies to a table: MDL's F defaults to the number of other columns."""
+    measure = named(measure)
+    if measure.uses_theta:
+        raise InputError(f"the measure {measure.name} needs a model's own θ; for a table try ll")
+    if "features" in measure.options and measure.features is None and columns > 1:
+        return measure.using(features=columns - 1)
+    return measure
+
+
+def on_log_scale(score: Value | Factored) -> Value:
+    """A product's natural logarithm, and any other score as it is."""
+    return score.log() if isinstance(score, Factored) else score
+
+
+def _prior_words(measure: Measure) -> str:
+    alpha = exact_text(measure.alpha)
+    count = {
+        K2.name: "1",
+        BDJ.name: "1/2",
+        BDEU.name: f"α/(q·r) with α = {alpha}",
+        BDS.name: f"α/(q′·r) with α = {alpha}, for q′ occupied cells",
+        BD0.name: "tending to 0",
+    }.get(measure.name)
+    if count:
+        return f"Dirichlet, each count {count}; no graph prior"
+    if measure.features is not None:
+        return f"none on parameters; the parents are coded among {measure.features} features"
+    if measure.name == XER.name:
+        return "none; a tied vote goes to a fair draw"
+    return (
+        "none" if measure.cell_score.__module__.startswith("exact.") else "as the measure defines"
+    )

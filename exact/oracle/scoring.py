@@ -2,23 +2,23 @@
 
 from collections.abc import Iterable, Sequence
 
-from exact.data.sources import Data, States, Variable, open_data
+from exact.data.columns import States
+from exact.data.datasets import Sample, open_columns
 from exact.measures import Measure, named
-from exact.networks.families import Dag, Structure, as_structure
-from exact.oracle.families import Counts, table_measure
-from exact.oracle.scores import Score
+from exact.networks.families import Dag, family_or_dag
+from exact.oracle.scores import Score, nodes, table_measure
 from exact.runtime.budget import job
 from exact.runtime.progress import track
 from exact.values import DEFAULT_DIGITS, MAX_PRINTED_DIGITS, Number, as_integer
 
 
 def score(
-    data: Data,
+    data: object,
     measure: str | Measure,
     *,
     child: object = None,
     parents: Iterable[object] = (),
-    dag: Dag | None = None,
+    dag: object = None,
     states: States | None = None,
     alpha: Number | None = None,
     features: Number | None = None,
@@ -35,34 +35,23 @@ def score(
     (Fraction(1, 6), 'better')
     """
     measure = named(measure).using(alpha=alpha, features=features)
-    return score_each(data, measure, [as_structure(child, parents, dag)], states or {}, digits)[0]
+    return score_each(data, measure, [family_or_dag(child, parents, dag)], states or {}, digits)[0]
 
 
 @job()
 def score_each(
-    data: Data, measure: Measure, structures: Sequence[Structure], states: States, digits: int
+    data: object, measure: Measure, structures: Sequence[Dag], states: States, digits: int
 ) -> list[Score]:
     """Several structures on one reading of the data, which may be standard input."""
     digits = as_integer(digits, "digits", 1, MAX_PRINTED_DIGITS)
-    names = list(dict.fromkeys(name for structure in structures for name in _nodes(structure)))
-    source = open_data(data, names)
-    measure = table_measure(measure, len(source.names))
-    variables = source.variables(names, states)
+    names = list(dict.fromkeys(name for structure in structures for name in nodes(structure)))
+    columns = open_columns(data, names, states)
+    measure = table_measure(measure, len(columns.source.names))
+    sample = Sample.from_columns(columns, names)
     scores = []
     for structure in structures:
-        parts = tuple(
-            _counts([variables[name] for name in (*parents, child)]).score(measure)
-            for child, parents in track(structure.items(), "families")
-        )
-        used = {name: variables[name] for name in _nodes(structure)}
-        scores.append(Score(measure, structure, used, parts, digits, source.notes))
+        families = track(structure.items(), "families")
+        parts = tuple(sample.counts(*family).score(measure) for family in families)
+        cautions = columns.cautions(nodes(structure))
+        scores.append(Score(measure, cautions, structure, sample, parts, digits))
     return scores
-
-
-def _nodes(structure: Structure) -> list[str]:
-    return [name for child, parents in structure.items() for name in (*parents, child)]
-
-
-def _counts(columns: list[Variable]) -> Counts:
-    rows = zip(*(column.codes for column in columns), strict=True)
-    return Counts.of(rows, [len(column.states) for column in columns])

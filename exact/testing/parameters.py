@@ -7,7 +7,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from exact.errors import InputError, MissingExtraError, quoted
-from exact.oracle.vectors.generation import read_vectors, vectors
+from exact.reports.vectors import read_vectors, vectors
 from exact.testing.vectors import JointVector, ScoreVector, joint_vectors_of, score_vectors_of
 
 if TYPE_CHECKING:

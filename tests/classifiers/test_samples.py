@@ -19,8 +19,8 @@ def test_columns_are_found_by_name_and_states_stay_text(tmp_path):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("A,B\na1,b0\na1,b7\n", "line 3: 'B' has no state 'b7'"),
-        ("A,B\na1,b0\n,b0\na1,b0\n", "line 3: 'A' has no state ''"),
+        ("A,B\na1,b0\na1,b7\n", "line 3: 'b7' is not among the declared states of column 'B'"),
+        ("A,B\na1,b0\n,b0\na1,b0\n", "line 3: column 'A' has a missing value"),
         ("A,Z\na1,b0\n", "no column 'B'"),
         ("A,B\n", "no rows"),
     ],

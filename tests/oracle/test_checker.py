@@ -11,6 +11,7 @@ from exact.errors import InputError
 from exact.oracle import Case, check
 from exact.oracle.cases import SCORES
 from exact.oracle.conformance import page
+from exact.reports import document
 from exact.reports.json_values import json_text
 from tests.oracle import reference
 
@@ -90,7 +91,7 @@ def test_a_convention_is_named_and_is_no_fault(plant, kinds, words):
 def test_a_fault_is_not_excused_as_a_convention(plant):
     result = checked(plant)
     assert (result.scores[0].verdict, result.scores[0].conventions) == ("wrong", ())
-    assert json.loads(json_text(result.document()))["scores"][0]["smallest"]["rows"] == [[0, 0]]
+    assert json.loads(json_text(document(result)))["scores"][0]["smallest"]["rows"] == [[0, 0]]
 
 
 def test_only_a_declared_approximation_is_approximate():

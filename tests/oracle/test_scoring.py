@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 
+from exact.classifiers import example_network
 from exact.errors import BudgetError, InputError
 from exact.measures import LOWER, additive
 from exact.oracle import score
@@ -148,7 +149,7 @@ def test_labels_that_look_alike_must_be_declared(pair):
         ({"dag": "[x2|x1]"}, "no node"),
         ({"dag": "x1 -> x2"}, "written like"),
         ({"dag": "[x1][x2|]"}, "written like"),
-        ({"dag": CHAIN, "parents": ["x1"]}, "--parents goes with --child"),
+        ({"dag": CHAIN, "parents": ["x1"]}, "parents goes with child"),
         ({"dag": CHAIN, "child": "x1"}, "either"),
         ({}, "either"),
         ({"child": "x1", "parents": ["x2", "x2"]}, "twice"),
@@ -157,7 +158,7 @@ def test_labels_that_look_alike_must_be_declared(pair):
         ({"child": "x1", "states": {"x1": ["1", "2"]}}, "row 3: '0' is not among"),
         ({"child": "x1", "states": {"x1": ["0", "1", "1"]}}, "twice"),
         ({"child": "x1", "states": {"x1": "01"}}, "list of labels"),
-        ({"child": "x1", "alpha": 2}, "takes no --alpha"),
+        ({"child": "x1", "alpha": 2}, "takes no -*alpha"),
     ],
 )
 def test_bad_requests(options, words):
@@ -171,7 +172,7 @@ def test_bad_requests(options, words):
         ({"C": []}, "no rows"),
         ({"C": [1], "D": [1, 2]}, "length"),
         ([[1]], "not a list"),
-        (pd.DataFrame([[1, 2]], columns=["C", "C"]), "more than one"),
+        (pd.DataFrame([[1, 2]], columns=["C", "C"]), "2 columns called"),
     ],
 )
 def test_bad_data(data, words):
@@ -188,6 +189,23 @@ def test_a_row_of_units_is_pointed_out_but_ordinary_labels_are_not():
     assert "'kg'" in caution
     for labels in (["A+", "A-"], ["-1", "1", "0"], ["1", "2", "3+", "3+"], ["<5", ">5"]):
         assert score({"C": labels}, "k2", child="C").cautions == ()
+
+
+def test_a_networks_rows_and_structure_are_scored_like_any_others(tmp_path):
+    network = example_network()
+    sample, text = network.sample(20), str(network.structure)
+    (tmp_path / "rows.csv").write_text(sample.report().csv())
+    states = {variable.name: variable.states for variable in network.variables}
+    expected = score(tmp_path / "rows.csv", "bdeu", dag=text, states=states)
+    for dag in (network, network.structure, expected.structure):
+        assert score(sample, "bdeu", dag=dag).compare(expected).verdict == "tied"
+    assert network.structure.with_parents(text) == network.structure
+    assert expected.method == "exact"
+
+
+def test_a_declared_state_may_be_spelled_in_another_case():
+    states = {"C": ["true", "false"]}
+    assert score({"C": ["TRUE", "true"]}, "k2", child="C", states=states).value == Fraction(1, 3)
 
 
 def test_only_like_scores_compare():

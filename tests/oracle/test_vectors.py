@@ -6,7 +6,7 @@ import jsonschema
 import pytest
 
 from exact.errors import InputError
-from exact.oracle.vectors.generation import read_vectors, schema, vectors
+from exact.reports.vectors import read_vectors, schema, vectors
 from exact.testing import joint_vectors, score_vectors
 from tests import brute_force
 from tests.oracle import reference

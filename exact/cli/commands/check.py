@@ -1,6 +1,5 @@
 """exact check: hold another library's scores against the exact values."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,7 +12,6 @@ from exact.errors import InputError, quoted
 
 if TYPE_CHECKING:
     from exact.oracle import Check
-    from exact.reports.table import Report
 
 
 @click.command("check")
@@ -64,13 +62,7 @@ def command(
         seed=seed,
         timeout=timeout,
     )
-    notes = _write_scripts(result, folder)
-
-    def report() -> "Report":
-        plain = result.report()
-        return replace(plain, notes=[*plain.notes, *notes])
-
-    output.show(report, result.document)
+    output.show(result, *_write_scripts(result, folder))
     return 0 if result.passed else 1
 
 

@@ -53,16 +53,15 @@ def command(
       exact score data.csv -m bdeu --alpha 1 --child C --parents A,B
       exact score data.csv -m k2 --dag "[A][B|A]" --against "[B][A|B]"
     """
-    from exact.networks.families import as_structure
+    from exact.networks.families import family_or_dag
     from exact.oracle.scoring import score_each
 
-    structures = [as_structure(child, _listed(parents), dag)]
+    structures = [family_or_dag(child, _listed(parents), dag)]
     if against is not None:
         other = (_listed(against), None) if dag is None else ((), against)
-        structures.append(as_structure(child, *other))
+        structures.append(family_or_dag(child, *other))
     first, *others = score_each(data, measure, structures, _declared(states), output.digits)
-    result = first.compare(others[0]) if others else first
-    output.show(result.report, result.document)
+    output.show(first.compare(others[0]) if others else first)
 
 
 def _listed(text: str) -> list[str]:

@@ -19,7 +19,7 @@ def command(as_json: bool, path: str | None, as_schema: bool) -> None:
       exact vectors --output vectors.json
       exact vectors --schema
     """
-    from exact.oracle.vectors.generation import schema, summary, vectors
+    from exact.reports.vectors import schema, summary, vectors
     from exact.runtime.atomic import write_text
 
     target = writable(path)

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
+from exact.data.variables import listed
 from exact.errors import InputError, quoted
 
 SEPARATORS = (",", ";", "\t", "|")
@@ -33,8 +34,18 @@ def folded(name: str) -> str:
     return "".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
-def listing(names: Sequence[str]) -> str:
-    return ", ".join(map(quoted, names[:20])) + (", …" if len(names) > 20 else "")
+def find_column(name: str, columns: Sequence[str], owner: str) -> int:
+    """The column called `name`, or else the only one so called but for case and spaces."""
+    found = [place for place, column in enumerate(columns) if column == name]
+    found = found or [place for place, text in enumerate(columns) if folded(text) == folded(name)]
+    if len(found) == 1:
+        return found[0]
+    if found:
+        raise InputError(
+            f"{owner} has {len(found)} columns called {quoted(name)} "
+            f"(columns {' and '.join(str(place + 1) for place in found)}); rename one"
+        )
+    raise InputError(f"{owner} has no column {quoted(name)}; its columns are {listed(columns)}")
 
 
 def find_header(lines: Sequence[str], required: Sequence[str], name: str) -> Header:
@@ -58,8 +69,8 @@ def find_header(lines: Sequence[str], required: Sequence[str], name: str) -> Hea
     likeliest = max(plain, key=_merit)
     missing = [column for column in required if not _holds(likeliest.names, [column])]
     raise InputError(
-        f"{name} has no column {listing(missing)}: its header, on line {likeliest.line}, "
-        f"holds {listing([column for column in likeliest.names if column])}"
+        f"{name} has no column {listed(missing)}: its header, on line {likeliest.line}, "
+        f"holds {listed([column for column in likeliest.names if column])}"
     )
 
 

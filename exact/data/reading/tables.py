@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import cached_property
 
 from exact.data.reading.decoding import read_text
-from exact.data.reading.headers import find_header, folded, listing
+from exact.data.reading.headers import find_column, find_header, folded
 from exact.data.reading.numerals import Notation
 from exact.data.reading.table_rows import read_body
 from exact.errors import InputError, quoted
@@ -35,18 +35,7 @@ class Table:
 
     def index(self, name: str) -> int:
         """The column called `name`, or else the only one so called but for case and spaces."""
-        found = [place for place, column in enumerate(self.columns) if column == name]
-        found = found or [i for i, text in enumerate(self.columns) if folded(text) == folded(name)]
-        if len(found) == 1:
-            return found[0]
-        if found:
-            raise InputError(
-                f"{self.name} has {len(found)} columns called {quoted(name)} "
-                f"(columns {' and '.join(str(place + 1) for place in found)}); rename one"
-            )
-        raise InputError(
-            f"{self.name} has no column {quoted(name)}; its columns are {listing(self.columns)}"
-        )
+        return find_column(name, self.columns, self.name)
 
     def has(self, name: str) -> bool:
         return folded(name) in map(folded, self.columns)

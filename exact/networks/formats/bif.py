@@ -12,6 +12,7 @@ from importlib import resources
 
 from exact.data.reading.decoding import read_text
 from exact.errors import InputError, quoted
+from exact.networks.families import CycleError
 from exact.networks.formats.bif_syntax import (
     BifError,
     Items,
@@ -20,7 +21,7 @@ from exact.networks.formats.bif_syntax import (
     blocks,
 )
 from exact.networks.network import Network
-from exact.networks.structure import Structure, Variable, find_cycle, require_small_table
+from exact.networks.structure import Structure, Variable, require_small_table
 from exact.networks.tables import Table, as_weights
 from exact.runtime.budget import checkpoint, job
 from exact.values import as_fraction, as_integer, rounded_text
@@ -142,8 +143,10 @@ def _structure(variables: Mapping[str, Variable], ordered: Sequence[ProbabilityB
                 require_small_table(block.child, entries)
     positions = {name: position for position, name in enumerate(variables)}
     parents = tuple(tuple(positions[name] for name in block.parents) for block in ordered)
-    with _on_line(max((ordered[member].line for member in find_cycle(parents)), default=1)):
+    try:
         return Structure(tuple(variables.values()), parents)
+    except CycleError as error:
+        raise BifError.at(max(ordered[positions[n]].line for n in error.nodes), error) from None
 
 
 def _rows(structure: Structure, child: int, block: ProbabilityBlock) -> list[Row]:

@@ -1,14 +1,15 @@
-"""What a check found, as data, as JSON and in words."""
+"""What a check found."""
 
 from dataclasses import dataclass
-from typing import Any, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 from exact.oracle.cases import TOLERANCE
 from exact.oracle.checking.conventions import ERROR_COUNTS, Difference
 from exact.oracle.checking.protocol import Answer, Question
 from exact.oracle.checking.ranking import Upset
 from exact.oracle.checking.search import MOST_ROWS, SEEDED_TABLES, SMALL_SHAPES
-from exact.reports.table import Report, Reportable, readable
+from exact.results import Result
+from exact.values import exact_text
 
 Verdict: TypeAlias = Literal[
     "right", "approximate", "other-convention", "wrong", "non-finite", "refused", "crashed"
@@ -25,17 +26,6 @@ class Example:
     should_return: float
     script: str
     script_name: str
-
-    def document(self) -> dict[str, Any]:
-        numeric = self.answer.kind in ("finite", "non-finite")
-        return {
-            **self.question.request(),
-            "expected": self.question.expected,
-            "should_return": self.should_return,
-            "returned": str(self.answer) if numeric else None,
-            "message": None if numeric else self.answer.message,
-            "script": self.script,
-        }
 
 
 @dataclass(frozen=True)
@@ -65,31 +55,11 @@ class Finding:
 
     @property
     def error_words(self) -> str:
+        """The largest error with its unit, if that is past the tolerance."""
         unit = "rows" if self.score in ERROR_COUNTS else "nats"
         if self.largest_error is None or self.largest_error <= TOLERANCE:
             return ""
         return f"{self.largest_error:.3g} {unit}"
-
-    def document(self) -> dict[str, Any]:
-        upset = self.upset and {
-            **self.upset.first.request(),
-            "other_parents": self.upset.second.case.parents,
-            "exact_winner": self.upset.exact,
-            "reported_winner": self.upset.reported,
-        }
-        return {
-            "score": self.score,
-            "verdict": self.verdict,
-            "smallest": self.smallest and self.smallest.document(),
-            "asked": self.asked,
-            "failed": self.failed,
-            "refused": self.refused,
-            "conventions": [{"kind": c.kind, "detail": c.detail} for c in self.conventions],
-            "approximation": self.approximation,
-            "largest_error": self.largest_error,
-            "changes_winner": self.changes_winner,
-            "upset": upset,
-        }
 
     def details(self) -> list[str]:
         """What there is to say beyond the verdict, one fact a line."""
@@ -100,7 +70,7 @@ class Finding:
             lines.append(f"Refused {self.refused:,} of {self.asked:,} cases.")
         if self.smallest:
             question, answer = self.smallest.question, self.smallest.answer
-            alpha = f"; alpha {readable(question.alpha)}" if question.alpha else ""
+            alpha = f"; alpha {exact_text(question.alpha)}" if question.alpha else ""
             got = {"crashed": f"Crashed: {answer}", "refused": f"Refused: {answer}"}.get(
                 answer.kind, f"Returned {answer.value:.7g}"
             )
@@ -114,7 +84,7 @@ class Finding:
 
 
 @dataclass(frozen=True, repr=False)
-class Check(Reportable):
+class Check(Result):
     """The findings on one implementation. `check` makes one."""
 
     name: str
@@ -143,24 +113,3 @@ class Check(Reportable):
             f"exhaustive up to symmetry ({shapes}), then {SEEDED_TABLES} "
             f"sampled tables of up to {MOST_ROWS:,} rows (seed {self.seed}); tolerance 1e-5 nats"
         )
-
-    def report(self) -> Report:
-        rows = [
-            [f.score, f.verdict, f"{f.failed} of {f.asked}", f.error_words] for f in self.scores
-        ]
-        notes = []
-        for finding in self.scores:
-            if details := finding.details():
-                notes += [f"{finding.score}:", *(f"  {line}" for line in details), ""]
-        columns = ["score", "verdict", "failed", "largest error"]
-        return Report(self.title, columns, rows, [*notes, f"Method: {self.method}."])
-
-    def document(self) -> dict[str, Any]:
-        """The fields of `exact check --json`."""
-        return {
-            "name": self.name,
-            "version": self.version,
-            "scores": [finding.document() for finding in self.scores],
-            "seed": self.seed,
-            "method": self.method,
-        }

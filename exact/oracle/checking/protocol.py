@@ -37,7 +37,7 @@ class Question:
 
     def request(self) -> dict[str, Any]:
         alpha = None if self.alpha is None else float(self.alpha)
-        return {"score": self.score, "alpha": alpha, **self.case.document()}
+        return {"score": self.score, "alpha": alpha, **self.case.fields()}
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from exact.errors import ExactError, InputError, MissingExtraError, quoted
+from exact.errors import ExactError, InputError, MissingExtraError, argument, quoted
 from exact.oracle.checking.protocol import Question
 
 _ADAPTERS = Path(__file__).parents[1] / "adapters"
@@ -41,13 +41,14 @@ def target(
     interpreter: str | None,
 ) -> Target:
     if (library is None) == (command is None):
-        raise InputError(f"give either a library ({', '.join(LIBRARIES)}) or --command")
+        raise InputError(f"give either a library ({', '.join(LIBRARIES)}) or {argument('command')}")
     if command is not None:
         if interpreter is not None:
-            raise InputError("--interpreter goes with a library; put it in the --command instead")
+            advice = f"put it in the {argument('command')} instead"
+            raise InputError(f"{argument('interpreter')} goes with a library; {advice}")
         arguments = _split(command) if isinstance(command, str) else list(map(str, command))
         if not arguments:
-            raise InputError("the --command is empty")
+            raise InputError(f"the {argument('command')} is empty")
         return Target(arguments, partial(_shell_script, arguments), ".sh")
     name = str(library).strip().lower().replace("_", "-")
     name = _ALIASES.get(name, name)
@@ -61,7 +62,7 @@ def target(
     if not name.endswith(".py"):
         raise InputError(
             f"unknown library {quoted(library)}; choose from {', '.join(LIBRARIES)}, "
-            "or give an ADAPTER.py or a --command"
+            f"or give an ADAPTER.py or a {argument('command')}"
         )
     adapter = Path(str(library))
     if not adapter.is_file():
@@ -72,7 +73,7 @@ def target(
 def _bnlearn(interpreter: str | None) -> Target:
     absent = MissingExtraError(
         "R with bnlearn and jsonlite is not installed; run conda install -c conda-forge r-bnlearn "
-        "r-jsonlite, and put Rscript on the PATH or name it with --interpreter"
+        f"r-jsonlite, and put Rscript on the PATH or name it with {argument('interpreter')}"
     )
     rscript = interpreter or shutil.which("Rscript")
     if rscript is None:
@@ -87,7 +88,7 @@ def _split(command: str) -> list[str]:
         # A backslash separates folders on Windows, and escapes elsewhere.
         return shlex.split(command.replace("\\", "\\\\") if os.name == "nt" else command)
     except ValueError as error:
-        raise InputError(f"cannot read the --command: {error}") from None
+        raise InputError(f"cannot read the {argument('command')}: {error}") from None
 
 
 def _python_script(adapter: Path, question: Question, expected: float, tolerance: float) -> str:

@@ -6,8 +6,6 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from flint import ctx
-
 from exact.measures import named
 from exact.oracle.cases import Case, size
 from exact.oracle.checking.conventions import Convention, exceeds_tolerance
@@ -19,6 +17,7 @@ from exact.oracle.checking.ranking import find_upset
 from exact.oracle.checking.shrinking import shrink
 from exact.oracle.checking.targets import Target
 from exact.runtime.progress import track
+from exact.values import working_precision
 
 ALPHAS = (Fraction(1), Fraction(10), Fraction(5, 2))
 _BITS = 128
@@ -44,7 +43,7 @@ class _Judge:
 def examine(program: Program, target: Target, score: str, cases: list[Case]) -> Finding:
     answers = _ask_all(program, score, cases)
     values = {q: answer.value for q, answer in answers.items() if answer.kind == "finite"}
-    with ctx.workprec(_BITS):
+    with working_precision(_BITS):
         convention = infer_convention(score, values)
         judge = _Judge(convention, program.greeting.approximations.get(score))
         outcomes = {question: judge(question, answer) for question, answer in answers.items()}

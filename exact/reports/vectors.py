@@ -12,7 +12,7 @@ from exact.errors import InputError, quoted
 from exact.measures import named
 from exact.models import Model
 from exact.oracle.cases import SCORES
-from exact.oracle.vectors.catalogue import FLAGS, JOINTS, TABLES, JointEntry, TableEntry
+from exact.oracle.vectors import FLAGS, JOINTS, TABLES, JointEntry, TableEntry
 from exact.reports.json_values import value_json
 from exact.reports.table import Report
 from exact.values import exact_text
@@ -35,7 +35,8 @@ def vectors() -> dict[str, Any]:
 
 
 def schema() -> dict[str, Any]:
-    text = resources.files(__package__).joinpath("schema.json").read_text(encoding="utf-8")
+    """The JSON Schema of `vectors`."""
+    text = resources.files(__package__).joinpath("vectors.schema.json").read_text(encoding="utf-8")
     return dict(json.loads(text))
 
 
@@ -58,6 +59,7 @@ def read_vectors(path: str | os.PathLike[str]) -> dict[str, Any]:
 
 
 def summary(document: dict[str, Any]) -> Report:
+    """The cases in `document`, and why each exists."""
     rows = [[table["name"], len(table["scores"]), table["why"]] for table in document["tables"]]
     rows += [[entry["id"], len(entry["joint"]), entry["why"]] for entry in document["joints"]]
     notes = ["Add --json or --output FILE for the vectors themselves.", "Method: exact."]
@@ -66,7 +68,7 @@ def summary(document: dict[str, Any]) -> Report:
 
 def _table(entry: TableEntry) -> dict[str, Any]:
     about = {"name": entry.name, "why": entry.why, "flags": list(entry.flags)}
-    return {**about, **entry.case.document(), "scores": list(_scores(entry))}
+    return {**about, **entry.case.fields(), "scores": list(_scores(entry))}
 
 
 def _scores(entry: TableEntry) -> Iterator[dict[str, Any]]:

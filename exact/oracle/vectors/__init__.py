@@ -1,1 +1,0 @@
-"""Test vectors: cases with their exact answers, for libraries to test against."""

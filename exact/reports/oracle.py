@@ -1,0 +1,139 @@
+"""Scores of tables, and checks of other libraries, as tables and as JSON."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from exact.networks.families import model_string
+from exact.oracle.checking.findings import Check, Example, Finding
+from exact.oracle.scores import Comparison, Score
+from exact.reports import serialize, tabulate
+from exact.reports.table import Report
+from exact.values import Enclosure
+
+
+@tabulate.register
+def _(score: Score) -> Report:
+    rows = [_row(family) for family in score.families]
+    if len(rows) > 1:
+        rows.append(["whole DAG", *_row(score)[1:]])
+    return _scores_report([score], rows)
+
+
+@tabulate.register
+def _(comparison: Comparison) -> Report:
+    scores = [comparison.first, comparison.second]
+    return _scores_report(scores, list(map(_row, scores)), _verdict(comparison))
+
+
+@serialize.register
+def _(score: Score) -> dict[str, Any]:
+    return {
+        "value": score.value,
+        "log": score.log,
+        "measure": score.measure.name,
+        "structure": model_string(score.structure),
+        "unit": score.unit,
+        "prior": score.prior,
+        "better": score.better,
+        "method": score.method,
+        "families": [
+            {"child": child, "parents": parents, "value": each.value, "log": each.log}
+            for each in score.families
+            for child, parents in each.structure.items()
+        ],
+        "rows": score.rows,
+        "states": score.states,
+        "cautions": score.cautions,
+    }
+
+
+@serialize.register
+def _(comparison: Comparison) -> dict[str, Any]:
+    outcome = {"verdict": comparison.verdict, "difference": comparison.difference}
+    return {**serialize(comparison.first), "against": serialize(comparison.second), **outcome}
+
+
+def _row(score: Score) -> list[object]:
+    logs = [score.log] if score.measure.is_product else []
+    return [model_string(score.structure), score.value, *logs]
+
+
+def _verdict(comparison: Comparison) -> str:
+    words = "exactly tied with" if comparison.verdict == "tied" else f"{comparison.verdict} than"
+    first, second = (model_string(each.structure) for each in (comparison.first, comparison.second))
+    return f"{first} is {words} {second}."
+
+
+def _scores_report(scores: Sequence[Score], rows: list[list[object]], *findings: str) -> Report:
+    first = scores[0]
+    sizes = {name: len(states) for score in scores for name, states in score.states.items()}
+    enclosed = any(isinstance(row[1], Enclosure) for row in rows)
+    method = "exact logarithm, certified enclosure of the score" if enclosed else "exact"
+    return Report(
+        f"{first.measure} on {first.rows:,} {'row' if first.rows == 1 else 'rows'}",
+        ["structure", "score", "ln score"][: len(rows[0])],
+        rows,
+        [
+            *findings,
+            f"Unit: {first.unit}; {first.better} is better. Prior: {first.prior}.",
+            f"States: {', '.join(f'{name} {size:,}' for name, size in sizes.items())}.",
+            *dict.fromkeys(caution for score in scores for caution in score.cautions),
+            f"Method: {method}.",
+        ],
+    )
+
+
+@tabulate.register
+def _(check: Check, *remarks: str) -> Report:
+    rows = [[f.score, f.verdict, f"{f.failed} of {f.asked}", f.error_words] for f in check.scores]
+    notes = []
+    for finding in check.scores:
+        if lines := finding.details():
+            notes += [f"{finding.score}:", *(f"  {line}" for line in lines), ""]
+    columns = ["score", "verdict", "failed", "largest error"]
+    return Report(check.title, columns, rows, [*notes, f"Method: {check.method}.", *remarks])
+
+
+@serialize.register
+def _(check: Check, *remarks: str) -> dict[str, Any]:
+    return {
+        "name": check.name,
+        "version": check.version,
+        "scores": list(map(_finding_json, check.scores)),
+        "seed": check.seed,
+        "method": check.method,
+    }
+
+
+def _finding_json(finding: Finding) -> dict[str, Any]:
+    upset = finding.upset and {
+        **finding.upset.first.request(),
+        "other_parents": finding.upset.second.case.parents,
+        "exact_winner": finding.upset.exact,
+        "reported_winner": finding.upset.reported,
+    }
+    return {
+        "score": finding.score,
+        "verdict": finding.verdict,
+        "smallest": finding.smallest and _example_json(finding.smallest),
+        "asked": finding.asked,
+        "failed": finding.failed,
+        "refused": finding.refused,
+        "conventions": [{"kind": c.kind, "detail": c.detail} for c in finding.conventions],
+        "approximation": finding.approximation,
+        "largest_error": finding.largest_error,
+        "changes_winner": finding.changes_winner,
+        "upset": upset,
+    }
+
+
+def _example_json(example: Example) -> dict[str, Any]:
+    numeric = example.answer.kind in ("finite", "non-finite")
+    return {
+        **example.question.request(),
+        "expected": example.question.expected,
+        "should_return": example.should_return,
+        "returned": str(example.answer) if numeric else None,
+        "message": None if numeric else example.answer.message,
+        "script": example.script,
+    }
