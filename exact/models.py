@@ -2,7 +2,7 @@
 
 import sys
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, TypeAlias
@@ -30,6 +30,14 @@ class Model:
     pr: Theta | None
     _listed: tuple[Theta, ...] = ()
 
+    def __post_init__(self) -> None:
+        is_symmetric = (
+            self.pr is not None and not self._listed and not isinstance(self.pr, str | float)
+        )
+        whole = isinstance(self.k, int) and 0 <= self.k <= MAX_PARENTS
+        if not whole or not (is_symmetric or (self.pr is None and len(self._listed) == self.cells)):
+            raise InputError("build a model with Model.symmetric, Model.of or Model.parse")
+
     @staticmethod
     def symmetric(k: Number, pr: Number | Theta) -> "Model":
         """θ = pr in the cells with an even number of 1 bits, and 1 − pr in the rest."""
@@ -40,6 +48,9 @@ class Model:
         """One θ for each of 2^k cells, the first parent being the most significant bit."""
         if isinstance(thetas, str):
             raise InputError("Model.of takes a list of probabilities; Model.parse reads text")
+        if isinstance(thetas, Mapping | Set | bytes) or not isinstance(thetas, Iterable):
+            kind = type(thetas).__name__
+            raise InputError(f"Model.of takes a list of θ in the order of the cells, not a {kind}")
         listed = tuple(_theta(theta, "each θ") for theta in thetas)
         if len(listed).bit_count() != 1:
             raise InputError(
@@ -50,6 +61,7 @@ class Model:
     @staticmethod
     def parse(text: str, pr: Number | Theta | None = None) -> "Model":
         """Read `3` (symmetric, with `pr`), `0.9,0.2` (a list of θ) or `0.8,` (no parents)."""
+        text = str(text)
         if "," in text:
             return Model.of(text.strip().removesuffix(",").split(","))
         try:

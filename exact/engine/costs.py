@@ -79,7 +79,7 @@ def _shared_cost(pairs: float, n: int, bits: float) -> Cost:
 
 
 def _ranking_cost(need: Ranks, terms: float, rival_bits: int, bits: float) -> Cost:
-    balls = sum(1e-5 + size**1.5 * 1e-9 for size in need.ball_bits)
+    balls = sum(1e-4 + size**1.5 * 1e-8 for size in need.ball_bits)
     powers = sum(3e-6 + (w * rival_bits) ** 1.3 * 1.5e-10 for w in need.exact_ws)
     return Cost(terms * (1e-5 + balls + powers), terms * (300 + bits / 2))
 

@@ -8,7 +8,7 @@ from itertools import chain, groupby, pairwise, repeat
 from typing import NamedTuple
 
 from exact.analysis.selection.select import as_space, spread
-from exact.engine.exact.chances import Bounds, Chance, bounds, chance
+from exact.engine.exact.chances import Bounds, Chance, bounds, certified_chance, chance
 from exact.engine.exact.ranks import RankLaw
 from exact.engine.exact.sign_runs import sign_changes
 from exact.engine.needs import Ranks
@@ -71,7 +71,7 @@ class Oversearch(Result):
         marks = spread(1, last) if last < 10**30 else []
         steps = (1 << (last.bit_length() * step // 60) for step in range(60))
         ws = sorted(w for w in {*turns, *marks, *steps, *range(1, 10), last} if w <= last)
-        return [(w, chance(self._ranks, w, 6, Fraction(w))) for w in ws]
+        return [(w, certified_chance(self._ranks, w, 6, Fraction(w))) for w in ws]
 
 
 @job()
@@ -94,7 +94,7 @@ def oversearch(
     """
     problem, space = ModelProblem.among(measure, truth, rival, n, shared, shares), as_space(q, 1)
     wanted = as_integer(digits, "digits", 1, MAX_PRINTED_DIGITS)
-    ranks = solve(problem, Ranks([2], [256] * 100))
+    ranks = solve(problem, Ranks([2], [256] * 8))
     starts = [*trends(ranks, space), (space, 0)]
     stretches = tuple(
         Stretch(start, stop, _TRENDS[sign], _gain(ranks, stop, wanted))

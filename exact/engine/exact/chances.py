@@ -32,7 +32,17 @@ Chance: TypeAlias = Fraction | Enclosure | Tiny
 
 
 def chance(ranks: RankLaw, w: int, digits: int, factor: Fraction = Fraction(1)) -> Chance:
-    """factor·S(w)."""
+    """factor·S(w). Where that is no fraction, mpmath computes it and Arb certifies it."""
+    value = certified_chance(ranks, w, digits, factor)
+    if not isinstance(value, Fraction):
+        from exact.engine.exact.ranks_mpmath import confirm
+
+        confirm(ranks, w, factor, value)
+    return value
+
+
+def certified_chance(ranks: RankLaw, w: int, digits: int, factor: Fraction) -> Chance:
+    """factor·S(w) by Arb alone, which is quick enough for every point of a picture."""
     if w <= ALWAYS_EXACT:
         return factor * ranks.exact(w)
     if ranks.weights and not ranks.can_be_unbeatable:

@@ -1,6 +1,7 @@
 """What a table will cost, extrapolated from the same table at two small sizes."""
 
 import math
+from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TypeAlias
@@ -21,6 +22,7 @@ from exact.values.symbolic import numeric
 
 _PILOT_ROWS = 14
 _PILOT_PATTERNS = 3e6
+_CUT_MARGIN = 1.2
 _MOST_ROWS_PROBED = 5000  # Past this, scoring every cell is too much anyway.
 
 
@@ -54,14 +56,17 @@ def pattern_bound(question: TableQuestion) -> Forecast:
 
 def table_forecast(question: TableQuestion, most_rows: int = _PILOT_ROWS) -> Forecast:
     """The cost at any N. The constants are calibrated by tests/benchmarks/bench_forecast.py."""
+    if question.n == 1:
+        return pattern_bound(question)
     groups = _groups(question)
-    fitting = [n for n in range(2, most_rows + 1) if pattern_count(groups, n) < _PILOT_PATTERNS]
-    rows = max(fitting, default=2)
-    pilot = replace(question, n=rows, worst=None)
+    # No pilot has more rows than the question: a user's measure need not be defined there.
+    sizes = range(2, min(most_rows, question.n) + 1)
+    rows = max((n for n in sizes if pattern_count(groups, n) < _PILOT_PATTERNS), default=2)
+    pilot = question.pilot(rows)
     if score_keys(question.measure, question.model, rows).is_line and not question.is_symbolic:
         return _grid_forecast(question, pilot)
     smaller = rows * 2 // 3
-    before, after = _terms_and_levels(replace(pilot, n=smaller)), _terms_and_levels(pilot)
+    before, after = _terms_and_levels(pilot.pilot(smaller)), _terms_and_levels(pilot)
     growth = math.log(pattern_count(groups, rows) / pattern_count(groups, smaller))
     exponents = [math.log(new / old) / growth for old, new in zip(before, after, strict=True)]
     on_line = score_keys(question.measure, question.model, rows).is_line
@@ -77,18 +82,22 @@ def table_forecast(question: TableQuestion, most_rows: int = _PILOT_ROWS) -> For
 
 
 def _cut_forecast(question: TableQuestion, pilot: TableQuestion, whole: Forecast) -> Forecast:
-    """A table cut some way from its best score is about as rich as a whole one of that range."""
+    """A table cut near its best score is about as rich as a whole one of that range. One that is
+    cut further down keeps the share of its levels that the pilot has in that part of its range."""
     keyed = score_keys(pilot.measure, pilot.model, pilot.n)
     scores = keyed.levels(sparse_columns(pilot.cell_groups()[0], pilot.n, None)).values()
-    heights = [_height(question.measure, score) for score in scores]
+    heights = sorted(filter(math.isfinite, (_height(question.measure, score) for score in scores)))
     per_row = (max(heights, default=0) - min(heights, default=0)) / pilot.n
     depth = _depth(question) if question.n <= _MOST_ROWS_PROBED else 0
 
     def size(n: int) -> Size:
         like = whole(n if depth >= n * per_row else max(1, int(depth / per_row)))
-        return Size(
-            like.cost + _keying_cost(question, n) + Cost(n**3 * 3e-8), 1, _bits(question, n)
-        )
+        cut = heights[0] + depth * pilot.n / n * _CUT_MARGIN if heights else 0
+        share = max(0, bisect_right(heights, cut) - 1) / max(1, len(heights))
+        everything = whole(n).cost if share else Cost()
+        part = Cost(everything.seconds * share, everything.bytes * share)
+        cost = like.cost + part + _keying_cost(question, n) + Cost(n**3 * 3e-8)
+        return Size(cost, 1, _bits(question, n))
 
     return size
 

@@ -66,6 +66,11 @@ class TableQuestion:
         groups = [CellGroup(size, *weights, keyed.keys(t, bound)) for t, size, weights in kinds]
         return groups, bound
 
+    def pilot(self, rows: int) -> "TableQuestion":
+        """The whole table for so few rows that its cost can be looked at."""
+        scaling = self.scaling and WeightScale.of(self.model, rows)
+        return TableQuestion(self.measure, self.model, rows, scaling)
+
     @property
     def is_symbolic(self) -> bool:
         return self.scaling is not None and self.scaling.symbol is not None
