@@ -1,0 +1,1 @@
+"""Chances at large N, between bounds that are proved, rounding included."""
