@@ -1,16 +1,18 @@
 """The one dataset: complete rows over discrete variables."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Protocol
+from typing import Protocol, Unpack
 
-from exact.data.columns import Columns, States
+from exact.data.columns import Columns, Reading, States
 from exact.data.counts import Counts, Row, Tally
 from exact.data.sources import Source, label, open_source
 from exact.data.variables import Variable, position
 from exact.errors import InputError
 from exact.results import Result
+from exact.runtime.budget import Cost, require
 
 __all__ = ["Row", "Sample", "Tally", "open_columns", "read_sample"]
 
@@ -27,11 +29,13 @@ class Sample(Result):
     """Complete rows. Each of `rows` holds the position of the state of each of the `variables`.
 
     `notes` say how the rows were read. `read_sample` and `Network.sample` make one.
+    `times` is None, except inside a score or a truth whose table had a column of weights.
     """
 
     variables: tuple[Variable, ...]
     rows: tuple[Row, ...]
     notes: tuple[str, ...] = ()
+    times: tuple[int, ...] | None = None
 
     @staticmethod
     def of(structure: HasVariables, rows: Iterable[Sequence[str]]) -> "Sample":
@@ -52,7 +56,8 @@ class Sample(Result):
     def from_columns(columns: Columns, names: Sequence[str]) -> "Sample":
         """The sample that the columns called `names` hold."""
         variables, codes, _ = zip(*columns.read(names), strict=True)
-        return Sample(variables, tuple(zip(*codes, strict=True)), columns.cautions(names))
+        rows = tuple(zip(*codes, strict=True))
+        return Sample(variables, rows, columns.cautions(names), columns.times)
 
     def __len__(self) -> int:
         return self.size
@@ -60,12 +65,17 @@ class Sample(Result):
     @property
     def size(self) -> int:
         """N, the number of rows."""
-        return len(self.rows)
+        return len(self.rows) if self.times is None else sum(self.times)
 
     @cached_property
     def tally(self) -> Tally:
         """How often each distinct row occurs."""
-        return Tally(self.rows)
+        if self.times is None:
+            return Tally(self.rows)
+        repeats: Counter[Row] = Counter()
+        for row, times in zip(self.rows, self.times, strict=True):
+            repeats[row] += times
+        return Tally(+repeats)  # A row of weight 0 occupies no cell.
 
     def index(self, name: str) -> int:
         """The position of the variable called `name`."""
@@ -78,7 +88,9 @@ class Sample(Result):
 
     def agrees_with(self, other: "Sample", names: Iterable[str]) -> bool:
         """Whether `other` has the same states and rows in the columns called `names`."""
-        return self is other or all(self._column(name) == other._column(name) for name in names)
+        if self is other:
+            return True
+        return self.times == other.times and all(self._column(n) == other._column(n) for n in names)
 
     def require_variables(self, variables: Sequence[Variable]) -> None:
         """Raise an InputError unless there are rows, over just these `variables`."""
@@ -92,26 +104,44 @@ class Sample(Result):
         return self.variables[at], [row[at] for row in self.rows]
 
 
-def read_sample(path: object, structure: HasVariables) -> Sample:
+def read_sample(path: object, structure: HasVariables, **reading: Unpack[Reading]) -> Sample:
     """The rows of a table, over the variables and states of a structure or a network.
 
     `path` is a file, or any other data that `score` takes. It needs a column for each variable of
-    `structure`, and other columns are ignored. A missing or unknown label is an InputError.
+    `structure`, and other columns are ignored. `reading` is as in `score`; a row with a weight
+    is repeated that often. A missing or unknown label is an InputError.
+
+    >>> coin = Sample((Variable("A", ("x", "y")),), ())
+    >>> read_sample({"A": ["y", "x"], "n": [2, 1]}, coin, weights="n").rows
+    ((1,), (1,), (0,))
     """
     if not hasattr(structure, "variables"):
         raise InputError(f"the structure must be a network's, not a {type(structure).__name__}")
     variables = structure.variables
-    if isinstance(path, Sample) and path.variables == variables and path.rows:
+    if isinstance(path, Sample) and path.variables == variables and path.rows and not reading:
         return path
     states = {variable.name: variable.states for variable in variables}
-    sample = Sample.from_columns(open_columns(path, list(states), states), list(states))
-    return Sample(variables, sample.rows, sample.notes)
+    names = list(states)
+    sample = Sample.from_columns(open_columns(path, names, states, **reading), names)
+    if sample.times is None:
+        return Sample(variables, sample.rows, sample.notes)
+    require(Cost(sample.size * 1e-6, sample.size * 24), f"a sample of {sample.size:,} rows")
+    rows = (row for row, times in zip(sample.rows, sample.times, strict=True) for _ in range(times))
+    return Sample(variables, tuple(rows), sample.notes)
 
 
-def open_columns(data: object, required: Sequence[str], states: States) -> Columns:
-    """The columns of `data`, with `states` declared. A file's header holds the `required` ones."""
-    if not isinstance(data, Sample):
-        return Columns(open_source(data, required), states)
-    declared = {variable.name: variable.states for variable in data.variables}
-    labels = [[own[row[at]] for row in data.rows] for at, own in enumerate(declared.values())]
-    return Columns(Source("the sample", tuple(declared), labels, declared, data.notes), states)
+def open_columns(
+    data: object, used: Sequence[str], states: States, **reading: Unpack[Reading]
+) -> Columns:
+    """The columns of `data`, of which `used` will be read. The rest is as in `score`."""
+    for name in reading.keys() - Reading.__optional_keys__:
+        raise TypeError(f"unexpected keyword argument {name!r}")
+    if isinstance(data, Sample):
+        declared = {variable.name: variable.states for variable in data.variables}
+        labels = [[own[row[at]] for row in data.rows] for at, own in enumerate(declared.values())]
+        source = Source("the sample", tuple(declared), labels, declared, data.notes)
+    else:
+        weights = reading.get("weights")
+        required = [*used, str(weights)] if used and weights is not None else used
+        source = open_source(data, required, reading.get("no_header", False))
+    return Columns(source, used, states, reading)

@@ -1,7 +1,8 @@
 """Labels are text and are never merged or guessed at. These checks find the doubtful ones."""
 
 import unicodedata
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from fractions import Fraction
 
 from exact.errors import InputError, quoted
 from exact.values import as_fraction
@@ -9,6 +10,7 @@ from exact.values import as_fraction
 _OFTEN_MISSING = {"na", "n/a", "#n/a", "<na>", "nan", "null", "none", "?", "-", ".", "\\n"}
 _SPREADSHEET_ERRORS = {"#div/0!", "#name?", "#null!", "#num!", "#ref!", "#value!"}
 _LONGEST_NUMBER = 30
+_MOST_WHOLE_STATES = 20
 
 
 def lookalikes(labels: Iterable[str]) -> tuple[str, str] | None:
@@ -34,7 +36,20 @@ def cautions(column: str, counts: Mapping[str, int]) -> list[str]:
             f"{quoted(words[0])} {where} stands once among numbers and counts as a state; "
             "is it a unit or a slip?"
         )
+    if _looks_continuous([n for n in numbers.values() if isinstance(n, Fraction)], counts):
+        notes.append(
+            f"Column {quoted(column)} looks continuous, but each of its {len(counts):,} values "
+            "counts as a state; cut it into a few ranges first."
+        )
     return notes
+
+
+def _looks_continuous(numbers: Sequence[Fraction], counts: Mapping[str, int]) -> bool:
+    if 5 * len(numbers) < 4 * len(counts):
+        return False
+    if all(number.denominator == 1 for number in numbers):
+        return len(numbers) > _MOST_WHOLE_STATES
+    return len(numbers) >= (5 if max(counts.values()) == 1 else 10)
 
 
 def canonical(label: object) -> str:

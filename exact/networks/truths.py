@@ -2,65 +2,126 @@
 
 import math
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from typing import Unpack
 
 import numpy as np
 
-from exact.networks.elimination import marginal
+from exact.data.columns import Columns, Reading, States
+from exact.data.datasets import Sample, open_columns
+from exact.data.reading.decoding import read_text
+from exact.data.sources import is_table
+from exact.data.variables import Variable, position
+from exact.errors import InputError, argument
+from exact.networks.elimination import marginal, require_entries
 from exact.networks.factors import Array
 from exact.networks.families import Family
-from exact.networks.formats.bif import example_network, read_bif
+from exact.networks.formats.files import is_example, network_in, read_network
 from exact.networks.network import Network
-from exact.networks.structure import Variable
+
+_MOST_AXES = 64
 
 
 @dataclass(frozen=True)
 class Truth:
-    """A network, or a table's own frequencies."""
+    """A network, or a table's own frequencies. `as_truth` makes one.
 
-    source: Network
+    A table's column is checked when it is first asked for, so the others may hold anything.
+    """
+
+    source: Network | Columns
 
     @property
     def names(self) -> tuple[str, ...]:
-        return tuple(variable.name for variable in self.source.structure.variables)
+        """All the variables, in the source's order."""
+        source = self.source
+        return source.structure.names if isinstance(source, Network) else source.names
 
     @property
     def families(self) -> tuple[Family, ...] | None:
         """The true DAG, in the order of `names`. A table has none."""
-        names, parents = self.names, self.source.structure.parents
-        return tuple(
-            Family(name, tuple(names[at] for at in given))
-            for name, given in zip(names, parents, strict=True)
-        )
+        if not isinstance(self.source, Network):
+            return None
+        return tuple(Family(*each) for each in self.source.structure.dag.items())
 
     @property
     def notes(self) -> tuple[str, ...]:
-        """Doubts about the file, and what was done to read it."""
-        return self.source.notes
+        """What was done to read the file, and doubts about the columns asked for so far."""
+        return self.source.notes if isinstance(self.source, Network) else self.source.cautions()
 
     def variable(self, name: str) -> Variable:
-        """The variable with all its declared states. An unknown name is refused."""
-        return self.source.structure.variables[self.source.structure.index(name)]
+        """The variable `name` with all its declared states. An unknown name is an InputError."""
+        at = self._position(name)
+        if isinstance(self.source, Network):
+            return self.source.variables[at]
+        return self.source.read([name])[0].variable
 
     def weights(self, names: Sequence[str]) -> Array:
-        """Python integers in proportion to the joint probabilities, with an axis for each name."""
-        structure = self.source.structure
-        kept = [structure.index(name) for name in names]
-        factor, _ = marginal(structure, self.source.tables, kept)
-        ascending = sorted(kept)
-        values = factor.over(ascending).transpose([ascending.index(at) for at in kept])
-        return np.asarray(values // math.gcd(*values.flat), object)
+        """Python integers in proportion to the joint probabilities, with an axis for each name.
+
+        An unknown or repeated name is an InputError, and too many joint states a BudgetError.
+
+        >>> as_truth({"A": "xxxy", "B": "uvvv"}).weights(["B", "A"]).tolist()
+        [[1, 0], [2, 1]]
+        """
+        shape = [len(self.variable(name).states) for name in names]
+        if len(set(names)) < len(names):
+            raise InputError("a variable is named twice")
+        if isinstance(self.source, Network):
+            kept = list(map(self._position, names))
+            factor, _ = marginal(self.source.structure, self.source.tables, kept)
+            axes = [at for at in kept if at in factor.scope]
+            values = factor.values.transpose([factor.scope.index(at) for at in axes])
+        else:
+            values = _frequencies(self.source, names, shape)
+        if len(names) > _MOST_AXES:
+            raise InputError(f"a joint law can have at most {_MOST_AXES} variables")
+        return np.asarray(values // math.gcd(*values.flat), object).reshape(shape)
+
+    def _position(self, name: str) -> int:
+        owner = "the network" if isinstance(self.source, Network) else self.source.source.name
+        return position(name, self.names, owner)
 
 
-def as_truth(truth: object) -> Truth:
-    """A network, a table, the path of either, or the word `example`."""
-    if isinstance(truth, Truth):
-        return truth
-    if isinstance(truth, Network):
-        return Truth(truth)
-    if truth == "example" and not Path("example").is_file():
-        return Truth(example_network())
-    assert isinstance(truth, str | os.PathLike)
-    return Truth(read_bif(truth))
+def as_truth(
+    truth: object,
+    *,
+    columns: Iterable[str] = (),
+    states: States | None = None,
+    **reading: Unpack[Reading],
+) -> Truth:
+    """The truth that a network, a table, the path of either, or the word `example` stands for.
+
+    Any network that `read_network` takes will do, and any table that `score` takes. The other
+    arguments apply to tables. `columns` names those that will be used, if that is known: they
+    tell the header from a title, and only their gaps make a row incomplete. `states` and `reading`
+    are as in `score`. Anything else, or a malformed file, is an InputError.
+
+    >>> as_truth("example").variable("blight").states
+    ('yes', 'no')
+    """
+    found = truth
+    if isinstance(truth, str | os.PathLike) and not is_example(truth):
+        text = read_text(truth)
+        found = network_in(text) or text
+    if is_table(found) or isinstance(found, Sample):
+        opened = open_columns(found, list(columns), states or {}, **reading)
+        if not opened.names or not len(opened.source.columns[0]):
+            raise InputError(f"{opened.source.name} has no rows")
+        return Truth(opened)
+    for name, value in {"states": states, **reading}.items():
+        if value:
+            raise InputError(f"{argument(name)} applies to a table, but the truth is a network")
+    return found if isinstance(found, Truth) else Truth(read_network(found, "a truth"))
+
+
+def _frequencies(table: Columns, names: Sequence[str], shape: Sequence[int]) -> Array:
+    if not names:
+        return np.array(1, object)
+    require_entries(math.prod(shape), 64, "the table's joint law")
+    values = np.zeros(math.prod(shape), object)
+    strides = [math.prod(shape[at + 1 :]) for at in range(len(shape))]
+    for row, times in Sample.from_columns(table, names).tally.repeats.items():
+        values[sum(map(int.__mul__, row, strides))] = times
+    return values

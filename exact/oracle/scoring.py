@@ -1,15 +1,18 @@
 """The exact score of a family or a DAG on a file or a data frame."""
 
 from collections.abc import Iterable, Sequence
+from typing import Unpack
 
-from exact.data.columns import States
+from exact.data.columns import Reading, States
 from exact.data.datasets import Sample, open_columns
 from exact.measures import Measure, named
 from exact.networks.families import Dag, family_or_dag
 from exact.oracle.scores import Score, nodes, table_measure
-from exact.runtime.budget import job
+from exact.runtime.budget import Cost, job, require
 from exact.runtime.progress import track
 from exact.values import DEFAULT_DIGITS, MAX_PRINTED_DIGITS, Number, as_integer
+
+_COST_OF_A_FACTOR = (4e-6, 300)  # Seconds and bytes.
 
 
 def score(
@@ -23,11 +26,37 @@ def score(
     alpha: Number | None = None,
     features: Number | None = None,
     digits: int = DEFAULT_DIGITS,
+    weights: object = None,
+    no_header: bool = False,
+    drop_incomplete: bool = False,
+    state_counts: bool | None = None,
 ) -> Score:
     """The exact score of `child` given `parents`, or of a whole `dag`.
 
-    `data` is the path of a CSV file, a data frame, or a mapping from column names to labels.
-    A column's states are the labels in it, unless `states` or a pandas category declares them.
+    Args:
+        data: The path of a table, a `Sample`, a data frame, a mapping from column names to labels,
+            or a NumPy array, whose columns are called 0, 1, ….
+        measure: A measure or its name, such as "k2", "bdeu" or "bic".
+        child: The column to score.
+        parents: The child's parent columns.
+        dag: A whole graph in place of `child`: a text such as "[A][B|A]", a mapping from each node
+            to its parents, (parent, child) pairs, a file, a network, or another library's graph.
+        states: The states of some columns, by name. Any other column has those that the data
+            declares, or else the labels seen in it.
+        alpha: The equivalent sample size of BDeu and BDs.
+        features: MDL's F, by default the number of other columns.
+        digits: The digits to certify, if the score is a product too long to write out.
+        weights: The column that says how many times each row was seen.
+        no_header: The first line is a row. The columns, also of an array, are called 1, 2, ….
+        drop_incomplete: Leave out rows with an empty cell, NA or ? in a column that is used.
+        state_counts: Whether the first row holds each column's number of states. None detects it.
+
+    Returns:
+        A `Score`. Its `cautions` say what was left out of the data, and what looked doubtful.
+
+    Raises:
+        InputError: The data or the graph is malformed, or a label is missing or undeclared.
+        BudgetError: The counts or the products would not fit the budget.
 
     >>> data = {"A": ["x", "x", "y"], "C": ["yes", "yes", "no"]}
     >>> edge = score(data, "k2", child="C", parents=["A"])
@@ -35,23 +64,40 @@ def score(
     (Fraction(1, 6), 'better')
     """
     measure = named(measure).using(alpha=alpha, features=features)
-    return score_each(data, measure, [family_or_dag(child, parents, dag)], states or {}, digits)[0]
+    structures = [family_or_dag(child, parents, dag)]
+    reading = Reading(
+        weights=weights,
+        no_header=no_header,
+        drop_incomplete=drop_incomplete,
+        state_counts=state_counts,
+    )
+    return score_each(data, [measure], structures, states or {}, digits, **reading)[0][0]
 
 
 @job()
 def score_each(
-    data: object, measure: Measure, structures: Sequence[Dag], states: States, digits: int
-) -> list[Score]:
-    """Several structures on one reading of the data, which may be standard input."""
+    data: object,
+    measures: Sequence[Measure],
+    structures: Sequence[Dag],
+    states: States,
+    digits: int,
+    **reading: Unpack[Reading],
+) -> list[list[Score]]:
+    """Scores by measure and structure, on one reading of the data, which may be standard input."""
     digits = as_integer(digits, "digits", 1, MAX_PRINTED_DIGITS)
     names = list(dict.fromkeys(name for structure in structures for name in nodes(structure)))
-    columns = open_columns(data, names, states)
-    measure = table_measure(measure, len(columns.source.names))
+    columns = open_columns(data, names, states, **reading)
+    measures = [table_measure(measure, len(columns.names)) for measure in measures]
     sample = Sample.from_columns(columns, names)
-    scores = []
+    scores: list[list[Score]] = [[] for _ in measures]
     for structure in structures:
-        families = track(structure.items(), "families")
-        parts = tuple(sample.counts(*family).score(measure) for family in families)
         cautions = columns.cautions(nodes(structure))
-        scores.append(Score(measure, cautions, structure, sample, parts, digits))
+        counts = [sample.counts(*family) for family in structure.items()]
+        for measure, found in zip(measures, scores, strict=True):
+            if sample.times and measure.is_product:
+                # Weights let a short file ask for a product with a factor for each row.
+                cost = (sample.size * len(counts) * each for each in _COST_OF_A_FACTOR)
+                require(Cost(*cost), f"{measure.name} on {sample.size:,} rows", "try bic")
+            parts = tuple(each.score(measure) for each in track(counts, "families"))
+            found.append(Score(measure, cautions, structure, sample, parts, digits))
     return scores

@@ -15,7 +15,6 @@ from exact.oracle.cases import SCORES
 from exact.oracle.vectors import FLAGS, JOINTS, TABLES, JointEntry, TableEntry
 from exact.reports.json_values import value_json
 from exact.reports.table import Report
-from exact.values import exact_text
 
 FORMAT = "exact-test-vectors"
 VERSION = 1
@@ -93,8 +92,8 @@ def _joint(entry: JointEntry) -> dict[str, Any]:
         "measure": measure.name,
         "alpha": int(measure.alpha) if "alpha" in measure.options else None,
         "n": entry.n,
-        "truth": [exact_text(truth.theta(cell)) for cell in range(truth.cells)],
-        "rival": [exact_text(rival.theta(cell)) for cell in range(rival.cells)],
+        "truth": [str(truth.theta(cell)) for cell in range(truth.cells)],
+        "rival": [str(rival.theta(cell)) for cell in range(rival.cells)],
         "joint": [
             {field: value_json(getattr(row, field)) for field in fields}
             for row in joint(measure, truth, rival, entry.n)

@@ -121,7 +121,7 @@ def test_rows_that_only_resemble_clutter_are_kept(read, content):
     [
         ("", (), "is empty"),
         (b"PK\x03\x04rest", (), "save the table as CSV"),
-        (gzip.compress(b"A,B", mtime=0), (), "compressed"),
+        (gzip.compress(b"A,B", mtime=0)[:-9], (), "cannot read"),
         (bytes(range(256)), (), "not a text file"),
         (CLEAN.encode("utf-16")[:-1], (), "cut short"),
         (CLEAN.encode() + "x,y,é\n".encode("cp1252"), (), "line 5: this line is not UTF-8"),

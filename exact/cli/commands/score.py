@@ -1,13 +1,14 @@
 """exact score: the exact score of a family or a DAG on a CSV file."""
 
 import csv
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from exact.cli import options
 from exact.cli.output import Output, output
 from exact.cli.running import budgeted
+from exact.cli.table_options import table_flags
 from exact.errors import InputError, quoted
 
 if TYPE_CHECKING:
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
     metavar="OTHER",
     help='Compare with another DAG, or with other parents of the child ("" for none).',
 )
+@table_flags
 @output()
 @budgeted
 def command(
@@ -41,6 +43,7 @@ def command(
     dag: str | None,
     states: tuple[str, ...],
     against: str | None,
+    reading: dict[str, Any],
     output: Output,
 ) -> None:
     """Score a family or a DAG on a table, exactly.
@@ -60,7 +63,9 @@ def command(
     if against is not None:
         other = (_listed(against), None) if dag is None else ((), against)
         structures.append(family_or_dag(child, *other))
-    first, *others = score_each(data, measure, structures, _declared(states), output.digits)
+    first, *others = score_each(
+        data, [measure], structures, _declared(states), output.digits, **reading
+    )[0]
     output.show(first.compare(others[0]) if others else first)
 
 

@@ -1,18 +1,27 @@
 """A file's bytes as text, in whichever encoding it was saved."""
 
 import codecs
+import gzip
+import io
 import os
 import re
 import sys
 import unicodedata
+import zlib
+from contextlib import nullcontext
 from pathlib import Path
+from typing import NamedTuple
 
 from exact.errors import InputError, quoted
+
+MOST_BYTES = 50_000_000
+"""The limit on a network, a graph, and anything that is unpacked."""
 
 _NOT_TEXT = {
     b"PK\x03\x04": "a spreadsheet or zip archive; save the table as CSV",
     b"\xd0\xcf\x11\xe0": "an Excel workbook; save the table as CSV",
-    b"\x1f\x8b": "compressed; unpack it first",
+    b"\x1f\x8b": "compressed twice; unpack it first",
+    b"\x93NUMPY": "a NumPy file; load it in Python, or save the table as CSV",
     b"%PDF-": "a PDF document, not a table of text",
 }
 # UTF-32 comes first, since one of its marks begins like UTF-16's.
@@ -25,13 +34,23 @@ _MARKS = {
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
 
 
-def read_text(path: str | os.PathLike[str]) -> tuple[str, list[str]]:
-    """The text of a file (`-` is standard input) with plain newlines, and notes on any guess."""
+class Text(NamedTuple):
+    """A file's `name` for messages, its `content`, and `notes` on any guess at its encoding."""
+
+    name: str
+    content: str
+    notes: tuple[str, ...] = ()
+
+
+def read_text(path: "str | os.PathLike[str] | Text", most_bytes: int | None = None) -> Text:
+    """The text at `path` with plain newlines. `-` is standard input, and gzip is unpacked.
+
+    A file that cannot be read, is not text or has over `most_bytes` is an InputError.
+    """
+    if isinstance(path, Text):
+        return path
     name = quoted(path, 200)
-    try:
-        raw = sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
-    except OSError as error:
-        raise InputError(f"cannot read {name}: {error.strerror or error}") from None
+    raw = _content(path, name, most_bytes)
     for start, kind in _NOT_TEXT.items():
         if raw.startswith(start):
             raise InputError(f"{name} is {kind}")
@@ -48,7 +67,24 @@ def read_text(path: str | os.PathLike[str]) -> tuple[str, list[str]]:
     if control := _CONTROL.search(text):
         line = text.count("\n", 0, control.start()) + 1
         raise InputError(f"{name} is not a text file: line {line} holds binary data")
-    return unicodedata.normalize("NFC", text), notes  # Two spellings of é are one label.
+    # Two spellings of é are one label.
+    return Text(name, unicodedata.normalize("NFC", text), tuple(notes))
+
+
+def _content(path: str | os.PathLike[str], name: str, most: int | None) -> bytes:
+    try:
+        if path == "-" and sys.stdin is None:
+            raise OSError("standard input is closed")
+        with nullcontext(sys.stdin.buffer) if path == "-" else Path(path).open("rb") as file:
+            raw = file.read(-1 if most is None else most + 1)
+        if raw.startswith(b"\x1f\x8b"):
+            most = most or MOST_BYTES
+            raw = gzip.GzipFile(fileobj=io.BytesIO(raw)).read(most + 1)
+    except (OSError, EOFError, ValueError, zlib.error) as error:
+        raise InputError(f"cannot read {name}: {getattr(error, 'strerror', '') or error}") from None
+    if most is not None and len(raw) > most:
+        raise InputError(f"{name} holds over {most:,} bytes of text")
+    return raw
 
 
 def _encoding(raw: bytes) -> str:

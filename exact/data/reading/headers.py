@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from exact.data.variables import listed
-from exact.errors import InputError, quoted
+from exact.errors import InputError, argument, quoted
 
 SEPARATORS = (",", ";", "\t", "|")
 _RECORDS_EXAMINED = 200
@@ -21,7 +21,10 @@ Record = tuple[int, list[str]]
 
 @dataclass(frozen=True)
 class Header:
-    """Where a table starts. `fit` is the share of the next rows that are as wide as it."""
+    """Where a table starts: on `line`, which is 0 if the columns are only numbered.
+
+    `fit` is the share of the next rows that are as wide as it.
+    """
 
     separator: str
     line: int
@@ -50,28 +53,83 @@ def find_column(name: str, columns: Sequence[str], owner: str) -> int:
 
 def find_header(lines: Sequence[str], required: Sequence[str], name: str) -> Header:
     """The first line that names the `required` columns, or else the first under any title."""
-    declared = _DECLARATION.fullmatch(lines[0].rstrip("\n")) if lines else None
-    separators = (declared[1].replace("\\t", "\t"),) if declared else SEPARATORS
-    if separators == ('"',):
-        raise InputError(f"{name}, line 1: a quotation mark cannot be the separator")
-    heads = {mark: list(_head(lines, mark, 1 if declared else 0)) for mark in separators}
+    heads = _heads(lines, name)
+    if above_row_names := _above_row_names(lines, required):
+        return above_row_names
     plain = [header for mark, head in heads.items() if (header := _under_title(mark, head))]
     if not plain:
         raise InputError(f"{name} is empty")
+    spaced = list(_head(lines, " ", 0)) if len(heads) > 1 else []
+    if not any(_extent(header.names) > 1 and header.fit > 0.5 for header in plain):
+        header = _under_title(" ", spaced)
+        if header and header.fit == 1 and _extent(header.names) > 1:
+            plain = [header]
     if not required:
         return _best(plain, name)
     found = [header for mark, head in heads.items() if (header := _naming(required, mark, head))]
-    if not found and not declared:
-        spaced = _naming(required, " ", list(_head(lines, " ", 0)))
-        found = [spaced] if spaced and spaced.fit == 1 else []
+    if not found and (header := _naming(required, " ", spaced)) and header.fit == 1:
+        found = [header]
     if found:
         return _best(found, name)
     likeliest = max(plain, key=_merit)
     missing = [column for column in required if not _holds(likeliest.names, [column])]
+    is_row = all(map(str.isdigit, missing)) or len(set(likeliest.names)) < len(likeliest.names)
+    advice = f"; if that is a row, {argument('no_header')} numbers the columns" if is_row else ""
     raise InputError(
         f"{name} has no column {listed(missing)}: its header, on line {likeliest.line}, "
-        f"holds {listed([column for column in likeliest.names if column])}"
+        f"holds {listed([column for column in likeliest.names if column])}{advice}"
     )
+
+
+def numbered_header(lines: Sequence[str], name: str) -> Header:
+    """The columns 1, 2, … of a table that has no header."""
+    if lines and _DECLARATION.fullmatch(lines[0].rstrip("\n")):
+        raise InputError(f"{name}, line 1: a table without a header cannot start with sep=")
+    found = []
+    for separator in (*SEPARATORS, " "):
+        head = [cells for _, cells in _head(lines, separator, 0) if not cells[0].startswith("#")]
+        if head:
+            width = min(Counter(map(len, head)).most_common(1)[0][0], max(map(_extent, head)))
+            fit = sum(_extent(cells) <= width <= len(cells) for cells in head) / len(head)
+            found.append(Header(separator, 0, tuple(str(at + 1) for at in range(width)), fit))
+    if not found:
+        raise InputError(f"{name} is empty")
+    wide = [header for header in found if len(header.names) > 1 and header.fit > 0.5]
+    marked = [header for header in wide if header.separator != " "]
+    return _best(marked or wide or found[:1], name)
+
+
+def _heads(lines: Sequence[str], name: str) -> dict[str, list[Record]]:
+    """The first records under each separator that the file may use."""
+    declared = _DECLARATION.fullmatch(lines[0].rstrip("\n")) if lines else None
+    separators = (declared[1].replace("\\t", "\t"),) if declared else SEPARATORS
+    if separators == ('"',):
+        raise InputError(f"{name}, line 1: a quotation mark cannot be the separator")
+    return {mark: list(_head(lines, mark, 1 if declared else 0)) for mark in separators}
+
+
+def _above_row_names(lines: Sequence[str], required: Sequence[str]) -> Header | None:
+    """R's write.table starts each row with its name, and gives that column no heading."""
+    for separator in (*SEPARATORS, " "):
+        head = list(_head(lines, separator, 0))
+        if len(head) < 2 or head[0][1][0].startswith("#") or not _holds(head[0][1], required):
+            continue
+        (line, names), *below = head
+        firsts = [cells[0] for _, cells in below]
+        if any(len(cells) != len(names) + 1 for _, cells in below) or not all(names):
+            continue
+        if len(set(firsts)) < len(firsts) or not any(cells[-1] for _, cells in below):
+            continue
+        counted = firsts == [str(row + 1) for row in range(len(below))]
+        in_quotes = all(lines[at - 1].startswith('"') for at, _ in head)
+        # A row of 1,5 under one heading may hold a decimal comma.
+        if (
+            (in_quotes and (counted or required or len(names) > 1))
+            or (separator == "\t" and len(names) > 1)
+            or (counted and len(below) > 2 and (separator != "," or len(names) > 1))
+        ):
+            return Header(separator, line, ("", *names), 1)
+    return None
 
 
 def _head(lines: Sequence[str], separator: str, skipped: int) -> Iterator[Record]:

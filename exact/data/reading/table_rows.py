@@ -44,7 +44,7 @@ def read_body(lines: Sequence[str], header: Header, name: str) -> Body:
 
 
 def _split(body: Body, lines: Sequence[str]) -> None:
-    separator, start = body.header.separator, body.header.line
+    separator, start = body.header.separator, max(body.header.line, 1)
     # Blanks between a closing quote and the separator are padding, which `csv` would refuse.
     padding = re.compile(rf'(?<=[^"\s{re.escape(separator)}]") +(?={re.escape(separator)}|$)')
     trimmed = (padding.sub("", text) if '" ' in text else text for text in lines[start - 1 :])
@@ -54,7 +54,7 @@ def _split(body: Body, lines: Sequence[str]) -> None:
         for fields in reader:
             row = tuple(map(str.strip, fields))
             # In one column, "" is how a missing value is told from a blank line.
-            if line > start and (any(row) or (single and '"' in lines[line - 1])):
+            if line > body.header.line and (any(row) or (single and '"' in lines[line - 1])):
                 body.rows.append(row)
                 body.lines.append(line)
             line, previous = start + reader.line_num, line
@@ -97,10 +97,12 @@ def _square(body: Body) -> None:
             advice = "; quote a value that holds the separator" if len(row) > width else ""
             if len(body.rows) > 1 and all(len(other) == width + 1 for other in body.rows):
                 advice += ", or name the column of row names"
+            other = (
+                f"the header on line {body.header.line} has" if body.header.line else "most have"
+            )
             raise body.fault(
                 body.lines[place],
-                f"the row has {len(row)} cell{'s' * (len(row) > 1)}, but the header on line "
-                f"{body.header.line} has {width}{advice}",
+                f"the row has {len(row)} cell{'s' * (len(row) > 1)}, but {other} {width}{advice}",
             )
         body.rows[place] = row[:width]
 

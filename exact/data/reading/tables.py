@@ -3,13 +3,14 @@
 import io
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 
-from exact.data.reading.decoding import read_text
-from exact.data.reading.headers import find_column, find_header, folded
+from exact.data.reading.arff import is_arff, read_arff
+from exact.data.reading.decoding import Text, read_text
+from exact.data.reading.headers import find_column, find_header, folded, numbered_header
 from exact.data.reading.numerals import Notation
 from exact.data.reading.table_rows import read_body
 from exact.errors import InputError, quoted
@@ -24,6 +25,7 @@ class Table:
 
     An empty cell is "". `lines[i]` is the line of the file on which `rows[i]` starts. `notes`
     say what was left out or guessed, such as a title or a total: show them to the user.
+    `states` holds what the file itself declares.
     """
 
     name: str
@@ -32,6 +34,7 @@ class Table:
     lines: tuple[int, ...] = field(repr=False)
     separator: str = ","
     notes: tuple[str, ...] = ()
+    states: Mapping[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
 
     def index(self, name: str) -> int:
         """The column called `name`, or else the only one so called but for case and spaces."""
@@ -75,23 +78,27 @@ class Table:
         return Notation.of(self.separator, {cell for row in self.rows for cell in row})
 
 
-def read_table(path: str | os.PathLike[str], required: Sequence[str] = ()) -> Table:
-    """Read a CSV or similar file; `-` is standard input. A header alone gives no rows.
+def read_table(
+    path: str | os.PathLike[str] | Text, required: Sequence[str] = (), *, no_header: bool = False
+) -> Table:
+    """Read a CSV, ARFF or similar file; `-` is standard input. A header alone gives no rows.
 
-    The header must hold the `required` columns, which also tells it from a title above it.
+    The header must hold the `required` columns, which also tells it from a title above it. With
+    `no_header` the columns are called 1, 2, …. A malformed file is an InputError with its line.
     """
-    name = quoted(path, 200)
-    text, notes = read_text(path)
+    name, text, notes = read_text(path)
     # `splitlines` would also break at U+2028 in a label.
     lines = io.StringIO(_CODE_FENCE.sub("", text)).readlines()
-    header = find_header(lines, required, name)
-    if any(line.strip(',;|\t "\n') for line in lines[: header.line - 1]):
-        notes.append(f"The header is on line {header.line}; what stands above it was left out.")
-    body = read_body(lines, header, name)
-    notes += body.notes
-    table = Table(
-        name, body.columns, tuple(body.rows), tuple(body.lines), header.separator, tuple(notes)
-    )
+    if is_arff(text):
+        body, states = read_arff(lines, name)
+    else:
+        header = numbered_header(lines, name) if no_header else find_header(lines, required, name)
+        if any(line.strip(',;|\t "\n') for line in lines[: max(header.line - 1, 0)]):
+            notes += (f"The header is on line {header.line}; what stands above it was left out.",)
+        body, states = read_body(lines, header, name), {}
+    rows, separator = tuple(body.rows), body.header.separator
+    notes += tuple(body.notes)
+    table = Table(name, body.columns, rows, tuple(body.lines), separator, notes, states)
     for column in required:
         table.index(column)
     return table

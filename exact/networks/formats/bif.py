@@ -1,8 +1,6 @@
 """Networks from BIF files, with every decimal read exactly."""
 
-import gzip
 import os
-import zlib
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -10,7 +8,7 @@ from dataclasses import replace
 from fractions import Fraction
 from importlib import resources
 
-from exact.data.reading.decoding import read_text
+from exact.data.reading.decoding import MOST_BYTES, read_text
 from exact.errors import InputError, quoted
 from exact.networks.families import CycleError
 from exact.networks.formats.bif_syntax import (
@@ -28,7 +26,6 @@ from exact.values import as_fraction, as_integer, rounded_text
 
 TOLERANCE = Fraction(1, 10**6)
 EXAMPLE_CLASS = "blight"
-_MOST_BYTES = 50_000_000
 
 Label = tuple[str, ...]
 Row = tuple[int, list[Fraction]]  # with its line
@@ -36,12 +33,9 @@ Row = tuple[int, list[Fraction]]  # with its line
 
 def read_bif(path: str | os.PathLike[str]) -> Network:
     """The network in a BIF file, which may be gzipped."""
-    name = quoted(path, 200)
+    name, text, notes = read_text(path, MOST_BYTES)
     try:
-        text, notes = _text(path)
         network = parse_bif(text)
-    except (OSError, EOFError, UnicodeDecodeError, zlib.error) as error:
-        raise InputError(f"cannot read {name}: {getattr(error, 'strerror', '') or error}") from None
     except BifError as error:
         raise InputError(f"{name}, {error}") from None
     return replace(network, notes=(*notes, *network.notes))
@@ -71,20 +65,6 @@ def parse_bif(text: str) -> Network:
         misses += filter(None, (_miss(block.child, row) for row in rows))
         tables.append(tuple(as_weights(row) for _, row in rows))
     return Network(structure, tuple(tables), _rounding_note(misses))
-
-
-def _text(path: str | os.PathLike[str]) -> tuple[str, list[str]]:
-    """The file's text, and notes on any guess at its encoding."""
-    if os.path.isfile(path):  # A pipe cannot be read twice.
-        with open(path, "rb") as file:
-            packed = file.read(2) == b"\x1f\x8b"
-        with gzip.open(path) if packed else open(path, "rb") as content:
-            raw = content.read(_MOST_BYTES + 1)
-        if len(raw) > _MOST_BYTES:
-            raise InputError(f"{quoted(path, 200)} holds over {_MOST_BYTES:,} bytes of text")
-        if packed:
-            return raw.decode("utf-8"), []
-    return read_text(path)
 
 
 @contextmanager
