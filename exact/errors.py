@@ -32,7 +32,10 @@ class MissingExtraError(ExactError):
 
 def quoted(text: object, limit: int = 40) -> str:
     """User text made short and inert, for use inside a one-line message."""
-    shown = str(text)
+    try:
+        shown = str(text)
+    except ValueError:  # Python refuses to print an integer of thousands of digits.
+        return "a number of thousands of digits"
     return repr(shown if len(shown) <= limit else shown[: limit - 1] + "…")
 
 

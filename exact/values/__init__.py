@@ -4,7 +4,14 @@ from exact.values.balls import ball_ends, precisions, working_precision
 from exact.values.enclosure import Enclosure, Estimate, Tiny, certify
 from exact.values.factored import Factored, factored_product, ln, log2, power, rising
 from exact.values.logsum import LogSum, Value, ball, exact_sum
-from exact.values.matching import find_level, score_window
+from exact.values.matching import (
+    TypedScore,
+    find_level,
+    level_or_value,
+    match_level,
+    nearest_level,
+    score_window,
+)
 from exact.values.rational import (
     Number,
     as_fraction,
@@ -26,6 +33,7 @@ __all__ = [
     "Number",
     "Quantity",
     "Tiny",
+    "TypedScore",
     "Value",
     "approximate_text",
     "as_fraction",
@@ -40,8 +48,11 @@ __all__ = [
     "exact_text",
     "factored_product",
     "find_level",
+    "level_or_value",
     "ln",
     "log2",
+    "match_level",
+    "nearest_level",
     "power",
     "precisions",
     "quotient",

@@ -3,25 +3,24 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import total_ordering
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Any, TypeAlias
 
 from flint import fmpq, fmpq_poly, fmpz_poly
 
 from exact.runtime.budget import checkpoint
 from exact.values import DEFAULT_DIGITS, Enclosure, approximate_text, exact_text, rounded_text
+from exact.values.reals import Order, Real
 
 _STORED_WIDTH = Fraction(1, 2**20)  # So narrow that most comparisons need no further halving.
 
 
-@total_ordering
 @dataclass(frozen=True, eq=False, repr=False)
-class Algebraic:
+class Algebraic(Real):
     """An irrational number: the one root of an irreducible polynomial between two rationals.
 
-    `coefficients` are coprime integers, from the constant term up. `float(x)` and `sympy.S(x)`
-    convert it.
+    `coefficients` are coprime integers, from the constant term up. `float(x)`, `mpmath.mpf(x)` and
+    `sympy.S(x)` convert it.
     """
 
     coefficients: tuple[int, ...]
@@ -65,13 +64,16 @@ class Algebraic:
     def __hash__(self) -> int:
         return hash(self.coefficients)
 
-    def __lt__(self, other: "Point | int") -> bool:
+    def _holds(self, order: Order, other: Any) -> bool:
         if not isinstance(other, Algebraic | Fraction | int):
-            return NotImplemented
+            return NotImplemented  # type: ignore[no-any-return]
         if self == other:
-            return False
+            return order(0, 0)
         ours, theirs = _apart(self, other)
-        return ours[1] < theirs[0]
+        return order(0, 1) if ours[1] < theirs[0] else order(1, 0)
+
+    def _within(self, bits: int) -> tuple[Fraction, Fraction]:
+        return next(islice(self.brackets(), bits, None))
 
     def __float__(self) -> float:
         return float(self.enclosure(20))

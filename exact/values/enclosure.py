@@ -1,20 +1,31 @@
 """Numbers known by an interval: certified enclosures and sampled estimates."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Literal
+from typing import Any, Literal
 
 from flint import arb
 
+from exact.errors import InputError
 from exact.values.balls import ball_ends, precisions, working_precision
 from exact.values.rational import integer_text
+from exact.values.reals import Order, Real
 from exact.values.rounding import DEFAULT_DIGITS, rounded_text
 
 
 @dataclass(frozen=True, repr=False)
-class Enclosure:
-    """A number proved to lie in [lower, upper], whose ends agree to `digits` digits."""
+class Enclosure(Real):
+    """A number proved to lie in [lower, upper], whose ends agree to `digits` digits.
+
+    `float`, `round`, `format` and `mpmath.mpf` take its midpoint. `<` and its kin give a proved
+    answer, or raise an InputError if the bounds leave it open.
+
+    >>> third = Enclosure(Fraction(3333, 10000), Fraction(3334, 10000), 3)
+    >>> f"{third:.1%}", third < 0.5
+    ('33.3%', True)
+    """
 
     lower: Fraction
     upper: Fraction
@@ -27,13 +38,21 @@ class Enclosure:
     def __float__(self) -> float:
         return float(self.midpoint)
 
+    def _holds(self, order: Order, other: Any) -> bool:
+        if order(self.lower, other) != order(self.upper, other):
+            raise InputError(f"{self} is too wide to decide this comparison")
+        return order(self.lower, other)
+
+    def _within(self, bits: int) -> tuple[Fraction, Fraction]:
+        return self.midpoint, self.midpoint
+
     def __repr__(self) -> str:
         lower = rounded_text(self.lower, self.digits, "down")
         return f"Enclosure[{lower}, {rounded_text(self.upper, self.digits, 'up')}]"
 
 
 @dataclass(frozen=True, repr=False)
-class Tiny:
+class Tiny(Real):
     """`mantissa`·10^`exponent`: a certified number too small for a Fraction to hold."""
 
     mantissa: Enclosure
@@ -50,6 +69,37 @@ class Tiny:
     def __float__(self) -> float:
         return 0.0
 
+    def _holds(self, order: Order, other: Any) -> bool:
+        if isinstance(other, Enclosure):
+            return NotImplemented  # type: ignore[no-any-return]
+        if isinstance(other, Tiny):
+            gap = max(-2, min(2, other.exponent - self.exponent))  # Mantissas are from 1 to 10.
+            return order(self.mantissa, other._scaled(gap))
+        if other <= 0:
+            return order(1, 0)
+        if isinstance(other, Real):
+            return other._rounded(lambda bound: order(self, bound))
+        return order(self._scaled(max(self.exponent, -other.denominator.bit_length() - 2)), other)
+
+    def _scaled(self, exponent: int) -> Enclosure:
+        known, scale = self.mantissa, Fraction(10) ** exponent
+        return Enclosure(known.lower * scale, known.upper * scale, known.digits)
+
+    def _within(self, bits: int) -> tuple[Fraction, Fraction]:
+        return Fraction(0), Fraction(0)
+
+    def __format__(self, spec: str) -> str:
+        if found := re.fullmatch(r"(.*)\.(\d+)([eEgG]?)", spec):
+            return format(self.text(max(1, int(found[2]) + (found[3] in ("e", "E")))), found[1])
+        return super().__format__(spec)
+
+    def _mpmath_(self, bits: int, rounding: str) -> Any:
+        from mpmath import libmp, mp
+
+        mantissa = self.mantissa._mpmath_(bits + 32, rounding)._mpf_
+        scale = libmp.mpf_pow_int(libmp.from_int(10), self.exponent, bits + 32, rounding)
+        return mp.make_mpf(libmp.mpf_mul(mantissa, scale, bits, rounding))
+
     def __repr__(self) -> str:
         return self.text(self.mantissa.digits)
 
@@ -64,6 +114,9 @@ class Estimate:
 
     def __float__(self) -> float:
         return float(self.value)
+
+    def __format__(self, spec: str) -> str:
+        return format(float(self), spec) if spec else str(self)
 
 
 def certify(evaluate: Callable[[], arb], digits: int = DEFAULT_DIGITS) -> Enclosure:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from types import MappingProxyType
+from typing import Any
 
 from flint import fmpz
 
@@ -29,7 +30,7 @@ class Factored:
             return value
         if value < 0:
             raise InputError("a product score or the argument of a logarithm cannot be negative")
-        return Factored({value.numerator: 1, value.denominator: -1})
+        return Factored({int(value.numerator): 1, int(value.denominator): -1})
 
     @property
     def is_zero(self) -> bool:
@@ -56,6 +57,11 @@ class Factored:
 
     def __repr__(self) -> str:
         return f"Factored({dict(self.powers)})"
+
+    def _mpmath_(self, bits: int, rounding: str) -> Any:
+        from mpmath import libmp, mp
+
+        return mp.make_mpf(libmp.from_rational(*self.fraction().as_integer_ratio(), bits, rounding))
 
     def fraction(self) -> Fraction:
         """The product multiplied out."""

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, total_ordering
+from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
 from flint import arb
@@ -18,18 +18,18 @@ from exact.values.coprime import (
     exponents_over,
 )
 from exact.values.rational import fraction_text, integer_text
+from exact.values.reals import Order, Real
 
 Logarithm: TypeAlias = Literal["ln", "log2"]
 Term: TypeAlias = tuple[int, Fraction | int]
 
 
-@total_ordering
 @dataclass(frozen=True, eq=False, repr=False)
-class LogSum:
+class LogSum(Real):
     """An irrational number `rational + Σ coefficient · logarithm(integer)`, compared exactly.
 
     Build one with `ln` or `log2`. Arithmetic gives a Fraction whenever the logarithms cancel.
-    `float(x)` and `sympy.S(x)` convert it.
+    `float(x)`, `mpmath.mpf(x)` and `sympy.S(x)` convert it.
 
     >>> from exact.values import ln, log2
     >>> log2(12) + 1
@@ -92,35 +92,36 @@ class LogSum:
         # Only the small primes' coefficients are the same in every way of writing a value.
         return hash((self.rational, *(term for term in self.terms if term[0] < SMALL_PRIME_BOUND)))
 
-    def __lt__(self, other: "Value | int") -> bool:
+    def _holds(self, order: Order, other: Any) -> bool:
         if not isinstance(other, LogSum | Fraction | int):
-            return NotImplemented
+            return NotImplemented  # type: ignore[no-any-return]
         low, high = other._bounds if isinstance(other, LogSum) else (other, other)
-        if self._bounds[1] < low or self._bounds[0] > high:
-            return self._bounds[1] < low
+        if self._bounds[1] < low:
+            return order(0, 1)
+        if self._bounds[0] > high:
+            return order(1, 0)
         difference = self - other
         if not isinstance(difference, LogSum):
-            return difference < 0
-        ladder = precisions()
-        while True:  # An irrational difference is not zero, so some precision shows its sign.
-            with working_precision(next(ladder)):
-                enclosure = ball(difference)
-            if not enclosure.contains(0):
-                return bool(enclosure < 0)
+            return order(difference, 0)
+        # An irrational difference is not zero, so some precision shows its sign.
+        return order(difference._rounded(lambda bound: (bound > 0) - (bound < 0)), 0)
+
+    def _within(self, bits: int) -> tuple[Fraction, Fraction]:
+        with working_precision(bits):
+            return ball_ends(ball(self))
 
     @cached_property
     def _bounds(self) -> tuple[Fraction, Fraction]:
         """A certified enclosure, which settles nearly every comparison of a sort."""
-        with working_precision(64):
-            return ball_ends(ball(self))
+        return self._within(64)
 
     def __float__(self) -> float:
         ladder = precisions()
         while True:
             with working_precision(next(ladder)):
                 enclosure = ball(self)
-            if enclosure.rel_accuracy_bits() > 56:
-                return float(enclosure)
+                if enclosure.rel_accuracy_bits() > 56:
+                    return float(enclosure)
 
     def __repr__(self) -> str:
         parts = [fraction_text(self.rational)] if self.rational else []

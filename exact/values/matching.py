@@ -3,17 +3,23 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from fractions import Fraction
+from typing import TypeAlias
 
-from exact.errors import InputError
+from exact.errors import InputError, quoted
 from exact.values.logsum import LogSum, Value
 from exact.values.rational import Number, decimal_step
 from exact.values.text import approximate_text, as_value
 
+TypedScore: TypeAlias = Number | LogSum
+
 # Six significant digits. A shorter decimal such as 0.2 more likely means 1/5 than a rounded 1/6.
 _STEPS_IN_A_LONG_DECIMAL = 10**5
+_FLOAT_NOISE = Fraction(1, 10**11)
+_STEPS_IN_THREE_DIGITS = 100
+_NEAR = Fraction(1, 10**6)
 
 
-def score_window(typed: Number | LogSum, rational: bool = False) -> tuple[Value, Value]:
+def score_window(typed: TypedScore, rational: bool = False) -> tuple[Value, Value]:
     """Bounds on the scores that `typed` could stand for, among any levels or `rational` ones."""
     value, step = as_value(typed), _step(typed)
     if rational and not _is_long(value, step):
@@ -22,7 +28,7 @@ def score_window(typed: Number | LogSum, rational: bool = False) -> tuple[Value,
     return value - reach, value + reach
 
 
-def find_level(levels: Sequence[Value], typed: Number | LogSum) -> int | None:
+def find_level(levels: Sequence[Value], typed: TypedScore) -> int | None:
     """The index in ascending `levels` of the one that `typed` equals, or else rounds to.
 
     Any decimal may be a rounded irrational level. One of six or more significant digits may also
@@ -35,7 +41,7 @@ def find_level(levels: Sequence[Value], typed: Number | LogSum) -> int | None:
     value, step = as_value(typed), _step(typed)
     low, high = score_window(typed)
     try:
-        nearby = range(bisect_left(levels, low), bisect_right(levels, high))
+        nearby = _within(levels, low, high)
     except TypeError as error:
         raise InputError(str(error)) from None
     is_long = _is_long(value, step)
@@ -55,7 +61,68 @@ def find_level(levels: Sequence[Value], typed: Number | LogSum) -> int | None:
     return matches[0] if matches else None
 
 
-def _step(typed: Number | LogSum) -> Fraction:
+def match_level(levels: Sequence[Value], typed: TypedScore) -> int | None:
+    """The place in ascending `levels` of the one that `typed` stands for.
+
+    None means that it is clearly none of them. Unlike `find_level`, this forgives the noise of
+    floats, and anything in between is an error that says why.
+
+    >>> match_level([Fraction(3, 10), Fraction(1, 2)], 0.1 + 0.2)
+    0
+    """
+    found, step = find_level(levels, typed), _step(typed)
+    if found is not None or not step:
+        return found
+    value = as_value(typed)
+    assert isinstance(value, Fraction)
+    # A sum of floats is wrong in its last digits, and may leave 1e-16 where 0 belongs.
+    noise = abs(value) * _FLOAT_NOISE
+    noisy = _within(levels, value - noise, value + noise)
+    if not noisy and abs(value) < _FLOAT_NOISE and _all_large(levels):
+        noisy = _within(levels, Fraction(0), Fraction(0))
+    if len(noisy) == 1:
+        return noisy[0]
+    if value.denominator == 1 and (value != 0 or isinstance(typed, float) or step >= 1):
+        return None  # 3 and 3.0 mean three, but 0.000 may be a small number cut short.
+    rounded = _within(levels, value - step / 2, value + step / 2)
+    if len(rounded) == 1 and abs(value) >= _STEPS_IN_THREE_DIGITS * step:
+        return rounded[0]
+    if rounded := _within(levels, *score_window(typed)):
+        raise InputError(
+            f"the score {quoted(typed)} has too few digits to be sure that it is "
+            f"{approximate_text(levels[rounded[0]], 11)}; "
+            "write more significant digits, or the fraction"
+        )
+    if near := _within(levels, value - abs(value) * _NEAR, value + abs(value) * _NEAR):
+        raise InputError(
+            f"the score {quoted(typed)} is near the level {approximate_text(levels[near[0]])} "
+            "but is not its rounding; if it was computed in single precision, write six digits only"
+        )
+    return None
+
+
+def level_or_value(levels: Sequence[Value], typed: TypedScore) -> Value:
+    """The level that `typed` stands for, or else `typed` as it is."""
+    place = match_level(levels, typed)
+    return as_value(typed) if place is None else levels[place]
+
+
+def nearest_level(levels: Sequence[Value], typed: TypedScore) -> Value:
+    value = as_value(typed)
+    place = bisect_left(levels, value)
+    return min(levels[max(place - 1, 0) : place + 1], key=lambda level: abs(level - value))
+
+
+def _within(levels: Sequence[Value], low: Value, high: Value) -> range:
+    return range(bisect_left(levels, low), bisect_right(levels, high))
+
+
+def _all_large(levels: Sequence[Value]) -> bool:
+    """Whether no level but 0 is tiny, as those of a product of probabilities are."""
+    return all(levels[place] == 0 for place in _within(levels, -_NEAR, _NEAR))
+
+
+def _step(typed: TypedScore) -> Fraction:
     return (None if isinstance(typed, LogSum) else decimal_step(typed)) or Fraction(0)
 
 

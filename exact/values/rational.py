@@ -15,6 +15,7 @@ Number: TypeAlias = int | float | str | Fraction | Decimal
 
 MAX_DIGITS = 100_000
 _BITS_WHERE_FLINT_WINS = 500
+_BITS_THAT_ALWAYS_PRINT = 14_000
 _DECIMAL = re.compile(r"(?=\.?\d)(\d*)(?:\.(\d*))?(?:e([+-]?\d+))?", re.ASCII)
 _POWER = re.compile(r"(\d+)\s*(?:\^|\*\*)\s*([+-]?\d+)", re.ASCII)
 
@@ -25,7 +26,8 @@ def as_fraction(number: Number, name: str = "a number") -> Fraction:
     >>> as_fraction(0.8), as_fraction("4/5"), as_fraction("10^3"), as_fraction("-2.5e-1")
     (Fraction(4, 5), Fraction(4, 5), Fraction(1000, 1), Fraction(-1, 4))
     """
-    if isinstance(number, Fraction):
+    # A Fraction of NumPy's integers keeps them, and they overflow.
+    if isinstance(number, Fraction) and type(number.numerator) is type(number.denominator) is int:
         return number
     if isinstance(number, numbers.Rational) and not isinstance(number, bool):
         return Fraction(int(number.numerator), int(number.denominator))
@@ -46,7 +48,21 @@ def as_integer(number: Number, name: str, least: int = 0, most: int | None = Non
     if value.denominator != 1 or value < least or (most is not None and value > most):
         bounds = f"of at least {least}" if most is None else f"from {least} to {most}"
         raise InputError(f"{name} must be a whole number {bounds}, not {_as_typed(number)}")
-    return value.numerator
+    whole = value.numerator
+    return whole if whole.bit_length() < _BITS_THAT_ALWAYS_PRINT else _LongInteger(whole)
+
+
+class _LongInteger(int):
+    """Prints in messages and reports, where Python refuses an int of over 4,300 digits."""
+
+    def __repr__(self) -> str:
+        return integer_text(self)
+
+    def __format__(self, spec: str) -> str:
+        try:
+            return super().__format__(spec)
+        except ValueError:
+            return format(Decimal(self), spec.replace("d", ""))
 
 
 def as_probability(number: Number, name: str) -> Fraction:

@@ -15,7 +15,7 @@ import numpy as np
 from exact.runtime import budget
 from exact.runtime.progress import track
 from exact.runtime.workers import MOST_WORKERS, on_processes
-from exact.sampling.simulation.experiment import Experiment, as_runs
+from exact.sampling.simulation.experiment import Experiment, as_runs, as_seed
 from exact.values import Number, as_integer
 
 Outcome = TypeVar("Outcome", bound=Hashable)
@@ -48,7 +48,7 @@ class Schedule:
     def of(runs: Number, seed: Number, workers: Number | None) -> "Schedule":
         asked = budget.usable_cores() if workers is None else workers
         processes = as_integer(asked, "the number of workers", 1, MOST_WORKERS)
-        return Schedule(as_runs(runs), as_integer(seed, "the seed"), processes)
+        return Schedule(as_runs(runs), as_seed(seed), processes)
 
 
 @dataclass(frozen=True)
