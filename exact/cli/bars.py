@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from exact.runtime.progress import reporting_to
+from exact.runtime.watchdog import tidying
 
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
@@ -59,8 +60,5 @@ def _new_display() -> "Progress":
 @contextmanager
 def progress_bars() -> Iterator[None]:
     bars = _Bars()
-    try:
-        with reporting_to(bars if sys.stderr.isatty() else None):
-            yield
-    finally:
-        bars.close()
+    with tidying(bars.close), reporting_to(bars if sys.stderr.isatty() else None):
+        yield

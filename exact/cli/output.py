@@ -1,17 +1,19 @@
 """Where a command's result goes: the terminal, JSON, a CSV file, a picture."""
 
 import functools
-import os
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, cast
 
 import click
 
+from exact.cli.destinations import standard_output_is_taken
+from exact.cli.destinations import writable as writable
 from exact.cli.options import Command, with_flags
-from exact.errors import InputError, quoted
+from exact.errors import InputError
+from exact.runtime.budget import stop_metering
 
 _PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
 
@@ -53,22 +55,34 @@ class Output:
         if callable(result) and arguments and callable(arguments[0]):
             report, document, result = cast(Any, (result, *arguments, None)[:3])
         table = functools.cache(report)
+        # All text is made first, so that a job stopped at its budget has written nothing.
+        files, shown = [], ""
+        if self.csv_path:
+            files.append((self.csv_path, csv() if csv else table().csv(self.asked_digits)))
+        if self.as_json:
+            shown = json_text(document(), self.digits)
+        elif not standard_output_is_taken():
+            shown = table().text(self.asked_digits)
         if self.plot_path:
             from exact.plots import plot
 
             plot(result if plotted is None else plotted, self.plot_path)
-        if self.csv_path:
-            write_text(self.csv_path, csv() if csv else table().csv(self.asked_digits))
-        if self.as_json:
-            echo(json_text(document(), self.digits))
-        else:
-            echo(table().text(self.asked_digits))
+        stop_metering()
+        for path, text in files:
+            write_text(path, text)
+        echo(shown)
+
+
+def _is_picture(path: Path) -> bool:
+    return path.suffix.lower() in _PICTURE_SUFFIXES
 
 
 def echo(text: str) -> None:
-    """Print to standard output, whatever its encoding."""
-    encoding = sys.stdout.encoding or "utf-8"
-    sys.stdout.write(text.encode(encoding, "backslashreplace").decode(encoding) + "\n")
+    """Print to standard output, whatever its encoding, unless an output named `-` has it."""
+    from exact.runtime.atomic import STANDARD_OUTPUT, write_text
+
+    if not standard_output_is_taken():
+        write_text(STANDARD_OUTPUT, text + "\n", sys.stdout.encoding or "utf-8")
 
 
 def output(*, csv: bool = True, plot: bool = False) -> Callable[[Command], Command]:
@@ -81,8 +95,7 @@ def output(*, csv: bool = True, plot: bool = False) -> Callable[[Command], Comma
 
             asked = None if digits is None else as_integer(digits, "digits", 1, MAX_PRINTED_DIGITS)
             csv_path, plot_path = (writable(given.pop(name, None)) for name in ("csv", "plot"))
-            _keep_inputs([csv_path, plot_path], given.values())
-            if plot_path and plot_path.suffix.lower() not in _PICTURE_SUFFIXES:
+            if plot_path and str(plot_path) != "-" and not _is_picture(plot_path):
                 raise InputError("the --plot file must end in .png, .svg or .pdf")
             return command(output=Output(as_json, asked, csv_path, plot_path), **given)
 
@@ -91,7 +104,9 @@ def output(*, csv: bool = True, plot: bool = False) -> Callable[[Command], Comma
             click.option("--digits", metavar="D", help="Significant digits of decimals."),
         ]
         if csv:
-            flags.append(click.option("--csv", metavar="FILE", help="Also write the table as CSV."))
+            flags.append(
+                click.option("--csv", metavar="FILE", help="Write the table as CSV; - prints it.")
+            )
         if plot:
             flags.append(
                 click.option("--plot", metavar="FILE", help="Also draw a PNG, SVG or PDF.")
@@ -99,23 +114,3 @@ def output(*, csv: bool = True, plot: bool = False) -> Callable[[Command], Comma
         return with_flags(run, *flags)
 
     return decorate
-
-
-def _keep_inputs(outputs: list[Path | None], arguments: Iterable[object]) -> None:
-    """Refuse to write over a file that another argument names."""
-    named = {os.path.realpath(each) for each in arguments if isinstance(each, str | Path)}
-    for path in outputs:
-        if path and path.is_file() and os.path.realpath(path) in named:
-            raise InputError(f"{quoted(path, 200)} is also an input; choose another output file")
-
-
-def writable(name: str | None) -> Path | None:
-    """An output path, checked before the work rather than after it."""
-    if name is None:
-        return None
-    path = Path(name)
-    if path.is_dir():
-        raise InputError(f"cannot write {quoted(name, 200)}: it is a folder")
-    if not path.parent.is_dir():
-        raise InputError(f"cannot write {quoted(name, 200)}: its folder does not exist")
-    return path

@@ -1,19 +1,12 @@
 """What surrounds a command while it runs: its budget and its progress bars."""
 
 import functools
-import signal
-import sys
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import click
 
 from exact.cli.options import Command, with_flags
 from exact.runtime import budget
-
-_SECONDS_BETWEEN_CHECKS = 0.2
 
 
 def with_limits(command: Command) -> Command:
@@ -43,28 +36,12 @@ def budgeted(command: Command) -> Command:
 
     @functools.wraps(command)
     def run(**given: Any) -> Any:
-        with budget.job(), _checked_by_timer():
+        from exact.runtime.watchdog import watched_job
+
+        with watched_job():
             return command(**given)
 
     return with_limits(run)
-
-
-@contextmanager
-def _checked_by_timer() -> Iterator[None]:
-    """Covers the loops that have no checkpoint of their own, on systems with interval timers."""
-    if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    # The handler reads memory, and may interrupt an import: it must find psutil already whole.
-    import psutil  # noqa: F401
-
-    previous = signal.signal(signal.SIGALRM, lambda *_: budget.checkpoint())
-    signal.setitimer(signal.ITIMER_REAL, _SECONDS_BETWEEN_CHECKS, _SECONDS_BETWEEN_CHECKS)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        signal.signal(signal.SIGALRM, previous)
 
 
 def _amount(text: str, name: str) -> float:

@@ -7,8 +7,8 @@ from typing import Any
 import click
 
 from exact.cli import options
+from exact.cli.destinations import writable
 from exact.cli.options import Command, with_flags
-from exact.cli.output import writable
 
 
 def running_points(command: Command) -> Command:
@@ -19,16 +19,13 @@ def running_points(command: Command) -> Command:
 
     @functools.wraps(command)
     def run(*, store: str | None, workers: str | None, scheduler: str | None, **given: Any) -> Any:
-        flags = click.get_current_context().params
-        if store is None and flags.get("csv") and not _is_device(flags["csv"]):
-            store = f"{flags['csv']}.sweep"
-        for name in ("csv", "plot"):
-            if (
-                store
-                and flags.get(name)
-                and os.path.realpath(flags[name]) == os.path.realpath(store)
-            ):
-                raise click.UsageError(f"--store and --{name} name the same file")
+        from exact.runtime.atomic import is_stream
+
+        csv = click.get_current_context().params.get("csv")
+        if store is None and csv and not is_stream(csv):
+            store = f"{csv}.sweep"
+        if store and not os.path.isdir(store) and is_stream(store):
+            raise click.UsageError("--store must be a regular file")
         running = {"store": writable(store), "workers": workers, "scheduler": scheduler}
         return command(running=running, **given)
 
@@ -44,8 +41,3 @@ def running_points(command: Command) -> Command:
             "--scheduler", metavar="ADDRESS", help="Run on this Dask cluster, as tcp://HOST:8786."
         ),
     )
-
-
-def _is_device(path: str) -> bool:
-    """Whether `path` is a stream such as /dev/stdout, beside which no store belongs."""
-    return path.startswith("/dev/") or (os.path.exists(path) and not os.path.isfile(path))

@@ -8,7 +8,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache
 
-from exact.errors import BudgetError, InputError, argument
+from exact.errors import BudgetError, InputError, argument, quoted
 
 DEFAULT_SECONDS = 300.0
 DEFAULT_GIGABYTES = 4.0
@@ -53,20 +53,25 @@ class _Meter:
 
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
-        self._started = self._last_reading = time.monotonic()
+        self._last_reading = time.monotonic()
         self._baseline: int | None = None
+        self.deadline = self._last_reading + limits.seconds
+        self.is_paused = False
 
     def check(self) -> None:
         now = time.monotonic()
-        if now - self._started > self._limits.seconds:
+        if self.is_paused:
+            return
+        if now > self.deadline:
             raise BudgetError(f"stopped at {self._limits.time_words()}; a smaller job may fit")
         if now - self._last_reading > _SECONDS_BETWEEN_MEMORY_READINGS:
             resident = _resident_bytes()
-            self._last_reading, self._baseline = now, self._baseline or resident
+            self._baseline = self._baseline or resident
             if resident - self._baseline > self._limits.gigabytes * _GIGABYTE:
                 raise BudgetError(
                     f"stopped at {self._limits.memory_words()}; a smaller job may fit"
                 )
+            self._last_reading = now
 
 
 def _resident_bytes() -> int:
@@ -81,22 +86,43 @@ _meter: ContextVar[_Meter | None] = ContextVar("meter", default=None)
 
 @contextmanager
 def limits(
-    seconds: float = DEFAULT_SECONDS, gigabytes: float = DEFAULT_GIGABYTES
+    seconds: float | str = DEFAULT_SECONDS, gigabytes: float | str = DEFAULT_GIGABYTES
 ) -> Iterator[None]:
-    """Give each job started inside the block this budget. `math.inf` lifts a limit.
+    """Give each job started inside the block this budget.
+
+    A job whose forecast is past the budget is refused, and one that outruns it is stopped at its
+    next checkpoint, both with a BudgetError.
+
+    Args:
+        seconds: The time that a job may take. `math.inf` lifts the limit.
+        gigabytes: The memory that it may add to the process's. `math.inf` lifts the limit.
+
+    Raises:
+        InputError: If either is not a number above 0.
 
     >>> with limits(seconds=3600, gigabytes=16):
     ...     current_limits().seconds
     3600
     """
-    if not (seconds > 0 and gigabytes > 0):
-        raise InputError("a time or memory budget must be above 0")
-    limits_token, meter_token = _limits.set(Limits(seconds, gigabytes)), _meter.set(None)
+    allowed = Limits(_amount(seconds, "seconds"), _amount(gigabytes, "gigabytes"))
+    limits_token, meter_token = _limits.set(allowed), _meter.set(None)
     try:
         yield
     finally:
         _limits.reset(limits_token)
         _meter.reset(meter_token)
+
+
+def _amount(given: float | str, name: str) -> float:
+    try:
+        amount = float(given)
+    except OverflowError:
+        amount = math.inf if isinstance(given, str) or given > 0 else 0.0
+    except (TypeError, ValueError):
+        amount = math.nan
+    if not amount > 0:
+        raise InputError(f"{argument(name)} must be a number above 0, not {quoted(given)}")
+    return given if type(given) is int and amount < 2**53 else amount
 
 
 def current_limits() -> Limits:
@@ -111,6 +137,24 @@ def job() -> Iterator[None]:
         yield
     finally:
         _meter.reset(token)
+
+
+@contextmanager
+def paused() -> Iterator[None]:
+    """Stop the running job's clock, while it waits for something that is not its work."""
+    meter, started = _meter.get() or _Meter(_limits.get()), time.monotonic()
+    was_paused, meter.is_paused = meter.is_paused, True
+    try:
+        yield
+    finally:
+        meter.deadline += time.monotonic() - started
+        meter.is_paused = was_paused
+
+
+def stop_metering() -> None:
+    """The running job is done: nothing that follows can put it past its budget."""
+    if meter := _meter.get():
+        meter.is_paused = True
 
 
 @cache

@@ -179,10 +179,16 @@ def _serve(pipe: "Connection", parent: int) -> None:
 
     import cloudpickle
 
+    from exact.runtime.watchdog import owning_process
+
+    def last_words(error: BudgetError) -> int:
+        pipe.send_bytes(pickle.dumps((error, False)))
+        return 1
+
     current_process().daemon = False  # A daemon could have no pool of its own.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_follow, args=(parent,), daemon=True).start()
-    with suppress(EOFError, OSError):
+    with suppress(EOFError, OSError), owning_process(last_words):
         while True:
             call = pipe.recv_bytes()
             try:

@@ -1,8 +1,11 @@
 """Workers that belong to a Dask cluster."""
 
+import asyncio
+import logging
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from exact.errors import InputError, MissingExtraError, quoted
@@ -19,6 +22,9 @@ except ImportError:
 SECONDS_TO_CONNECT = 10.0
 SECONDS_WITHOUT_WORKERS = 120.0
 _SECONDS_BETWEEN_LOOKS = 0.2
+# A client whose cluster is closing fails in a different way at each stage.
+_FAILURES = (Exception, asyncio.CancelledError)
+_LOGS = [logging.getLogger(f"distributed.{part}") for part in ("client", "batched", "core")]
 
 
 class DaskExecutor:
@@ -33,6 +39,10 @@ class DaskExecutor:
             )
         except (OSError, ValueError, TypeError, RuntimeError) as error:
             raise InputError(f"cannot reach {self._scheduler}: {error}") from None
+        # Dask logs tracebacks about a lost scheduler, which we report in one line.
+        self._mute = lambda _: False
+        for log in _LOGS:
+            log.addFilter(self._mute)
         self._running: dict[str, Any] = {}
         self._news = threading.Event()
         self._workers: list[str] = []
@@ -48,11 +58,10 @@ class DaskExecutor:
         return self._workers
 
     def start(self, worker: str, pickled: bytes, limits: Limits) -> None:
-        self._require_connection()
-        self._running[worker] = self._client.submit(
-            inheriting(attempt, pickled, limits), workers=[worker], pure=False
-        )
-        self._running[worker].add_done_callback(lambda _: self._news.set())
+        with self._connected():
+            call = inheriting(attempt, pickled, limits)
+            self._running[worker] = self._client.submit(call, workers=[worker], pure=False)
+            self._running[worker].add_done_callback(lambda _: self._news.set())
 
     def collect(self) -> dict[str, Outcome | None]:
         self._news.wait(_SECONDS_BETWEEN_LOOKS)
@@ -64,18 +73,24 @@ class DaskExecutor:
         return ended
 
     def close(self) -> None:
-        self._client.close()
+        with suppress(*_FAILURES):
+            self._client.close()
+        for log in _LOGS:
+            log.removeFilter(self._mute)
 
     def _ask_for_workers(self) -> dict[str, int]:
-        self._require_connection()
-        try:
+        with self._connected():
             return dict(self._client.nthreads())
-        except OSError:
-            raise InputError(f"lost {self._scheduler}") from None
 
-    def _require_connection(self) -> None:
+    @contextmanager
+    def _connected(self) -> Iterator[None]:
+        lost = InputError(f"lost {self._scheduler}")
         if self._client.status != "running":
-            raise InputError(f"lost {self._scheduler}")
+            raise lost
+        try:
+            yield
+        except _FAILURES:
+            raise lost from None
 
 
 def _require_well_formed(address: str) -> None:
@@ -92,7 +107,7 @@ def _outcome(future: Any) -> Outcome | None:
     """A result lives on its worker until fetched, so it can be lost even after it is done."""
     try:
         return future.result(SECONDS_TO_CONNECT) if future.done() else None
-    except (distributed.KilledWorker, distributed.CancelledError, OSError):
+    except (distributed.KilledWorker, distributed.CancelledError, asyncio.CancelledError, OSError):
         return None
     except Exception as error:
         return failure(error)

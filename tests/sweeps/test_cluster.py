@@ -1,3 +1,4 @@
+import logging
 import socket
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -36,7 +37,9 @@ def test_budgets_errors_and_deaths_end_as_they_do_locally(tmp_path):
     assert [o.status for o in remote] == ["refused", "refused", "failed", "done", "done"]
 
 
-def test_losing_the_scheduler_is_an_error_that_keeps_the_finished_points(tmp_path):
+def test_losing_the_scheduler_is_an_error_that_keeps_the_finished_points(tmp_path, monkeypatch):
+    logged = []
+    monkeypatch.setattr(logging.getLogger("distributed.client"), "callHandlers", logged.append)
     log, gate, store = tmp_path / "log", tmp_path / "gate", tmp_path / "store"
     tasks = [*ONE, toy("two", square, 2, log, gate)]
     impatient = dask_config.set({"distributed.comm.timeouts.connect": "2s"})
@@ -53,6 +56,7 @@ def test_losing_the_scheduler_is_an_error_that_keeps_the_finished_points(tmp_pat
                 run.result(60)
         finally:
             gate.touch()
+        assert not [record for record in logged if record.levelno >= logging.ERROR]
     assert [o.resumed for o in run_tasks(tasks, store=store)] == [True, False]
 
 

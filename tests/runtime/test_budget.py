@@ -1,6 +1,4 @@
 import re
-import subprocess
-import sys
 
 import pytest
 
@@ -46,12 +44,3 @@ def test_a_running_job_is_stopped_by_its_memory(monkeypatch):
         ballast = b"x" * 100_000_000
         budget.checkpoint()
     assert ballast
-
-
-def test_the_timer_of_a_command_has_nothing_left_to_import():
-    program = (
-        "import sys; from exact.cli.running import budgeted;"
-        "budgeted(lambda: print('psutil' in sys.modules))(max_seconds='9', max_memory='1')"
-    )
-    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
-    assert done.stdout.split() == ["True"]

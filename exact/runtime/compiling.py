@@ -1,0 +1,36 @@
+"""Kernels compiled by numba, with a cache on disk that can never stop a computation."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core.caching import FunctionCache
+
+Kernel = TypeVar("Kernel", bound=Callable[..., Any])
+
+
+def compiled(**options: Any) -> Callable[[Kernel], Kernel]:
+    """`numba.njit(cache=True, nogil=True, **options)`, but a damaged cache is compiled afresh."""
+
+    def decorate(function: Kernel) -> Kernel:
+        kernel = numba.njit(nogil=True, **options)(function)
+        with suppress(RuntimeError):  # No folder can be written to.
+            kernel._cache = _ForgivingCache(function)
+        return cast(Kernel, kernel)
+
+    return decorate
+
+
+class _ForgivingCache(FunctionCache):  # type: ignore[misc]
+    def load_overload(self, signature: object, context: object) -> object:
+        try:
+            return super().load_overload(signature, context)
+        except Exception:  # A damaged pickle can raise anything.
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: object, result: object) -> None:
+        with suppress(Exception):
+            super().save_overload(signature, result)
