@@ -1,0 +1,34 @@
+"""The numbered statements of Helman (2005), proved in Coq for all N.
+
+The Coq sources are in `proofs/coq`. `Definitions.v` and `Statements.v` say what is claimed, and
+the other files prove it.
+
+`statements()` reads the statements, each with the id of its claim. It needs no Coq, and so it
+proves nothing: `Statement.has_proof` only says that a proof is written.
+
+`check()` has the Coq kernel check the proofs, audits what they assume, and compares the Coq
+definitions with the engine on small cases. It returns a `FormalCheck`, with `passed` and
+`problems`, and raises `MissingCoqError`, an `ExactError`, if Coq or MathComp is not installed.
+`require_coq()` makes that last test alone.
+
+Two environment variables set the defaults of both functions' arguments. EXACT_COQ_SOURCES is
+another directory of sources. EXACT_COQ_CACHE is a directory that keeps compiled files between
+runs; without it everything is compiled afresh, in a temporary directory.
+
+>>> [(s.name, s.has_proof) for s in statements() if s.claim == "thm-4.3"]
+[('theorem_4_3', True)]
+"""
+
+from proofs.formal.audit import FormalCheck, check
+from proofs.formal.compiler import INSTALL_COMMAND, MissingCoqError, require_coq
+from proofs.formal.sources import Statement, statements
+
+__all__ = [
+    "INSTALL_COMMAND",
+    "FormalCheck",
+    "MissingCoqError",
+    "Statement",
+    "check",
+    "require_coq",
+    "statements",
+]
