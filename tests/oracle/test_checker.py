@@ -10,8 +10,8 @@ import pytest
 from exact.errors import InputError
 from exact.oracle import Case, check
 from exact.oracle.cases import SCORES
-from exact.oracle.conformance import page
 from exact.reports import document
+from exact.reports.conformance import page
 from exact.reports.json_values import json_text
 from tests.oracle import reference
 

@@ -1,4 +1,4 @@
-"""Writes the conformance page: python -m exact.oracle.conformance docs/conformance.md"""
+"""Writes the conformance page: python -m exact.reports.conformance docs/conformance.md"""
 
 import sys
 from collections.abc import Sequence
@@ -16,12 +16,18 @@ _INTRODUCTION = """\
 
 What [`exact check`](checking-libraries.md) finds in each library's local scores. This page is
 generated: with all five libraries installed, run
-`python -m exact.oracle.conformance docs/conformance.md`.
+`python -m exact.reports.conformance docs/conformance.md`.
 
 A convention is not a fault, and neither is an approximation made on purpose. The faults are
 **wrong**, **non-finite** and **crashed**. The search dwells on small and sparse tables, so the
 share of failed cases says nothing of how often a fault matters in practice. A blank means that the
-adapter does not ask for that score."""
+adapter does not ask for that score.
+
+Each score is held to [its published definition](scoring-tables.md#the-scores). For BDs that is
+Scutari (2016): the prior's size α is spread over the q′ states of the parents that occur, so each
+count gets α/(q′·r), where r is the child's number of states. pgmpy 1.1 follows the formula in its
+own documentation, which gives each count α/(q·r), with all q states. So its **wrong** for `bds`
+means that it departs from Scutari, not from its documentation."""
 
 
 def page(checks: Sequence[Check]) -> str:
