@@ -15,6 +15,7 @@ class Finished:
     megabytes: float
     status: int
     output: str
+    cpu_seconds: float = 0.0
 
 
 def run(*arguments):
@@ -27,7 +28,8 @@ def run(*arguments):
         seconds = time.perf_counter() - started
         process.returncode = os.waitstatus_to_exitcode(status)
         output.seek(0)
-        return Finished(seconds, usage.ru_maxrss / 1000, process.returncode, output.read(10_000))
+        text, cpu = output.read(10_000), usage.ru_utime + usage.ru_stime
+        return Finished(seconds, usage.ru_maxrss / 1000, process.returncode, text, cpu)
 
 
 def run_exact(words):
