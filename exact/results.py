@@ -46,6 +46,28 @@ class Result:
         # Found at run time, so that no mathematics depends on how it is shown.
         return importlib.import_module("exact.reports").report(self, *arguments)
 
+    def to_pandas(self, exact: bool = False) -> Any:
+        """The rows of this result's table, under its headings, as a pandas DataFrame.
+
+        Args:
+            exact: Keep each number as it is: a Fraction, a LogSum, an Enclosure or an Estimate.
+                Otherwise all but whole numbers and symbolic values become floats, and a column
+                NAME of enclosures or estimates is followed by "NAME lower" and "NAME upper".
+
+        Returns:
+            A DataFrame whose `attrs` hold the table's title and notes, and the method.
+
+        Raises:
+            MissingExtraError: If pandas is not installed.
+
+        >>> from exact import Model, distribution
+        >>> distribution("er", Model.symmetric(1, "4/5"), 2).to_pandas()
+           score  probability
+        0    0.0         0.84
+        1    1.0         0.16
+        """
+        return importlib.import_module("exact.reports").frame(self, exact)
+
     def __repr__(self) -> str:
         return str(self.report().text(most=_PREVIEW_ROWS))
 

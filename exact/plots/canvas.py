@@ -2,7 +2,10 @@
 
 import io
 import os
+import re
+import textwrap
 from functools import singledispatch
+from itertools import pairwise
 from typing import Any
 
 import matplotlib
@@ -24,6 +27,15 @@ _STYLE: Any = {
     "legend.frameon": False,
 }
 _DOTS_PER_INCH = 110
+# Where a title may break, best first: between phrases, clauses, and families or plain words.
+_BREAKS = (
+    r"(?<=; )",
+    r"(?<= )(?=and )",
+    r"(?<=[,:] )",
+    r"(?<=\])(?=\[)|(?<=[^=<>≤≥−+→] )(?![=<>≤≥−+→])",
+    r"(?<=,)",
+)
+_TICK_GAP = 4
 
 
 class _NotebookFigure(Figure):
@@ -43,6 +55,45 @@ def literal(text: object) -> str:
     return str(text).replace("$", r"\$")
 
 
+def wrapped(title: object, width: int = 72, most_lines: int = 4) -> str:
+    """A title as `literal` lines. They break between phrases if they can, and never in "N = 5".
+
+    >>> print(wrapped("er, N = 10; truth: k = 1, pr = 4/5", 26))
+    er, N = 10;
+    truth: k = 1, pr = 4/5
+    """
+    lines: list[str] = []
+    for piece in _pieces(str(title), width, _BREAKS):
+        if lines and len(lines[-1]) + len(piece.rstrip()) <= width:
+            lines[-1] += piece
+        else:
+            lines.append(piece)
+    kept = "\n".join(line.rstrip() for line in lines[:most_lines])
+    return literal(kept + " …" if len(lines) > most_lines else kept)
+
+
+def _pieces(text: str, width: int, breaks: tuple[str, ...]) -> list[str]:
+    """`text` cut at the best kind of break, and further only where a piece is too long."""
+    if len(text.rstrip()) <= width:
+        return [text]
+    if not breaks:
+        return textwrap.wrap(text, width, drop_whitespace=False)
+    return [each for part in re.split(breaks[0], text) for each in _pieces(part, width, breaks[1:])]
+
+
+def layered(index: int, count: int) -> dict[str, Any]:
+    """The look of curve `index` of `count`. Later ones are thinner, so none hides an equal one."""
+    turn, place = divmod(index, len(COLOURS))
+    size = (count - index) / max(count, 3)
+    return {
+        "color": COLOURS[place],
+        "marker": MARKERS[(place + 3 * turn) % len(MARKERS)],
+        "ls": ("-", "--", ":")[turn % 3],
+        "lw": 0.7 + 1.8 * size,
+        "ms": 2.5 + 4.5 * size,
+    }
+
+
 @singledispatch
 def draw(result: object) -> Figure:
     """Register a function here, with `@draw.register`, to make a kind of result plottable."""
@@ -52,7 +103,26 @@ def draw(result: object) -> Figure:
 def render(result: object, path: str | os.PathLike[str] | None) -> Figure:
     with matplotlib.rc_context(_STYLE):
         figure = draw(result)
+        _slant_crowded_ticks(figure)
         if path is not None:
             with replacing(path) as scratch:
                 figure.savefig(scratch, format=scratch.suffix[1:] or "png", dpi=_DOTS_PER_INCH)
     return figure
+
+
+def _slant_crowded_ticks(figure: Figure) -> None:
+    figure.draw_without_rendering()
+    for axes in figure.axes:
+        low, high = sorted(axes.get_xlim())
+        labels = [*axes.get_xticklabels(), *axes.get_xticklabels(minor=True)]
+        level = [
+            label
+            for label in labels
+            if label.get_text()
+            and not label.get_rotation()
+            and low <= label.get_position()[0] <= high
+        ]
+        spans = sorted(tuple(label.get_window_extent().intervalx) for label in level)
+        if any(left[1] + _TICK_GAP > right[0] for left, right in pairwise(spans)):
+            for label in labels:
+                label.set(rotation=40, ha="right", rotation_mode="anchor")

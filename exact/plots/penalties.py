@@ -1,13 +1,12 @@
 """The chance of picking the truth, against the penalty."""
 
 import math
-import textwrap
 from itertools import cycle
 
 from matplotlib.figure import Figure
 
 from exact.analysis.coherence.penalties import Penalties
-from exact.plots.canvas import COLOURS, draw, literal, new_figure
+from exact.plots.canvas import COLOURS, draw, literal, new_figure, wrapped
 
 
 @draw.register
@@ -29,12 +28,17 @@ def _penalties(found: Penalties) -> Figure:
         "best rule on the scores": found.best_rule,
         **found.criteria,
     }
-    styles = zip(cycle(COLOURS[1:]), cycle(["-", "--", ":", "-."]), strict=False)
-    for (name, level), (colour, dashes) in zip(levels.items(), styles, strict=False):
+    # Rules that do equally well share a line, since one would hide the other.
+    lines: dict[float, list[str]] = {}
+    for name, level in levels.items():
         if level is not None:
-            axes.axhline(float(level), color=colour, linestyle=dashes, label=literal(name))
+            lines.setdefault(float(level), []).append(name)
+    styles = zip(cycle(COLOURS[1:]), cycle(["-", "--", ":", "-."]), strict=False)
+    for (height, names), (colour, dashes) in zip(lines.items(), styles, strict=False):
+        label = wrapped(", ".join(names), 26)
+        axes.axhline(height, color=colour, linestyle=dashes, label=label, zorder=1.5)
     axes.set(xlabel=literal(f"penalty on the second model, in {found.unit}"), xlim=(left, right))
     axes.set_ylabel("chance of picking the truth")
-    figure.suptitle(literal(textwrap.fill(found.title, 90, max_lines=3)), fontsize=11)
+    figure.suptitle(wrapped(found.title, 90), fontsize=11)
     figure.legend(loc="outside right center")
     return figure

@@ -1,52 +1,67 @@
 """Pictures of a distribution, a joint distribution and a comparison."""
 
-import math
-import textwrap
-from collections.abc import Sequence
-from fractions import Fraction
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis, XAxis
 from matplotlib.colors import CenteredNorm
 from matplotlib.figure import Figure
+from matplotlib.image import AxesImage
+from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from exact.analysis.coherence.comparisons import Coherence, Comparison
 from exact.analysis.distributions.joints import Joint
 from exact.analysis.distributions.marginals import Distribution
 from exact.errors import InputError
-from exact.plots.canvas import draw, literal, new_figure
-from exact.results import readable
-from exact.values import Value, approximate_text
+from exact.plots.bins import Bins, Floats, log10
+from exact.plots.canvas import draw, new_figure, wrapped
+from exact.results import Method
+from exact.values import Value
 
-_MOST_TICKS = 11
-_MOST_CROSSED_LEVELS = 60
+_MOST_BARS = 70
+_MOST_SQUARES = 36
+_DECADES_IN_COLOUR = 12
 _IMPOSSIBLE = "#c8c8c8"
 
 
 @draw.register
 def _distribution(result: Distribution) -> Figure:
     _require_numbers(result.method)
-    figure = new_figure(7, 3.8)
-    axes = figure.subplots()
-    heights = [float(chance) for chance in result.probabilities]
-    axes.bar(range(len(heights)), heights, width=0.8 if len(heights) < 100 else 1.0)
-    _label_levels(axes.xaxis, result.scores, f"{result.measure.name} score")
-    axes.set_ylabel("probability")
-    _title(axes, result.title)
+    figure = new_figure(7, 5)
+    above, below = figure.subplots(2, sharex=True, height_ratios=(2, 1))
+    masses = np.array([float(chance) for chance in result.probabilities])
+    bins = Bins.of(result.scores, _MOST_BARS, masses)
+    heights = np.bincount(bins.of_level, masses, len(bins))
+    above.bar(bins.centres, heights, 0.85 * np.diff(bins.edges))
+    above.set_ylabel("probability of each bin" if bins.merges else "probability")
+    above.set_title(wrapped(result.title))
+    left, right = bins.edges[[0, -1]]
+    totals = np.cumsum(masses)
+    steps = [left, *bins.places.clip(left, right), right]
+    below.step(steps, [0, *totals, totals[-1]], where="post")
+    below.set(ylabel="P(score ≤ x)", ylim=(-0.05, 1.05))
+    below.grid(axis="y", alpha=0.25)
+    bins.label(below.xaxis, f"{result.measure.name} score")
     return figure
 
 
 @draw.register
 def _joint(result: Joint) -> Figure:
     _require_numbers(result.method)
-    cells = {(row.truth, row.rival): _log10(row.probability) for row in result}
-    figure, axes, grid = _score_grid(cells, "truth's score", "rival's score", result.title)
-    image = axes.imshow(grid.values, origin="lower", aspect="auto", cmap=_colours("viridis"))
-    figure.colorbar(image, label="log₁₀ probability (grey: impossible)")
+    rows = list(iter(result))
+    figure = new_figure(7, 5.4)
+    squares = _ScoreMap(figure.subplots(), [(row.truth, row.rival) for row in rows])
+    masses = squares.log_sums(row.probability for row in rows)
+    masses[np.isneginf(masses)] = np.nan
+    faintest = np.nanmax(masses) - _DECADES_IN_COLOUR
+    cut = np.nanmin(masses) < faintest
+    image = squares.show(masses, cmap=_colours("viridis"), vmin=faintest if cut else None)
+    squares.label("truth's score", "rival's score", result.title)
+    label = f"log₁₀ probability{squares.per_bin} (grey: impossible)"
+    figure.colorbar(image, label=label, extend="min" if cut else "neither")
     return figure
 
 
@@ -54,27 +69,23 @@ def _joint(result: Joint) -> Figure:
 def _comparison(result: Comparison) -> Figure:
     _require_numbers(result.method)
     rows = result.rows()
-    cells = {row.scores: _log10(row.odds) for row in rows}
-    figure, axes, grid = _score_grid(
-        cells, "first model's score", "second model's score", result.title
-    )
-    reach = max((abs(v) for v in cells.values() if math.isfinite(v)), default=0) or 1
+    figure = new_figure(7, 5.6)
+    squares = _ScoreMap(figure.subplots(), [row.scores for row in rows])
+    first, second = (squares.log_sums(row.probabilities[side] for row in rows) for side in (0, 1))
+    with np.errstate(invalid="ignore"):  # An impossible square is 0/0.
+        odds = first - second
+    reach = np.abs(odds[np.isfinite(odds)]).max(initial=0) or 1
     colours = _colours("RdBu").with_extremes(over="#00132e", under="#33000f")
-    clipped = np.clip(grid.values, -2 * reach, 2 * reach)
-    image = axes.imshow(clipped, colours, CenteredNorm(0, reach), origin="lower", aspect="auto")
-    certain = any(math.isinf(value) for value in cells.values())
-    label = "log₁₀ odds (above 0 favours the first model)"
-    figure.colorbar(image, label=label, extend="both" if certain else "neither")
-    places = np.array([grid.place(*row.scores) for row in rows if not row.coherent]).reshape(-1, 2)
-    levels = max(grid.values.shape)
-    marks: dict[str, Any] = {"s": min(60, (170 / levels) ** 2), "color": "black"}
-    if levels <= _MOST_CROSSED_LEVELS:
-        marks |= {"marker": "X", "edgecolors": "white", "linewidths": 0.5}
-    else:
-        marks |= {"linewidths": 0}
-    crosses = axes.scatter(*places.T, label=f"incoherent score pairs: {len(places):,}", **marks)
-    impossible = [Patch(color=_IMPOSSIBLE, label="impossible")] * (len(rows) < grid.values.size)
-    figure.legend(handles=[crosses, *impossible], loc="outside lower center", ncols=2)
+    image = squares.show(
+        odds.clip(-2 * reach, 2 * reach), cmap=colours, norm=CenteredNorm(0, reach)
+    )
+    squares.label("first model's score", "second model's score", result.title)
+    label = f"log₁₀ odds{squares.per_bin} (above 0 favours the first model)"
+    figure.colorbar(image, label=label, extend="both" if np.isinf(odds).any() else "neither")
+    keys = [squares.mark_incoherent(np.array([not row.coherent for row in rows]))]
+    if np.isnan(odds).any():
+        keys.append(Patch(color=_IMPOSSIBLE, label="impossible"))
+    figure.legend(handles=keys, loc="outside lower center", ncols=2)
     return figure
 
 
@@ -83,56 +94,65 @@ def _coherence(result: Coherence) -> Figure:
     return draw(result.comparison)
 
 
-class _Grid:
-    """Score pairs laid out by rank: the first score runs across, the second up."""
+class _ScoreMap:
+    """Squares that hold score pairs: the first score runs across, the second up."""
 
-    def __init__(self, cells: dict[tuple[Value, Value], float]) -> None:
-        self.across = {v: i for i, v in enumerate(sorted({first for first, _ in cells}))}
-        self.up = {v: i for i, v in enumerate(sorted({second for _, second in cells}))}
-        self.values = np.full((len(self.up), len(self.across)), np.nan)
-        for scores, value in cells.items():
-            self.values[self.place(*scores)[::-1]] = value
+    def __init__(self, axes: Axes, pairs: Sequence[tuple[Value, Value]]) -> None:
+        self._axes = axes
+        (self._across, columns), (self._up, rows) = map(_binned, zip(*pairs, strict=True))
+        self._square = rows, columns
+        self._shape = len(self._up), len(self._across)
+        self.per_bin = " of a bin" if self._across.merges or self._up.merges else ""
 
-    def place(self, first: Value, second: Value) -> tuple[int, int]:
-        return self.across[first], self.up[second]
+    def log_sums(self, probabilities: Iterable[object]) -> Floats:
+        """log₁₀ of each square's probability, which may be too small for a float."""
+        sums = np.full(self._shape, -np.inf)
+        terms = np.array([log10(each) for each in probabilities]) * np.log(10)
+        np.logaddexp.at(sums, self._square, terms)
+        return np.asarray(sums / np.log(10))
+
+    def show(self, values: Floats, **look: Any) -> AxesImage:
+        (left, right), (bottom, top) = self._across.edges[[0, -1]], self._up.edges[[0, -1]]
+        extent = left, right, bottom, top
+        return self._axes.imshow(
+            values, origin="lower", aspect="auto", interpolation="nearest", extent=extent, **look
+        )
+
+    def label(self, across: str, up: str, title: str) -> None:
+        self._across.label(self._axes.xaxis, across)
+        self._up.label(self._axes.yaxis, up)
+        self._axes.set_title(wrapped(title, 66))
+
+    def mark_incoherent(self, incoherent: Any) -> Line2D | Patch:
+        """Crosses, larger where more of a square's pairs are incoherent. Returns their key."""
+        marked, pairs = np.zeros(self._shape), np.zeros(self._shape)
+        np.add.at(marked, self._square, incoherent)
+        np.add.at(pairs, self._square, 1)
+        rows, columns = marked.nonzero()
+        shares = marked[rows, columns] / pairs[rows, columns]
+        sizes = min(60, (260 / max(self._shape)) ** 2) * (0.2 + 0.8 * shares)
+        places = self._across.centres[columns], self._up.centres[rows]
+        self._axes.scatter(*places, sizes, "black", marker="X", edgecolors="white", linewidths=0.4)
+        label = f"incoherent score pairs: {incoherent.sum():,}"
+        if self.per_bin:
+            label += " (size: their share of a bin's pairs)"
+        return Line2D([], [], ls="", marker="X", color="black", label=label)
 
 
-def _score_grid(
-    cells: dict[tuple[Value, Value], float], across: str, up: str, title: str
-) -> tuple[Figure, Axes, _Grid]:
-    grid, figure = _Grid(cells), new_figure(7, 5.4)
-    axes = figure.subplots()
-    _label_levels(axes.xaxis, list(grid.across), across)
-    _label_levels(axes.yaxis, list(grid.up), up)
-    _title(axes, title)
-    return figure, axes, grid
-
-
-def _label_levels(axis: Axis, levels: Sequence[Value], name: str) -> None:
-    ticks = range(0, len(levels), math.ceil(len(levels) / _MOST_TICKS))
-    words = [readable(levels[tick]) for tick in ticks]
-    if max(map(len, words)) > 7:
-        words = [approximate_text(levels[tick], 4) for tick in ticks]
-    slant: dict[str, Any] = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"}
-    crowded = isinstance(axis, XAxis) and max(map(len, words)) > 5
-    axis.set_ticks(ticks, words, **(slant if crowded else {}))
-    axis.set_label_text(literal(f"{name} (each possible level, in order)"))
-
-
-def _title(axes: Axes, title: str) -> None:
-    axes.set_title("\n".join(textwrap.wrap(literal(title), 72, max_lines=3)))
+def _binned(scores: Sequence[Value]) -> tuple[Bins, Any]:
+    """The bins of these scores' levels, and the bin of each score."""
+    distinct = {id(score): score for score in scores}  # Hashing an exact score is slow.
+    levels = sorted(set(distinct.values()))
+    bins = Bins.ranked(levels) if len(levels) <= _MOST_SQUARES else Bins.of(levels, _MOST_SQUARES)
+    of_level = dict(zip(levels, bins.of_level, strict=True))
+    of_object = {key: of_level[score] for key, score in distinct.items()}
+    return bins, np.array([of_object[id(score)] for score in scores])
 
 
 def _colours(name: str) -> Any:
     return colormaps[name].with_extremes(bad=_IMPOSSIBLE)
 
 
-def _log10(value: Fraction | float) -> float:
-    if not isinstance(value, Fraction):
-        return value
-    return math.log10(value.numerator) - math.log10(value.denominator) if value else -math.inf
-
-
 def _require_numbers(method: str) -> None:
-    if method == "symbolic":
+    if method == Method.SYMBOLIC:
         raise InputError("a picture needs numbers for θ, not a symbol")

@@ -1,9 +1,7 @@
 """S(W), PSelect(W) and the least N, against W."""
 
 import math
-import textwrap
 from collections.abc import Sequence
-from itertools import cycle
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -13,10 +11,11 @@ from exact.analysis.selection.least_rows import LeastRows
 from exact.analysis.selection.oversearch import Oversearch
 from exact.analysis.selection.select import Selection, SelectionCurves
 from exact.engine.exact.chances import order_of_magnitude
-from exact.plots.canvas import COLOURS, MARKERS, draw, literal, new_figure
+from exact.plots.canvas import COLOURS, draw, layered, new_figure, wrapped
 from exact.results import readable
 
 _LOG_W = "log₁₀ W, the models evaluated"
+_MOST_MARKERS = 20
 
 
 @draw.register
@@ -25,7 +24,7 @@ def _selection(selection: Selection) -> Figure:
     figure = new_figure(3 + 3.5 * len(quantities), 4.2)
     for index, quantity in enumerate(quantities, 1):
         _curves(figure.add_subplot(1, len(quantities), index), [selection], quantity)
-    figure.suptitle(_wrapped(selection.title, 75), fontsize=11)
+    figure.suptitle(wrapped(selection.title), fontsize=11)
     return figure
 
 
@@ -38,7 +37,7 @@ def _panels(curves: SelectionCurves) -> Figure:
     for index, (setting, selections) in enumerate(panels.items(), 1):
         axes = figure.add_subplot(down, across, index)
         _curves(axes, selections, "s" if selections[0].q is None else "p_select")
-        axes.set_title(_wrapped(setting, 40), fontsize=10)
+        axes.set_title(wrapped(setting, 40), fontsize=10)
         axes.legend()
     return figure
 
@@ -55,7 +54,7 @@ def _least_rows(least: LeastRows) -> Figure:
         axes.legend()
     axes.yaxis.set_major_locator(MaxNLocator(integer=True))
     axes.set(xlabel=_LOG_W, ylabel=f"least N with S(W) ≥ {readable(least.target)}")
-    axes.set_title(_wrapped(least.title, 75))
+    axes.set_title(wrapped(least.title))
     return figure
 
 
@@ -76,19 +75,16 @@ def _oversearch(found: Oversearch) -> Figure:
     if found:
         axes.legend()
     axes.set(xlabel=_LOG_W, ylabel="log₁₀ of PSelect(W)/PSelect(1)", xlim=(-0.02 * right, right))
-    axes.set_title(_wrapped(found.title, 75))
+    axes.set_title(wrapped(found.title))
     return figure
 
 
 def _curves(axes: Axes, selections: Sequence[Selection], quantity: str) -> None:
-    for selection, marker in zip(selections, cycle(MARKERS), strict=False):
+    for index, selection in enumerate(selections):
         rows = sorted(selection.rows, key=lambda row: row.w)
         heights = [order_of_magnitude(getattr(row, quantity)) for row in rows]
         widths = [math.log10(row.w) for row in rows]
-        axes.plot(widths, heights, marker=marker, markersize=3.5, label=f"N = {selection.n}")
+        look = layered(index, len(selections)) | {"markevery": math.ceil(len(rows) / _MOST_MARKERS)}
+        axes.plot(widths, heights, label=f"N = {selection.n}", **look)
     axes.set(xlabel=_LOG_W, ylabel="log₁₀ S(W)" if quantity == "s" else "log₁₀ PSelect(W)")
     axes.grid(alpha=0.25)
-
-
-def _wrapped(title: str, width: int) -> str:
-    return literal(textwrap.fill(title, width, max_lines=4, placeholder=" …"))

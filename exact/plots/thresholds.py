@@ -1,12 +1,10 @@
 """Where along pr each score pair is coherent."""
 
-import textwrap
-
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from exact.analysis.coherence.thresholds import Thresholds
-from exact.plots.canvas import COLOURS, draw, literal, new_figure
+from exact.plots.canvas import COLOURS, draw, new_figure, wrapped
 from exact.results import readable
 
 _MOST_PAIRS = 30
@@ -32,7 +30,7 @@ def _thresholds(found: Thresholds) -> Figure:
     axes.set_yticks(range(len(rows)), labels)
     cut = f" (the first {len(rows)} of {len(every):,})" * (len(rows) < len(every))
     axes.set(xlabel="pr", ylabel="score pair" + cut, xlim=(0.5, 1), ylim=(len(rows) - 0.4, -0.6))
-    axes.set_title(literal(textwrap.fill(found.title, 75, max_lines=3)))
+    axes.set_title(wrapped(found.title, 66))
     keys = [Patch(color=colour, label=name) for name, colour in _KINDS.items()]
     figure.legend(handles=keys, loc="outside lower center", ncols=len(keys))
     return figure

@@ -1,13 +1,11 @@
 """Sampled against exact."""
 
-import textwrap
-
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from exact.errors import InputError
-from exact.plots.canvas import COLOURS, MARKERS, draw, literal, new_figure
+from exact.plots.canvas import COLOURS, MARKERS, draw, literal, new_figure, wrapped
 from exact.sampling.validation.verdicts import CountsVerdict, SimulationVerdict, ValueVerdict
 from exact.values import Enclosure
 
@@ -49,7 +47,7 @@ def _counts(verdict: CountsVerdict) -> Figure:
 def _value(verdict: ValueVerdict) -> Figure:
     values = (verdict.exact, verdict.estimate, verdict.standard_error)
     if any(not isinstance(value, Enclosure) and value > _LARGEST for value in values):
-        raise InputError("a ratio so large cannot be drawn; leave out --plot")
+        raise InputError("a ratio so large cannot be drawn")
     exact, estimate = float(verdict.exact), float(verdict.estimate)
     figure = _titled(verdict, 7.5, 2.8)
     axes = figure.subplots()
@@ -70,8 +68,8 @@ def _value(verdict: ValueVerdict) -> Figure:
 
 def _titled(verdict: SimulationVerdict, width: float, height: float) -> Figure:
     figure = new_figure(width, height)
-    lines = (textwrap.shorten(line, 100) for line in (verdict.title, verdict.summary))
-    figure.suptitle(literal("\n".join(lines)), fontsize=10)
+    lines = (wrapped(line, int(11.5 * width), 2) for line in (verdict.title, verdict.summary))
+    figure.suptitle("\n".join(lines), fontsize=10)
     return figure
 
 

@@ -25,6 +25,22 @@ def serialize(result: object, *arguments: Any) -> dict[str, Any]:
     raise TypeError(f"a {type(result).__name__} has no JSON form")
 
 
+@singledispatch
+def itemize(result: object) -> "Report":
+    """Register here the rows of a result's data frame, if its table would not do."""
+    return report(result)
+
+
+def frame(result: object, exact: bool = False) -> Any:
+    from exact.reports.frames import data_frame
+
+    _register(type(result).__module__)
+    data = data_frame(itemize(result), exact)
+    if hasattr(result, "method"):
+        data.attrs["method"] = str(result.method)
+    return data
+
+
 def report(result: object, *arguments: Any) -> "Report":
     _register(type(result).__module__)
     return tabulate(result, *arguments)

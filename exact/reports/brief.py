@@ -9,8 +9,7 @@ BRIEF_DIGITS = 4
 class BriefReport(Report):
     """A table with so many columns that it shows few digits, unless more are asked for."""
 
-    def text(self, digits: int | None = None, most: int | None = None) -> str:
-        return super().text(digits or BRIEF_DIGITS, most)
+    usual_digits = BRIEF_DIGITS
 
 
 def as_reported(figure: object) -> object:

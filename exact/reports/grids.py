@@ -10,7 +10,7 @@ from exact.grids.points import Setting
 from exact.grids.results import Sweep
 from exact.measures import Measure
 from exact.models import Model
-from exact.reports import serialize, tabulate
+from exact.reports import itemize, serialize, tabulate
 from exact.reports.table import Report
 from exact.results import readable
 from exact.values import exact_text
@@ -33,11 +33,16 @@ class _TidyReport(Report):
         return self.columns[column] in _EXACT
 
 
+@itemize.register
+def _tidy(sweep: Sweep) -> Report:
+    records = list(map(_record, sweep.points))
+    return _TidyReport("Sweep", list(records[0]), [list(each.values()) for each in records])
+
+
 @tabulate.register
 def _table(sweep: Sweep, view: str = "points") -> Report:
     if view == "tidy":
-        records = list(map(_record, sweep.points))
-        return _TidyReport("Sweep", list(records[0]), [list(each.values()) for each in records])
+        return _tidy(sweep)
     name, columns, rows, notes = _VIEWS[view](sweep, varying(sweep))
     counts = Counter(point.status for point in sweep.points)
     tally = ", ".join(f"{count:,} {status}" for status, count in sorted(counts.items()))

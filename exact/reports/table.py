@@ -1,4 +1,4 @@
-"""Tables of results, as aligned text, Markdown, HTML or CSV."""
+"""Tables of results, as aligned text, Markdown, HTML, LaTeX or CSV."""
 
 import csv
 import html
@@ -7,8 +7,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import ClassVar
 
 from exact.reports.json_values import value_json
+from exact.reports.latex import escaped, formula
 from exact.results import READABLE_DIGITS, is_long, printable, readable, row_repr
 from exact.values import (
     DEFAULT_DIGITS,
@@ -50,8 +52,10 @@ class Report:
     rows: Sequence[Sequence[object]]
     notes: Sequence[str] = ()
 
+    usual_digits: ClassVar[int | None] = None
+
     def text(self, digits: int | None = None, most: int | None = None) -> str:
-        rows, notes = self._words(digits, most)
+        rows, notes = self._words(digits or self.usual_digits, most)
         lines = [list(map(printable, self.columns)), *rows]
         widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
         lines.insert(1, ["-" * width for width in widths])
@@ -62,8 +66,22 @@ class Report:
     def markdown(self, digits: int | None = None) -> str:
         """The table alone, for generated pages."""
         lines = [self.columns, ["---"] * len(self.columns), *self._words(digits, None)[0]]
-        escaped = ([re.sub(r"([\\|<*`\[])", r"\\\1", entry) for entry in line] for line in lines)
-        return "\n".join(f"| {' | '.join(line)} |" for line in escaped)
+        inert = ([re.sub(r"([\\|<*`\[])", r"\\\1", entry) for entry in line] for line in lines)
+        return "\n".join(f"| {' | '.join(line)} |" for line in inert)
+
+    def latex(self, digits: int | None = None) -> str:
+        """A `tabular` that needs no package. The title and the notes are comments around it."""
+        words = self._words(digits or self.usual_digits, None)[0]
+        rows = [list(map(_latex_entry, *pair)) for pair in zip(self.rows, words, strict=True)]
+        sides = "".join(
+            "r" if any(_is_number(row[index]) for row in self.rows) else "l"
+            for index in range(len(self.columns))
+        )
+        header = [escaped(printable(name)) for name in self.columns]
+        first, *rest = (" & ".join(line) + r" \\" for line in [header, *rows])
+        table = [f"\\begin{{tabular}}{{{sides}}}", r"\hline", first, r"\hline", *rest, r"\hline"]
+        title, *notes = (f"% {printable(line)}" for line in [self.title, *self.notes])
+        return "\n".join([title, *([*table, r"\end{tabular}"] if sides else []), *notes]) + "\n"
 
     def html(self) -> str:
         def tags(name: str, entries: Sequence[str]) -> str:
@@ -118,6 +136,22 @@ class Reportable:
 
     def _repr_html_(self) -> str:
         return self.report().html()
+
+
+def _is_number(entry: object) -> bool:
+    return isinstance(entry, Quantity | Rounded) and not isinstance(entry, bool)
+
+
+def _latex_entry(entry: object, words: str) -> str:
+    if _is_number(entry):
+        return formula(words)
+    if type(entry).__module__.startswith("sympy."):
+        import sympy
+
+        symbols = sympy.S(entry).free_symbols
+        names = {each: f"\\mbox{{\\textit{{{escaped(str(each))}}}}}" for each in symbols}
+        return f"${sympy.latex(entry, symbol_names=names)}$"
+    return escaped(words)
 
 
 def _csv_fields(entry: object, digits: int) -> tuple[str, str]:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from exact.reports import serialize, tabulate
+from exact.reports import itemize, serialize, tabulate
 from exact.reports.table import Report, Rounded
 from exact.results import readable
 from exact.sampling.validation.planning import RunPlan
@@ -12,15 +12,21 @@ from exact.values import exact_text
 _SHOWN = 12
 
 
-@tabulate.register
-def _counts_table(verdict: CountsVerdict) -> Report:
+@itemize.register
+def _findings(verdict: CountsVerdict) -> Report:
     rows = [
         (each.event, each.observed, Rounded(each.expected, 6), Rounded(each.p_value, 3))
-        for each in verdict.findings[:_SHOWN]
+        for each in verdict.findings
     ]
-    more = [f"These are the first {_SHOWN} findings."] if len(verdict.findings) > _SHOWN else []
     columns = ("scores", "observed", "expected", "p-value")
-    return Report(verdict.title, columns, rows, [*more, *_closing(verdict)])
+    return Report(verdict.title, columns, rows, _closing(verdict))
+
+
+@tabulate.register
+def _counts_table(verdict: CountsVerdict) -> Report:
+    whole = _findings(verdict)
+    more = [f"These are the first {_SHOWN} findings."] if len(whole.rows) > _SHOWN else []
+    return Report(whole.title, whole.columns, whole.rows[:_SHOWN], [*more, *whole.notes])
 
 
 @serialize.register
@@ -71,6 +77,13 @@ def _plan_table(plan: RunPlan) -> Report:
             f"Method: {plan.method}.",
         ],
     )
+
+
+@itemize.register
+def _plan_rows(plan: RunPlan) -> Report:
+    table, (first, second) = _plan_table(plan), map(vars, plan.ratios)
+    rows = [("first", *first.values()), ("second", *second.values())]
+    return Report(table.title, ("model", *first), rows, table.notes)
 
 
 @serialize.register
