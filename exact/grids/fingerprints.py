@@ -5,21 +5,15 @@ another module, a data file or a notebook's variable.
 """
 
 import hashlib
-from dataclasses import replace
-from fractions import Fraction
 
 from exact.engine.exact.score_keys import scored_groups
-from exact.measures import ALL, Measure
+from exact.measures import Measure
 from exact.measures.definition import multiplied_out
 from exact.models import Model
 from exact.runtime.budget import Cost, checkpoint, require_size
 from exact.values import Factored, Value, exact_text
 
 _SECONDS_PER_CELL = 2e-5
-
-
-def is_built_in(measure: Measure) -> bool:
-    return replace(measure, alpha=Fraction(1), features=None) in ALL
 
 
 def fingerprint(measure: Measure, model: Model, n: int) -> str:

@@ -8,11 +8,11 @@ from typing import TypeAlias
 
 from exact.analysis.coherence.comparisons import Comparison, compare
 from exact.errors import InputError, argument, quoted
-from exact.grids.axes import Axis, axis_values, require_few
 from exact.measures import Measure, named
 from exact.models import Model
 from exact.problems import MAX_ROWS
 from exact.values import as_integer, as_probability
+from exact.values.axes import Axis, axis_values, require_few, whole_values
 
 MeasureAxis: TypeAlias = Measure | str | Iterable[Measure | str]
 ModelPair: TypeAlias = Sequence[Model | int | str]
@@ -57,7 +57,7 @@ def grid_points(
     """Each distinct point once, all checked before any work starts."""
     scores = _measures(measures, {"alpha": alpha, "features": features})
     pairs = _pairs(models, pr)
-    sizes = [as_integer(size, "N", 1, MAX_ROWS) for size in axis_values(n, "N")]
+    sizes = whole_values(n, "N", 1, MAX_ROWS)
     overlaps = [as_integer(count, "shared") for count in axis_values(shared, "shared")]
     priors = axis_values(prior, "the prior")
     require_few(len(scores) * len(pairs) * len(sizes) * len(overlaps) * len(priors))

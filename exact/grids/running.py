@@ -10,15 +10,16 @@ from functools import lru_cache, partial
 from typing import Any, TypeAlias
 
 from exact.errors import InputError, quoted
-from exact.grids.axes import Axis
 from exact.grids.evaluation import QUESTION, evaluate, point_result
-from exact.grids.fingerprints import fingerprint, is_built_in
+from exact.grids.fingerprints import fingerprint
 from exact.grids.points import GridPoint, MeasureAxis, ModelPair, Setting, grid_points
 from exact.grids.results import Sweep
 from exact.measures import Measure
+from exact.measures.families import is_built_in
 from exact.models import Model
 from exact.sweeps import Outcome, Task, run_tasks
 from exact.values import Number, exact_text
+from exact.values.axes import Axis
 
 Runner: TypeAlias = Callable[[Iterable[Task]], list[Outcome]]
 

@@ -11,7 +11,7 @@ from typing import ClassVar
 
 from exact.reports.json_values import value_json
 from exact.reports.latex import escaped, formula
-from exact.results import READABLE_DIGITS, is_long, printable, readable, row_repr
+from exact.results import READABLE_DIGITS, is_long, printable, readable
 from exact.values import (
     DEFAULT_DIGITS,
     Enclosure,
@@ -23,7 +23,7 @@ from exact.values import (
     exact_text,
 )
 
-__all__ = ["READABLE_DIGITS", "Report", "Reportable", "printable", "readable", "row_repr"]
+__all__ = ["Report", "Rounded", "printable", "readable"]
 
 _PREVIEW_ROWS = 40
 _EXACT_KINDS = (Fraction, LogSum, Enclosure, Tiny)
@@ -123,19 +123,6 @@ class Report:
             words = {key: readable(entry, used) for key, entry in distinct.items()}
             columns.append([words[id(entry)] for entry in column])
         return list(map(list, zip(*columns, strict=True))), [*cut, *self.notes]
-
-
-class Reportable:
-    """A result that shows its report at the prompt and in Jupyter. Dataclasses need repr=False."""
-
-    def report(self) -> Report:
-        raise NotImplementedError
-
-    def __repr__(self) -> str:
-        return self.report().text(most=_PREVIEW_ROWS)
-
-    def _repr_html_(self) -> str:
-        return self.report().html()
 
 
 def _is_number(entry: object) -> bool:

@@ -5,8 +5,9 @@ A later version must add a column `format_version`, which plain CSV readers take
 """
 
 import os
+from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from exact.data.reading.tables import read_table
 from exact.errors import InputError
@@ -34,8 +35,12 @@ def counts_text(counts: Mapping[tuple[Value, Value], int]) -> str:
 
 
 def read_counts(path: str | os.PathLike[str]) -> tuple[list[Entry], tuple[str, ...]]:
-    """The file's entries, and the reader's notes on what it left out."""
+    """An entry for each pair as it is written, and the reader's notes on what it left out."""
     table = read_table(path, _COLUMNS)
+    # A file with a line for each run repeats few rows, and each is read once, at its first line.
+    repeats = Counter(table.rows)
+    first_lines = dict(zip(reversed(table.rows), reversed(table.lines), strict=True))
+    table = replace(table, rows=tuple(repeats), lines=tuple(map(first_lines.__getitem__, repeats)))
     if table.has(_VERSION_COLUMN):
         for row, version in enumerate(table.whole_numbers(table.index(_VERSION_COLUMN))):
             if version != FORMAT_VERSION:
@@ -47,12 +52,17 @@ def read_counts(path: str | os.PathLike[str]) -> tuple[list[Entry], tuple[str, .
     if not table.rows:
         raise InputError(f"{table.name} has a header but no counts")
     truth, rival, count = map(table.index, _COLUMNS)
+    totals, first_rows = Counter[tuple[str, str]](), dict[tuple[str, str], int]()
+    for row, times in enumerate(table.whole_numbers(count)):
+        cells = table.rows[row]
+        totals[cells[truth], cells[rival]] += times * repeats[cells]
+        first_rows.setdefault((cells[truth], cells[rival]), row)
     entries = [
         Entry(
             (table.numeral(row, truth), table.numeral(row, rival)),
-            times,
+            totals[scores],
             f"{table.name}, line {table.lines[row]}",
         )
-        for row, times in enumerate(table.whole_numbers(count))
+        for scores, row in first_rows.items()
     ]
     return entries, table.notes

@@ -5,9 +5,9 @@ import sympy
 
 from exact import InputError, Model, measures
 from exact.grids import sweep
-from exact.grids.axes import axis_values
 from exact.grids.points import grid_points
 from exact.grids.running import point_key
+from exact.values.axes import axis_values
 
 DEFAULTS = {"pr": "4/5", "alpha": None, "features": None, "shared": 0, "prior": "1/2"}
 

@@ -53,3 +53,10 @@ def test_bad_files(tmp_path, text, message):
     (tmp_path / "counts.csv").write_text(text)
     with pytest.raises(InputError, match=message):
         validate(tmp_path / "counts.csv", "xer", ONE, TWO, 3)
+
+
+def test_repeated_rows_add_up_and_keep_their_first_line(tmp_path):
+    path = tmp_path / "runs.csv"
+    path.write_text("truth,rival,count\n0,1,1\n0,1,1\n2,1,1\n0,1,3\n2,1,1\n")
+    entries = [(each.scores, each.count, each.place[-6:]) for each in read_counts(path)[0]]
+    assert entries == [(("0", "1"), 5, "line 2"), (("2", "1"), 2, "line 4")]

@@ -12,6 +12,7 @@ from exact.errors import InputError
 from exact.measures import HIGHER, LOWER, additive, ln, product
 from exact.measures.definition import multiplied_out
 from exact.models import Model
+from exact.sampling import sample
 from exact.sampling.simulation.codes import equal_sums
 from exact.sampling.simulation.rows import Features, Thetas
 from exact.sampling.simulation.scoring import Scorer, SeenLevels
@@ -37,10 +38,21 @@ def halving(cell):
     return Fraction(1, 2 + cell.total)
 
 
+@additive(
+    "watchful",
+    better=HIGHER,
+    uses_occupied=True,
+    uses_class_totals=True,
+    model_term=lambda context: context.class_totals[0] * context.occupied,
+)
+def watchful(cell):
+    return Fraction(cell.counts[1] ** 2 + cell.context.occupied, 1 + cell.context.class_totals[1])
+
+
 BUILT_IN = [
     measure.using(features=100) if "features" in measure.options else measure
     for measure in measures.ALL
-    if not measure.tables_only
+    if measure.is_local
 ]
 MODELS = [
     Model.of(["0.3"]),
@@ -52,7 +64,8 @@ MODELS = [
 
 
 def slow_score(measure, model, cells, classes):
-    context = measure.binary_context(model.k, len(cells))
+    totals = classes.count(0), classes.count(1)
+    context = measure.binary_context(model.k, len(cells), len(set(cells)), totals)
     rows = list(zip(cells, classes, strict=True))
     listed = [
         measure.binary_cell(context, rows.count((c, 0)), rows.count((c, 1)), model.theta(c))
@@ -61,7 +74,9 @@ def slow_score(measure, model, cells, classes):
     return multiplied_out(measure.score(listed, context))
 
 
-@pytest.mark.parametrize("measure", [*BUILT_IN, brier, tilted, crowded, halving], ids=str)
+@pytest.mark.parametrize(
+    "measure", [*BUILT_IN, brier, tilted, crowded, halving, watchful, measures.BDS], ids=str
+)
 @pytest.mark.parametrize("n", [1, 6, 25])
 def test_each_dataset_gets_its_exact_score(measure, n):
     random = np.random.default_rng(n)
@@ -116,3 +131,11 @@ def test_a_theta_with_a_huge_denominator():
 def test_a_score_too_long_to_write_is_refused():
     with pytest.raises(InputError, match=r"2\^50 empty cells"):
         Scorer(halving, Model.symmetric(50, "0.8"), 5, SeenLevels())
+
+
+def test_bds_is_sampled_with_the_cells_that_each_dataset_fills():
+    """Two rows of one class: 3/8 if they share a cell, and else 1/4. The rival's never share."""
+    drawn = sample("bds", Model.of([1, 1]), Model.symmetric(60, 1), 2, runs=4000, confidence=0.999)
+    together, apart = Fraction(3, 8), Fraction(1, 4)
+    assert list(drawn.counts) == [(apart, apart), (together, apart)]
+    assert drawn.probability(apart, apart).lower < 0.5 < drawn.probability(apart, apart).upper

@@ -12,6 +12,8 @@ from exact.sampling import (
     validate_ratio,
     validate_selection,
 )
+from exact.sampling.validation import single_values
+from exact.values import Enclosure
 from tests.sampling.test_planning import COMMON, RARE, simulated_ratios
 from tests.sampling.test_scoring import BUILT_IN
 
@@ -128,3 +130,27 @@ def test_a_ratio_beyond_the_range_of_floats():
 def test_the_picture_shows_both_values():
     lines = plot(probability(0.06, 1000)).axes[0].lines
     assert [line.get_xdata()[0] for line in lines] == [float(P), 0.06]
+
+
+def against_bounds(monkeypatch, lower, upper, estimate, runs):
+    bounds = Enclosure(Fraction(lower), Fraction(upper), 1)
+    monkeypatch.setattr(single_values, "_exact_selection", lambda *_: bounds)
+    coin = Model.symmetric(1, "1/2")
+    return validate_selection(Fraction(estimate), "er", coin, coin, 5, w=2, runs=runs)
+
+
+@pytest.mark.parametrize(("estimate", "kindest"), [("0.48", "0.5"), ("0.53", "0.51")])
+def test_bounds_are_judged_at_their_kindest_end(monkeypatch, estimate, kindest):
+    wide = against_bounds(monkeypatch, "0.5", "0.51", estimate, 10**4)
+    sharp = against_bounds(monkeypatch, kindest, kindest, estimate, 10**4)
+    assert wide.p_value == sharp.p_value and not wide.consistent
+    assert "between 0.5 and 0.51" in wide.notes[0]
+    assert against_bounds(monkeypatch, "0.5", "0.51", "0.509", 10**12).p_value == 1
+
+
+def test_wide_bounds_weaken_an_agreement(monkeypatch):
+    sharp, wide = (against_bounds(monkeypatch, "0.5", top, "0.5", 10**4) for top in ("0.5", "0.6"))
+    assert wide.runs_needed > 5 * sharp.runs_needed
+    for lower, upper in (("0.4", "0.6"), ("0", "0.001")):
+        verdict = against_bounds(monkeypatch, lower, upper, upper, 10**12)
+        assert verdict.consistent and not verdict.conclusive

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from exact.errors import InputError
-from exact.measures.definition import Measure, multiplied_out
+from exact.measures.definition import Context, Measure, multiplied_out
 from exact.models import Model
 from exact.runtime.budget import checkpoint
 from exact.sampling.simulation.codes import Packing, difference, equal_sums
@@ -46,23 +46,64 @@ class SeenLevels:
 
 
 class Scorer:
-    """Scores one model. It asks the measure once for each kind of cell: a θ and two counts."""
+    """Scores one model on datasets of `n` rows."""
 
     def __init__(self, measure: Measure, model: Model, n: int, levels: SeenLevels) -> None:
         self.thetas = Thetas(model)
-        self._measure, self._n, self._levels = measure, n, levels
-        self._context = measure.binary_context(model.k, n)
+        self._measure, self._k, self._n, self._levels = measure, model.k, n, levels
+        self._by_facts: dict[int, _ContextScorer] = {}
+        if measure.is_local:
+            self._scorer(0)
+
+    def score(self, features: Features, classes: Classes) -> Integers:
+        """Each dataset's score, as its number in the levels."""
+        if self._measure.is_local:
+            return self._scorer(0).score(features, classes)
+        facts, scores = self._facts(features, classes), np.empty(len(classes), np.int64)
+        for each in np.unique(facts).tolist():
+            alike = np.flatnonzero(facts == each)
+            part = Features(features.count, features.cells[alike], features.odd[alike])
+            scores[alike] = self._scorer(each).score(part, classes[alike])
+        return scores
+
+    def _facts(self, features: Features, classes: Classes) -> Integers:
+        """(occupied cells, rows of class 1) in base N + 1, with 0 for what the measure ignores."""
+        facts = np.zeros(len(classes), np.int64)
+        if self._measure.uses_occupied:
+            changes = np.count_nonzero(np.diff(np.sort(features.cells)), axis=1)
+            facts += (1 + changes) * (self._n + 1)
+        if self._measure.uses_class_totals:
+            facts += classes.sum(axis=1)
+        return facts
+
+    def _scorer(self, facts: int) -> "_ContextScorer":
+        if facts not in self._by_facts:
+            measure, n = self._measure, self._n
+            occupied, ones = divmod(facts, n + 1)
+            context = measure.binary_context(self._k, n, occupied or None, (n - ones, ones))
+            self._by_facts[facts] = _ContextScorer(measure, context, self.thetas, self._levels)
+        return self._by_facts[facts]
+
+
+class _ContextScorer:
+    """Scores datasets of one context. It asks the measure once for each θ and pair of counts."""
+
+    def __init__(
+        self, measure: Measure, context: Context, thetas: Thetas, levels: SeenLevels
+    ) -> None:
+        self._measure, self._context, self._thetas, self._levels = measure, context, thetas, levels
+        self._n = context.n
         self._model_part = measure.of_model(self._context)
-        groups = self.thetas.groups
-        self._groups = groups if measure.uses_theta else ((groups[0][0], model.cells),)
+        groups = self._thetas.groups
+        self._groups = groups if measure.uses_theta else ((groups[0][0], context.q),)
         self._empty = [self._part(group, 0, 0) for group in range(len(self._groups))]
         grows = measure.is_product and any(multiplied_out(e) not in (0, 1) for e in self._empty)
-        if grows and model.cells > _MOST_EMPTY_FACTORS:
+        if grows and context.q > _MOST_EMPTY_FACTORS:
             raise InputError(
-                f"{measure.name} has a factor for each of 2^{model.k} empty cells, "
+                f"{measure.name} has a factor for each of 2^{context.k} empty cells, "
                 "so its scores are too long to write"
             )
-        self._packing = Packing(n)
+        self._packing = Packing(context.n)
         self._parts: dict[int, Value | Factored] = {}
         self._codes: dict[int, int] = {}
         self._level_of_sum: dict[int, int] = {}
@@ -90,7 +131,7 @@ class Scorer:
         counts = np.bincount(slots.ravel(), minlength=2 * datasets * cells).reshape(-1, cells, 2)
         kinds = counts[..., 0] * (self._n + 1) + counts[..., 1] * (self._n + 2)
         if len(self._groups) > 1:
-            kinds += self.thetas.group(Features.every_cell(self._context.k)) * (self._n + 1) ** 2
+            kinds += self._thetas.group(Features.every_cell(self._context.k)) * (self._n + 1) ** 2
         return kinds.ravel(), starts
 
     def _occupied_cells(self, features: Features, classes: Classes) -> tuple[Integers, Integers]:
@@ -98,7 +139,7 @@ class Scorer:
         n, group_bits = self._n, (len(self._groups) - 1).bit_length()
         keys = features.cells
         if group_bits:
-            keys = keys << group_bits | self.thetas.group(features)
+            keys = keys << group_bits | self._thetas.group(features)
         narrow = features.count + group_bits < WORD_BITS - 1
         rows = (keys.astype(np.int32) if narrow else keys) << 1 | classes
         rows.sort(axis=1)

@@ -9,7 +9,7 @@ from exact.analysis.selection.select import select
 from exact.errors import InputError
 from exact.measures import Measure
 from exact.models import Model
-from exact.results import readable
+from exact.results import bounds_text, readable
 from exact.runtime import budget
 from exact.sampling.intervals import as_rate
 from exact.sampling.simulation.experiment import Experiment, as_runs
@@ -34,6 +34,7 @@ from exact.values import Enclosure, Number, as_integer
 
 DEFAULT_TOLERANCE = "0.25"
 _SELECTION_DIGITS = 40
+_SHARP = Fraction(10, 10**_SELECTION_DIGITS)
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,13 @@ class _Target:
     method: str
     tested_variance: Fraction | None = None
 
+    @property
+    def blur(self) -> Fraction:
+        """The relative error that could hide between the ends of an enclosure."""
+        if not isinstance(self.exact, Enclosure) or self.exact.upper == 0:
+            return Fraction(0)
+        return (self.exact.upper - self.exact.lower) / self.exact.midpoint
+
 
 @dataclass(frozen=True)
 class _Standard:
@@ -68,9 +76,10 @@ class _Standard:
         """To catch a relative error of the tolerance with POWER, by the normal approximation."""
         z = Fraction(math.sqrt(2 * math.log(2 / self.false_alarm)) + normal_quantile(1 - POWER))
         variance = (target.tested_variance or target.relative_variance) * (1 + self.tolerance)
+        visible = self.tolerance - target.blur if target.blur < self.tolerance else self.tolerance
         # A sure event has no variance, yet a miss has to turn up to be seen.
-        to_see = Fraction(-math.log(1 - POWER)) / self.tolerance / (target.rarest or 1)
-        return math.ceil(max(to_see, variance * (z / self.tolerance) ** 2))
+        to_see = Fraction(-math.log(1 - POWER)) / visible / (target.rarest or 1)
+        return math.ceil(max(to_see, variance * (z / visible) ** 2))
 
     def judge(self, title: str, reported: Reported, target: _Target) -> ValueVerdict:
         p_value, needed = target.p_value(reported), self.runs_needed(target)
@@ -79,7 +88,12 @@ class _Standard:
         variance = target.relative_variance / self.runs
         error = square_root(Fraction(exact) ** 2 * variance) if variance else 0.0
         doubts = []
-        if consistent and self.runs < needed:
+        if consistent and target.blur >= self.tolerance:
+            doubts.append(
+                f"The bounds are too wide to tell: an error of {float(100 * self.tolerance):g}% "
+                "could lie between them."
+            )
+        elif consistent and self.runs < needed:
             doubts.append(
                 f"Too few runs to tell: an error of {float(100 * self.tolerance):g}% could go "
                 f"unseen. Use at least {readable(needed, 3)} runs."
@@ -89,6 +103,13 @@ class _Standard:
             ends = (Reported(end, end, end) for end in (reported.low, reported.high))
             if any(rejects(target.p_value(end), self.false_alarm) for end in ends):
                 doubts.append("The estimate has too few digits to tell; give more of them.")
+        bounds = []
+        if isinstance(target.exact, Enclosure) and target.blur > _SHARP:
+            lower, upper = bounds_text(target.exact, 8)
+            bounds.append(
+                f"No exact value is in reach. {target.quantity} is proved to lie between {lower} "
+                f"and {upper}, and the test takes the value that is kindest to the estimate."
+            )
         return ValueVerdict(
             title=title,
             consistent=consistent,
@@ -97,7 +118,7 @@ class _Standard:
             false_alarm=self.false_alarm,
             runs=self.runs,
             runs_needed=needed,
-            notes=(*doubts, f"Method: {target.method}."),
+            notes=(*doubts, *bounds, f"Method: {target.method}."),
             method=target.method,
             quantity=target.quantity,
             estimate=reported.value,
@@ -207,7 +228,8 @@ def validate_selection(
         return certified_p_value(lambda: 2 * mean_tail(mean, standard.runs, nearer))
 
     method = "Hoeffding's bound, doubled; certified enclosure"
-    target = _Target(f"S({readable(size)})", exact, _relative_variance(low), low, p_value, method)
+    s = (low + high) / 2
+    target = _Target(f"S({readable(size)})", exact, _relative_variance(s), s, p_value, method)
     return standard.judge(experiment.title(), reported, target)
 
 
