@@ -49,16 +49,12 @@ class Result:
     def to_pandas(self, exact: bool = False) -> Any:
         """The rows of this result's table, under its headings, as a pandas DataFrame.
 
-        Args:
-            exact: Keep each number as it is: a Fraction, a LogSum, an Enclosure or an Estimate.
-                Otherwise all but whole numbers and symbolic values become floats, and a column
-                NAME of enclosures or estimates is followed by "NAME lower" and "NAME upper".
+        Whole numbers and symbolic values stay as they are, and other numbers become floats. A
+        column NAME of enclosures or estimates is followed by "NAME lower" and "NAME upper". With
+        `exact`, every number is kept as it is: a Fraction, a LogSum, an Enclosure or an Estimate.
+        The frame's `attrs` hold the title, the notes and the method.
 
-        Returns:
-            A DataFrame whose `attrs` hold the table's title and notes, and the method.
-
-        Raises:
-            MissingExtraError: If pandas is not installed.
+        Raises MissingExtraError if pandas is not installed.
 
         >>> from exact import Model, distribution
         >>> distribution("er", Model.symmetric(1, "4/5"), 2).to_pandas()

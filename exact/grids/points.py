@@ -20,7 +20,10 @@ ModelPair: TypeAlias = Sequence[Model | int | str]
 
 @dataclass(frozen=True)
 class Setting:
-    """All of a point but its measure."""
+    """All of a point but its measure: `n` rows, and the models `first` and `second`.
+
+    They have `shared` parents in common, and `prior` is the first one's.
+    """
 
     n: int
     first: Model

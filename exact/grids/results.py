@@ -44,7 +44,15 @@ class MeasureSummary:
 
 @dataclass(frozen=True, repr=False)
 class Sweep(Result):
-    """Made by `sweep`. Points are in order of measure, models, pr, shared, prior and N."""
+    """Made by `sweep`. Its `points` are in order of measure, models, pr, shared, prior and N.
+
+    `to_pandas` gives the rows of `csv`.
+
+    >>> from exact import sweep
+    >>> result = sweep("er,k2", [(1, 2)], n=2, pr="4/5", workers=1)
+    >>> [measure.name for measure in result.leaders[0].least_regret]
+    ['k2']
+    """
 
     points: tuple[PointResult, ...]
 
@@ -69,7 +77,10 @@ class Sweep(Result):
         return tuple(map(_leaders, done))
 
     def csv(self, digits: int | None = None) -> str:
-        """Tidy CSV: a row for each point, and the same columns whatever the grid."""
+        """Tidy CSV text: a row for each point, and the same columns whatever the grid.
+
+        Each exact number is followed by its decimal, of `digits` significant digits.
+        """
         return str(self.report("tidy").csv(digits))
 
 

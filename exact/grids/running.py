@@ -40,10 +40,17 @@ def sweep(
 ) -> Sweep:
     """Coherence, regret and the chance of picking the truth, at every point of a grid.
 
-    `models` lists pairs, each member a Model or a number of parents (symmetric, with `pr`). Any
-    other axis is one value, an iterable, or text such as "2..10,20". Each point has the whole
-    budget of `exact.limits`. Points run on `workers` processes or on the Dask cluster at
-    `scheduler`, and are kept in the file `store`, from which a later call resumes.
+    `measures` lists measures or their names. `models` lists pairs, each member a Model or a number
+    of parents (symmetric, with the strength `pr`). The other axes are `n`, the rows; `alpha` and
+    `features`, for the measures that take them; `shared`, the parents that a pair has in common;
+    and `prior`, the first model's. Each is one value, an iterable, or text such as "2..10,20".
+
+    Points run on `workers` processes or on the Dask cluster at the address `scheduler`, and are
+    kept in the file `store`, from which a later call resumes. Each has the whole budget of
+    `exact.limits`; one that is refused or fails says so in its `status`.
+
+    Returns a Sweep. Raises InputError for a bad axis, more than 100,000 points or an unusable
+    store, before any work starts.
 
     >>> result = sweep("er", [(1, 2)], n=[1, 2], pr="4/5", workers=1)
     >>> [(point.coherent, str(point.regret)) for point in result.points]

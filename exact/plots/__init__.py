@@ -10,22 +10,17 @@ if TYPE_CHECKING:
 
 
 def plot(result: object, path: str | os.PathLike[str] | None = None) -> "Figure":
-    """Draw a result as a matplotlib figure. In Jupyter the figure shows itself.
+    """Draw a result, and return the matplotlib figure. In Jupyter the figure shows itself.
+
+    `result` comes from a function of this package, such as `distribution`, `compare`, `select`,
+    `sweep` or `sampling.validate`. If `path` is given, the picture is saved there, in the format of
+    its suffix: .png, .svg or .pdf. The figure is outside pyplot's global state.
 
     A distribution is drawn as bars above its distribution function, and a joint distribution or a
-    comparison as a map of score pairs. Scores with many levels are gathered into bins of one
-    width, over the score or its logarithm.
+    comparison as a map of score pairs. Many levels are gathered into bins of one width, over the
+    score or its logarithm.
 
-    Args:
-        result: What a function of this package returned, such as `distribution`, `compare`,
-            `select`, `sweep` or `sampling.validate`.
-        path: A file to save the picture in. Its suffix gives the format: .png, .svg or .pdf.
-
-    Returns:
-        The figure, which is outside pyplot's global state and may be changed freely.
-
-    Raises:
-        InputError: If the result has no picture or is symbolic, or the file cannot be written.
+    Raises InputError if the result has no picture or is symbolic, or the file cannot be written.
 
     >>> from exact import Model, distribution
     >>> figure = plot(distribution("er", Model.symmetric(1, "4/5"), 2))

@@ -84,7 +84,8 @@ def _curves(axes: Axes, selections: Sequence[Selection], quantity: str) -> None:
         rows = sorted(selection.rows, key=lambda row: row.w)
         heights = [order_of_magnitude(getattr(row, quantity)) for row in rows]
         widths = [math.log10(row.w) for row in rows]
-        look = layered(index, len(selections)) | {"markevery": math.ceil(len(rows) / _MOST_MARKERS)}
+        look = layered(index, len(selections))
+        look["markevery"] = math.ceil(len(rows) / _MOST_MARKERS)
         axes.plot(widths, heights, label=f"N = {selection.n}", **look)
     axes.set(xlabel=_LOG_W, ylabel="log₁₀ S(W)" if quantity == "s" else "log₁₀ PSelect(W)")
     axes.grid(alpha=0.25)

@@ -72,7 +72,7 @@ def _bound(entry: object, end: str, outward: float) -> float | None:
         return None
     if isinstance(entry, Tiny):
         return max(0.0, math.nextafter(0.0, outward))
-    value = getattr(entry, end, entry)
+    value: Any = getattr(entry, end, entry)
     near = float(_float(value))
     beyond = isinstance(value, LogSum) or (near < value if outward > 0 else near > value)
     return math.nextafter(near, outward) if beyond else near

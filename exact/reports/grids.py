@@ -14,6 +14,7 @@ from exact.reports import itemize, serialize, tabulate
 from exact.reports.table import Report
 from exact.results import readable
 from exact.values import exact_text
+from exact.values.symbolic import numeric
 
 _Layout: TypeAlias = tuple[str, list[str], list[list[object]], list[str]]
 
@@ -151,7 +152,7 @@ def _coordinates(setting: Setting) -> dict[str, object]:
     def written(model: Model) -> str:
         if model.pr is not None:
             return str(model.k if _is_k(model, setting) else model)
-        thetas = ",".join(exact_text(model.theta(cell)) for cell in range(model.cells))
+        thetas = ",".join(exact_text(numeric(model.theta(cell))) for cell in range(model.cells))
         return thetas if model.k else f"{thetas},"
 
     models = {"first": written(setting.first), "second": written(setting.second)}

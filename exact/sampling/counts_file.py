@@ -11,8 +11,7 @@ from dataclasses import dataclass, replace
 
 from exact.data.reading.tables import read_table
 from exact.errors import InputError
-from exact.sampling.typed_scores import TypedScore
-from exact.values import Value, exact_text
+from exact.values import TypedScore, Value, exact_text
 
 FORMAT_VERSION = 1
 _VERSION_COLUMN = "format_version"

@@ -7,8 +7,7 @@ from scipy.stats import binom
 
 from exact import InputError, Model, joint, measures, plot
 from exact.sampling import assert_consistent, sample, validate
-from exact.sampling.typed_scores import match_level
-from exact.values import ln
+from exact.values import ln, match_level
 from tests.sampling.planted import EXPERIMENT, FAULTS, ONE, TWO, possible_only
 
 SMALL = ("er", ONE, TWO, 4)

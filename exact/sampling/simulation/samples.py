@@ -20,8 +20,7 @@ from exact.sampling.intervals import as_rate, proportion, quotient_of_proportion
 from exact.sampling.simulation.chunks import Schedule, tally
 from exact.sampling.simulation.experiment import Experiment
 from exact.sampling.simulation.trials import ContestTrial, PairTrial
-from exact.sampling.typed_scores import TypedScore, level_or_value
-from exact.values import Estimate, Number, Value, as_integer
+from exact.values import Estimate, Number, TypedScore, Value, as_integer, level_or_value
 
 ScorePair: TypeAlias = tuple[Value, Value]
 
@@ -54,11 +53,15 @@ class SampledJoint(Sampled):
         return MappingProxyType(self._counts)
 
     def probability(self, truth: TypedScore, rival: TypedScore) -> Estimate:
+        """The Estimate of the chance that the truth scores `truth` and the rival `rival`.
+
+        A score may be text or a rounded decimal. Raises InputError if it could be two levels.
+        """
         hits = self._counts.get((self._level(0, truth), self._level(1, rival)), 0)
         return proportion(hits, self.runs, self.confidence)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the counts file that `exact validate` reads."""
+        """Write the counts file that `validate` reads to `path`, or raise InputError."""
         write_text(path, counts_text(self._counts))
 
     @cached_property
@@ -75,7 +78,10 @@ class SampledJoint(Sampled):
 
 @dataclass(frozen=True)
 class SampledRow:
-    """Estimates at one pair of scores. `hits` counts the pair under each truth. None is 0/0."""
+    """Estimates of the `ratios` and the `odds` at one pair of `scores`. None is 0/0.
+
+    `hits` counts the pair under each truth.
+    """
 
     scores: ScorePair
     ratios: tuple[Estimate | None, Estimate | None]
@@ -85,7 +91,10 @@ class SampledRow:
 
 @dataclass(frozen=True, repr=False)
 class SampledComparison(Result):
-    """Two models' evaluation ratios and odds, from a sample with each as the truth."""
+    """Two models' evaluation ratios and odds, made by `sample_comparison`.
+
+    `first` and `second` are the samples with each model as the truth.
+    """
 
     first: SampledJoint
     second: SampledJoint
@@ -96,9 +105,11 @@ class SampledComparison(Result):
     def ratios(
         self, first: TypedScore, second: TypedScore
     ) -> tuple[Estimate | None, Estimate | None]:
+        """Estimates of both ratios at the models' scores `first` and `second`. None is 0/0."""
         return self.at(first, second).rows()[0].ratios
 
     def odds(self, first: TypedScore, second: TypedScore) -> Estimate | None:
+        """How much likelier the scores `first` and `second` are with the first model true."""
         return self.at(first, second).rows()[0].odds
 
     def at(self, first: TypedScore, second: TypedScore) -> "SampledComparison":
@@ -142,7 +153,7 @@ class SampledContest:
 
 @dataclass(frozen=True, repr=False)
 class SampledSelection(Sampled):
-    """Estimates of S(W), each from its own `runs` contests."""
+    """Made by `sample_selection`: `rows` has a SampledContest for each W, in the order given."""
 
     rows: tuple[SampledContest, ...]
 
@@ -160,9 +171,15 @@ def sample(
     workers: Number | None = None,
     confidence: Number = DEFAULT_CONFIDENCE,
 ) -> SampledJoint:
-    """Generate `runs` datasets of `n` rows from `truth`, and score both models on each.
+    """Count the pairs of scores in `runs` random datasets of `n` rows from the Model `truth`.
 
-    The same seed gives the same counts for any number of `workers` (by default one per core).
+    `measure`, or the measure so named, scores `truth` and the Model `rival` on each. Their first
+    `shared` parents are the same features. One `seed` gives the same counts for any number of
+    `workers`, which are processes, by default one per core. Intervals are Clopper and Pearson's
+    (1934), at the level `confidence`.
+
+    Returns a SampledJoint. Raises InputError for a bad argument or a symbolic θ, and BudgetError if
+    the runs would not fit the budget.
 
     >>> drawn = sample("er", Model.symmetric(1, 1), Model.symmetric(60, 1), n=10, runs=1000)
     >>> dict(drawn.counts)
@@ -185,7 +202,19 @@ def sample_comparison(
     workers: Number | None = None,
     confidence: Number = DEFAULT_CONFIDENCE,
 ) -> SampledComparison:
-    """Estimate two models' evaluation ratios and odds, from `runs` datasets with each truth."""
+    """Estimate two Models' evaluation ratios and odds, at every pair of scores that occurs.
+
+    `first` and `second` each generate `runs` datasets of `n` rows, on which `measure` scores both.
+    `shared`, `seed`, `workers` and `confidence` are as in `sample`.
+
+    Returns a SampledComparison. Raises InputError for a bad argument or a symbolic θ, and
+    BudgetError if the runs would not fit the budget.
+
+    >>> one, two = Model.symmetric(1, "4/5"), Model.symmetric(2, "4/5")
+    >>> odds = sample_comparison("er", one, two, 2, runs=1000, confidence=0.9999).odds(0, 0)
+    >>> odds.lower < 151 / 149 < odds.upper
+    True
+    """
     experiment = Experiment.of(measure, first, second, n, shared)
     schedule = Schedule.of(runs, seed, workers)
     return SampledComparison(
@@ -207,7 +236,19 @@ def sample_selection(
     workers: Number | None = None,
     confidence: Number = DEFAULT_CONFIDENCE,
 ) -> SampledSelection:
-    """Estimate S(W) for one W or several. Every rival has its own features; a tie goes by lot."""
+    """Estimate S(W), the chance that the Model `truth` scores best among W models.
+
+    For `w`, or for each number in it, `truth` generates `runs` datasets of `n` rows. On each,
+    `measure` scores it and W − 1 copies of `rival`, each with features of its own. A tie goes by
+    lot. `seed`, `workers` and `confidence` are as in `sample`.
+
+    Returns a SampledSelection. Raises InputError for a bad argument or a symbolic θ, and
+    BudgetError if the runs would not fit the budget.
+
+    >>> sure = Model.symmetric(1, 1)
+    >>> [row.wins for row in sample_selection("er", sure, sure, 60, [2, 5], runs=100).rows]
+    [100, 100]
+    """
     experiment, schedule = Experiment.of(measure, truth, rival, n), Schedule.of(runs, seed, workers)
     level = as_rate(confidence, "the confidence")
     typed = w if isinstance(w, Iterable) and not isinstance(w, str) else [w]

@@ -22,7 +22,6 @@ from exact.sampling.intervals import as_rate
 from exact.sampling.simulation.experiment import Experiment, as_runs
 from exact.sampling.simulation.rows import Integers
 from exact.sampling.simulation.samples import SampledJoint
-from exact.sampling.typed_scores import TypedScore, match_level, nearest_level
 from exact.sampling.validation.events import EventFamily, Events
 from exact.sampling.validation.tails import certified_p_value, outer_tail
 from exact.sampling.validation.verdicts import (
@@ -33,7 +32,7 @@ from exact.sampling.validation.verdicts import (
     PValue,
     rejects,
 )
-from exact.values import Number, Value, as_integer, as_value
+from exact.values import Number, TypedScore, Value, as_integer, as_value, match_level, nearest_level
 
 PairCounts: TypeAlias = (
     str | os.PathLike[str] | SampledJoint | Mapping[Any, Any] | Iterable[Sequence[TypedScore]]
@@ -57,11 +56,20 @@ def validate(
     false_alarm: Number = DEFAULT_FALSE_ALARM,
     tolerance: Number = DEFAULT_TOLERANCE,
 ) -> CountsVerdict:
-    """Test whether `counts` could have come from this experiment.
+    """Test whether `counts` could have come from scoring `truth` and `rival` on random datasets.
 
     `counts` is the path of a counts file, a result of `sample`, a mapping from (truth's score,
-    rival's score) to a count, or one such pair for each run. Agreement is conclusive when an error
-    of `tolerance` in the probability of any pair or level would be caught nine times in ten.
+    rival's score) to a count, or one such pair for each run. The datasets have `n` rows from the
+    Model `truth`, `measure` scores both models, and their first `shared` parents are the same
+    features.
+
+    Pairs, levels and regions of scores get exact binomial tests with Bonferroni's correction, so a
+    correct simulation is rejected with a probability of at most `false_alarm`. Agreement is
+    conclusive when an error of `tolerance` in any of their probabilities would be caught nine times
+    in ten.
+
+    Returns a CountsVerdict. Raises InputError for a bad argument, and BudgetError if the true value
+    is out of reach.
 
     >>> coins = Model.symmetric(1, "1/2")
     >>> validate({(0, 0): 10_000}, "er", coins, coins, n=2).consistent
@@ -119,7 +127,14 @@ def assert_consistent(
     false_alarm: Number = DEFAULT_FALSE_ALARM,
     tolerance: Number = DEFAULT_TOLERANCE,
 ) -> None:
-    """`validate` for a test suite: raises AssertionError on a rejection, or on too few runs."""
+    """`validate` for a test suite: raises AssertionError on a rejection, or on too few runs.
+
+    `counts`, `measure`, `truth`, `rival`, `n`, `shared`, `false_alarm` and `tolerance` are as in
+    `validate`, and so are the other errors.
+
+    >>> sure = Model.symmetric(1, 1)
+    >>> assert_consistent({(0, 0): 10_000}, "er", sure, sure, n=1)
+    """
     __tracebackhide__ = True
     settings = {"shared": shared, "false_alarm": false_alarm, "tolerance": tolerance}
     validate(counts, measure, truth, rival, n, **settings).assert_consistent()

@@ -12,13 +12,12 @@ from exact.runtime import budget
 from exact.sampling.intervals import as_rate
 from exact.sampling.simulation.experiment import Experiment, as_runs
 from exact.sampling.simulation.samples import DEFAULT_CONFIDENCE
-from exact.sampling.typed_scores import TypedScore
 from exact.sampling.validation.ratio_counts import RatioChances
 from exact.sampling.validation.reported import Reported
 from exact.sampling.validation.tails import normal_quantile, square_root
 from exact.sampling.validation.targets import ratio_targets
 from exact.sampling.validation.verdicts import PValue
-from exact.values import Number, Value
+from exact.values import Number, TypedScore, Value
 
 DEFAULT_ERROR = "0.05"
 
@@ -27,7 +26,9 @@ DEFAULT_ERROR = "0.05"
 class RatioPlan:
     """One ratio. A field is None where it was not asked for, or where the ratio is 0 or ∞.
 
-    A joint hit is a run, with the other model true, in which both scores occur.
+    A joint hit is a run, with the other model true, in which both scores occur. `runs_needed` reach
+    the error asked for. The given runs should hold `expected_hits`, while the `observed` ratio
+    implies `implied_hits` and has a `p_value`.
     """
 
     ratio: Fraction | float | None
@@ -70,10 +71,19 @@ def plan(
     observed: tuple[Number, Number] | None = None,
     shared: Number = 0,
 ) -> RunPlan:
-    """The runs that put each ratio at `scores` within a relative `error`, with `confidence`.
+    """The runs that put each sampled ratio at `scores` within a relative `error` of the truth.
 
-    With `runs`, also what so many runs deliver; with the two `observed` ratios of such a
-    simulation, also how many joint hits they imply.
+    That is to hold with the probability `confidence`, by the normal approximation to the estimate's
+    logarithm. `measure`, `first`, `second`, `n` and `shared` are as in `sample_comparison`. With
+    `runs`, the plan also says what so many runs deliver; with the two `observed` ratios of such a
+    simulation, how many joint hits they imply.
+
+    Returns a RunPlan. Raises InputError for a bad argument or scores that cannot occur together,
+    and BudgetError if the exact ratios are out of reach.
+
+    >>> one, two = Model.symmetric(1, "4/5"), Model.symmetric(2, "4/5")
+    >>> plan("er", one, two, 2, scores=(0, 0), runs=1000).ratios[0].expected_hits
+    Fraction(745, 1)
     """
     experiment = Experiment.of(measure, first, second, n, shared)
     allowed, level = as_rate(error, "the relative error"), as_rate(confidence, "the confidence")

@@ -13,7 +13,6 @@ from exact.results import bounds_text, readable
 from exact.runtime import budget
 from exact.sampling.intervals import as_rate
 from exact.sampling.simulation.experiment import Experiment, as_runs
-from exact.sampling.typed_scores import TypedScore
 from exact.sampling.validation.reported import Reported
 from exact.sampling.validation.tails import (
     certified_p_value,
@@ -30,7 +29,7 @@ from exact.sampling.validation.verdicts import (
     ValueVerdict,
     rejects,
 )
-from exact.values import Enclosure, Number, as_integer
+from exact.values import Enclosure, Number, TypedScore, as_integer
 
 DEFAULT_TOLERANCE = "0.25"
 _SELECTION_DIGITS = 40
@@ -141,9 +140,21 @@ def validate_probability(
     false_alarm: Number = DEFAULT_FALSE_ALARM,
     tolerance: Number = DEFAULT_TOLERANCE,
 ) -> ValueVerdict:
-    """Test the share of `runs` in which the truth and the rival had `scores` (None is any score).
+    """Test `estimate`, the share of `runs` in which the truth and the rival had `scores`.
 
-    Agreement is conclusive when a relative error of `tolerance` would be caught nine times in ten.
+    `scores` is a pair, in which None is any score. `measure`, `truth`, `rival`, `n` and `shared`
+    are as in `sample`. A decimal given as text stands for all that rounds to it. The test is the
+    exact binomial tail, doubled. A correct estimate is rejected with a probability of at most
+    `false_alarm`. Agreement is conclusive when a relative error of `tolerance` would be caught nine
+    times in ten.
+
+    Returns a ValueVerdict. Raises InputError for a bad argument, and BudgetError if the true value
+    is out of reach.
+
+    >>> one, two = Model.symmetric(1, "4/5"), Model.symmetric(2, "4/5")
+    >>> verdict = validate_probability("0.752", "er", one, two, 2, scores=(0, 0), runs=10_000)
+    >>> bool(verdict), verdict.exact
+    (True, Fraction(151, 200))
     """
     experiment = Experiment.of(measure, truth, rival, n, shared)
     standard = _Standard.of(runs, false_alarm, tolerance)
@@ -177,7 +188,21 @@ def validate_ratio(
     false_alarm: Number = DEFAULT_FALSE_ALARM,
     tolerance: Number = DEFAULT_TOLERANCE,
 ) -> ValueVerdict:
-    """Test an estimate of the "first" or "second" model's ratio, from `runs` with each truth."""
+    """Test `estimate`, a sampled evaluation ratio at the pair of `scores`.
+
+    `which` says whose ratio it is, "first" or "second". It comes from `runs` datasets with each
+    model as the truth; `measure`, `first`, `second`, `n` and `shared` are as in
+    `sample_comparison`. The p-value is bounded by the binomial tails of the three counts behind the
+    ratio. A correct estimate is rejected with a probability of at most `false_alarm`. Agreement is
+    conclusive when a relative error of `tolerance` would be caught nine times in ten.
+
+    Returns a ValueVerdict. Raises InputError for a bad argument or an undefined ratio, and
+    BudgetError if the true value is out of reach.
+
+    >>> one, two = Model.symmetric(1, "4/5"), Model.symmetric(2, "4/5")
+    >>> validate_ratio(2, "er", one, two, 2, scores=(0, 0), runs=10_000).consistent
+    False
+    """
     if which not in ("first", "second"):
         raise InputError("which must be 'first' or 'second'")
     experiment = Experiment.of(measure, first, second, n, shared)
@@ -213,7 +238,22 @@ def validate_selection(
     false_alarm: Number = DEFAULT_FALSE_ALARM,
     tolerance: Number = DEFAULT_TOLERANCE,
 ) -> ValueVerdict:
-    """Test an estimate of S(W) from `runs` contests, whether ties were shared or drawn by lot."""
+    """Test `estimate`, the truth's share of the wins in `runs` contests among `w` models.
+
+    `measure`, `truth`, `rival` and `n` are as in `sample_selection`. The test is Hoeffding's (1963)
+    bound, which holds whether ties were shared or drawn by lot. Where S(W) has only certified
+    bounds, it takes the value between them that is kindest to the estimate. A correct estimate is
+    rejected with a probability of at most `false_alarm`. Agreement is conclusive when a relative
+    error of `tolerance` would be caught nine times in ten.
+
+    Returns a ValueVerdict. Raises InputError for a bad argument, and BudgetError if the true value
+    is out of reach.
+
+    >>> model = Model.symmetric(1, "7/10")
+    >>> verdict = validate_selection("0.648", "likelihood", model, model, 2, w=2, runs=10_000)
+    >>> bool(verdict), verdict.exact
+    (True, Fraction(13, 20))
+    """
     experiment = Experiment.of(measure, truth, rival, n)
     standard = _Standard.of(runs, false_alarm, tolerance)
     reported, size = Reported.of(estimate, "S(W)", 1), as_integer(w, "W", 1)

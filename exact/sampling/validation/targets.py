@@ -8,9 +8,8 @@ from exact.analysis.distributions.joints import joint
 from exact.errors import InputError, quoted
 from exact.results import readable
 from exact.sampling.simulation.experiment import Experiment
-from exact.sampling.typed_scores import TypedScore, level_or_value
 from exact.sampling.validation.ratio_counts import RatioChances
-from exact.values import Value
+from exact.values import TypedScore, Value, level_or_value
 
 Item = TypeVar("Item")
 

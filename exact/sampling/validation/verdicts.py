@@ -30,10 +30,11 @@ class Discrepancy:
 
 @dataclass(frozen=True, repr=False)
 class SimulationVerdict(Result):
-    """Whether a sampled result agrees with the exact one.
+    """Whether a sampled result agrees with the true one.
 
-    A correct simulation is called inconsistent with a probability of at most `false_alarm`.
-    Agreement is `conclusive` only if the runs would have shown an error past the tolerance.
+    It is `consistent` unless `p_value` is at most `false_alarm`, which bounds the chance that a
+    correct simulation is rejected. Agreement is `conclusive` only if it would have shown an error
+    past the tolerance, which takes `runs_needed` runs. `method` names the test.
     """
 
     title: str
@@ -80,7 +81,10 @@ class CountsVerdict(SimulationVerdict):
 
 @dataclass(frozen=True, repr=False)
 class ValueVerdict(SimulationVerdict):
-    """The verdict on one number. `standard_error` is that of a correct estimate, numerically."""
+    """The verdict on one `estimate` of the value `exact`, which may be an Enclosure.
+
+    `standard_error` is that of a correct estimate, numerically.
+    """
 
     quantity: str
     estimate: Fraction | float
