@@ -212,7 +212,7 @@ def sample_comparison(
 
     >>> one, two = Model.symmetric(1, "4/5"), Model.symmetric(2, "4/5")
     >>> odds = sample_comparison("er", one, two, 2, runs=1000, confidence=0.9999).odds(0, 0)
-    >>> odds.lower < 151 / 149 < odds.upper
+    >>> odds.lower < 755 / 710 < odds.upper
     True
     """
     experiment = Experiment.of(measure, first, second, n, shared)

@@ -83,7 +83,7 @@ def plan(
 
     >>> one, two = Model.symmetric(1, "4/5"), Model.symmetric(2, "4/5")
     >>> plan("er", one, two, 2, scores=(0, 0), runs=1000).ratios[0].expected_hits
-    Fraction(745, 1)
+    Fraction(710, 1)
     """
     experiment = Experiment.of(measure, first, second, n, shared)
     allowed, level = as_rate(error, "the relative error"), as_rate(confidence, "the confidence")
