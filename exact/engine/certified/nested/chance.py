@@ -1,0 +1,237 @@
+"""The chance that more parents score better, between bounds that narrow until they will do."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from numpy.typing import NDArray
+
+from exact.engine.certified.nested.binning import Bins, Masses, least_leads, sort_tables
+from exact.engine.certified.nested.products import transform_size
+from exact.engine.certified.nested.scores import (
+    UNIT,
+    CellScores,
+    Lead,
+    in_units,
+)
+from exact.engine.certified.nested.states import Means, Outline, State
+from exact.engine.certified.nested.tails import one_sided
+from exact.engine.certified.nested.ties import near_ties
+from exact.engine.certified.rounding import ToleranceError, enclose
+from exact.errors import argument
+from exact.measures import Measure
+from exact.runtime.budget import Cost, current_limits, job
+from exact.values import Enclosure
+
+MOST_ROWS = 100_000
+FINEST_TOLERANCE = 1e-10
+_MOST_BYTES = 1.6e9
+_MOST_CELLS = 4096
+_MOST_TERMS = 250
+_MOST_PASSES = 16
+_FIRST_BINS = 2048
+_PILOT_TABLES = 1e7
+_FEWEST_NEAR_TIES = 3000
+_SECONDS_PER_NEAR_TIE = 1e-5
+
+
+class NestedChance(NamedTuple):
+    """The chance that the larger family wins: with a tie counting half, and `alone`, without."""
+
+    probability: Enclosure
+    alone: Enclosure
+    tie: Enclosure
+
+
+@job()
+def nested_chance(
+    weights: NDArray[Any],
+    measure: Measure,
+    n: int,
+    parents: tuple[int, int],
+    tolerance: Fraction | float = 1e-4,
+    seconds: float = math.inf,
+) -> NestedChance:
+    """Proved bounds on the chance that a family scores better with extra parents than without.
+
+    `weights` holds whole numbers in proportion to the probabilities, by state of the shared
+    parents, state of the extra parents and class. `measure` scores both families on `n` rows.
+    `parents` counts the parents of the smaller family and of the larger. The bounds are at most
+    `tolerance` apart.
+
+    Raises ToleranceError, which names a tolerance that can be met if there is one, when a step's
+    forecast is past `seconds` or the budget, or if the measure has no certified bounds.
+
+    >>> import numpy as np
+    >>> from exact.measures import BIC
+    >>> tub_by_asia = np.array([[[5, 95], [99, 9801]]])
+    >>> chance = nested_chance(tub_by_asia, BIC, 1000, (0, 1), 1e-8).probability
+    >>> round(float(chance.lower), 7), round(float(chance.upper), 7)
+    (0.0694993, 0.0694993)
+    """
+    states, extras, classes = weights.shape
+    if measure.uses_theta or not measure.is_local:
+        raise ToleranceError(f"the measure {measure.name} has no certified bounds")
+    if n > MOST_ROWS:
+        raise ToleranceError(f"certified bounds reach N = {MOST_ROWS:,} at most")
+    if tolerance < FINEST_TOLERANCE:
+        raise _too_fine("rounding leaves wider bounds", 100 * FINEST_TOLERANCE)
+    if weights.size > _MOST_CELLS:
+        raise ToleranceError(f"certified bounds take at most {_MOST_CELLS:,} cells and classes")
+    smaller = CellScores(measure, measure.context(parents[0], states, classes, n))
+    larger = CellScores(measure, measure.context(parents[1], states * extras, classes, n))
+    lead, table = Lead(larger, smaller, states, extras), weights.tolist()
+    whole = sum(weight for state in table for cell in state for weight in cell)
+    means = [
+        [[Fraction(n * weight, whole) for weight in cell] for cell in state]
+        for state in table
+        if any(map(any, state))
+    ]
+    allowed = current_limits()
+    limit = Cost(min(seconds, allowed.seconds), min(_MOST_BYTES, allowed.gigabytes * 1e9))
+    won, tied, lost = _Narrowing(means, lead, n, float(tolerance) * (1 - 1e-6), limit).masses()
+    return NestedChance(
+        _between(won + tied / 2, 1 - lost - tied / 2),
+        _between(won, 1 - lost - tied),
+        _between(tied, 1 - won - lost),
+    )
+
+
+@dataclass(frozen=True)
+class _Narrowing:
+    """Chooses what to list and how finely to bin. A poor choice only widens the bounds."""
+
+    means: Sequence[Means]
+    lead: Lead
+    n: int
+    tolerance: float
+    limit: Cost
+
+    def masses(self) -> Masses:
+        outlines, best = self._outlines(0.3 * self.tolerance), Masses()
+        if self.lead.larger.split and self._listing_cost(outlines).seconds > 0.1:
+            best = one_sided(self.means, self.lead, self.n, self.tolerance)
+            if best.width <= self.tolerance:
+                return best
+        if (self.lead.extras + 1) * (self.lead.larger.context.r + 1) > _MOST_TERMS:
+            raise _too_fine("the tables have too many cells", best.width)
+        if not self._fits(self._listing_cost(outlines)):
+            coarser = (self.tolerance * 10**power for power in range(1, 10))
+            fitting = (
+                each
+                for each in coarser
+                if each < 0.5 and self._fits(self._listing_cost(self._outlines(0.3 * each)))
+            )
+            raise _too_fine("the likely tables are too many", min(next(fitting, 1), best.width))
+        return self._from_tables(0.3 * self.tolerance)
+
+    def _from_tables(self, skipped: float) -> Masses:
+        states = self._listed(skipped)
+        bins, near, most, last = self._first_bins(states), Masses(), 0, math.inf
+        found = sort_tables(states, bins)
+        for _ in range(_MOST_PASSES):
+            masses = found.masses.beside(near)
+            if masses.width <= self.tolerance:
+                return masses
+            undecided = found.undecided - float(sum(near))
+            unlisted = float(masses.width) - undecided - found.rounding
+            room = self.tolerance - found.rounding - min(unlisted, self.tolerance / 2)
+            if found.rounding > self.tolerance / 3:
+                raise _too_fine("rounding leaves wider bounds", 3 * found.rounding)
+            if undecided <= room:
+                skipped *= min(0.5, 0.2 * self.tolerance / unlisted)
+                if not self._fits(self._listing_cost(self._outlines(skipped))):
+                    break
+                states = self._listed(skipped)
+                bins = self._bins(states, states, max(bins.count, _FIRST_BINS))
+                found = sort_tables(states, bins)
+                continue
+            finer = self._finer(bins, states, min(1.2 * undecided / room, 32))
+            stalled = finer == bins or undecided > last or not most
+            more = max(8 * most, _FEWEST_NEAR_TIES)
+            if stalled and bins.margin and self._fits(self._tie_cost(more)):
+                near, most, last = near_ties(states, self.lead, more), more, math.inf
+            elif finer != bins:
+                bins, last = finer, undecided * math.sqrt(finer.width / bins.width)
+                found = sort_tables(states, bins)
+            else:
+                break
+        raise _too_fine("the bounds stay wider", found.masses.beside(near).width)
+
+    def _first_bins(self, states: Sequence[State]) -> Bins:
+        """Bins that should be fine enough, judged from a sample of the tables if they are many."""
+        pilots = [state.thinned(state.outline.tables / _PILOT_TABLES) for state in states]
+        bins = self._bins(states, pilots, _FIRST_BINS)
+        if len(states) == 1 or all(a is b for a, b in zip(pilots, states, strict=True)):
+            return bins
+        undecided = sort_tables(pilots, bins).undecided
+        finer = self._finer(bins, states, undecided / (0.7 * self.tolerance))
+        reached = undecided * finer.width / bins.width
+        if reached <= self.tolerance or finer.finest or not bins.margin:
+            return finer
+        # Atoms do not shrink with the bins, but exact verdicts may yet remove them.
+        if sum(near_ties(states, self.lead, _FEWEST_NEAR_TIES)) < self.tolerance:
+            raise _too_fine("the bins would be too many", reached / 0.7)
+        return finer
+
+    def _bins(self, states: Sequence[State], pilots: Sequence[State], count: int) -> Bins:
+        threshold, slack = -in_units(self.lead.offset(len(states)))[0], self.lead.slack(len(states))
+        # Room for the rounding of scores, for what `near_ties` decides, and for finding the bins.
+        margin = 3 * slack + len(states) if slack else 0
+        grain = 1 if margin else min(self.lead.larger.grain, self.lead.smaller.grain)
+        if len(states) == 1:
+            floors = [threshold - margin]
+        else:
+            floors = [
+                least - (0 if pilot is state else (UNIT + abs(least)) // 8)
+                for least, pilot, state in zip(least_leads(pilots), pilots, states, strict=True)
+            ]
+        on_grain = tuple(floor // grain * grain for floor in floors)
+        return Bins(on_grain, threshold, margin, grain).cut_into(count)
+
+    def _finer(self, bins: Bins, states: Sequence[State], factor: float) -> Bins:
+        """Bins `factor` times as fine, or as near to that as can be afforded."""
+        count = math.ceil(bins.count * factor)
+        if len(states) > 2 or not bins.margin:
+            count = transform_size(count)
+        while count > bins.count and not self._fits(bins.cut_into(count).cost(states)):
+            count //= 2
+        return bins.cut_into(count) if count > bins.count else bins
+
+    def _outlines(self, skipped: float) -> list[Outline]:
+        return [Outline(each, self.n, skipped / len(self.means)) for each in self.means]
+
+    def _listed(self, skipped: float) -> list[State]:
+        return [State.listing(outline, self.lead) for outline in self._outlines(skipped)]
+
+    def _listing_cost(self, outlines: Sequence[Outline]) -> Cost:
+        return sum((each.cost(bool(self.lead.larger.split)) for each in outlines), Cost())
+
+    def _tie_cost(self, most: int) -> Cost:
+        key_bytes = 300 + 6 * self.n / math.log(self.n + 1)
+        levels = most * (2 * len(self.means) - 1)
+        return Cost(levels * _SECONDS_PER_NEAR_TIE, levels * key_bytes)
+
+    def _fits(self, cost: Cost) -> bool:
+        return cost.seconds <= self.limit.seconds and cost.bytes <= self.limit.bytes
+
+
+def _too_fine(reason: str, width: Fraction | float) -> ToleranceError:
+    message = f"no certified bounds this narrow are in reach: {reason}"
+    if width >= 0.2:
+        return ToleranceError(message)
+    step = 10 ** math.floor(math.log10(width))
+    coarser = math.ceil(width / step - 1e-3) * step
+    return ToleranceError(f"{message}; try {argument('tolerance')} {coarser:.1g}")
+
+
+def _between(lower: Fraction, upper: Fraction) -> Enclosure:
+    """The bounds, rounded outward to short fractions."""
+    scale = 1 << 60
+    lower, upper = (
+        Fraction(math.floor(lower * scale), scale),
+        Fraction(math.ceil(upper * scale), scale),
+    )
+    return enclose(lower, upper)
