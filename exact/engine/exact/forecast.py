@@ -22,7 +22,7 @@ from exact.values.symbolic import numeric
 
 _PILOT_ROWS = 14
 _PILOT_PATTERNS = 3e6
-_CUT_MARGIN = 1.2
+_CUT_MARGIN = 2  # A score's terms in ln N weigh more in the pilot, and push its levels apart.
 _MOST_ROWS_PROBED = 5000  # Past this, scoring every cell is too much anyway.
 
 

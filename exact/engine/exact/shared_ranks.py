@@ -96,8 +96,8 @@ def shared_rank_forecast(problem: ModelProblem) -> Callable[[int], tuple[Cost, f
 
     def cost(n: int) -> tuple[Cost, float]:
         count = known * (pattern_count(kinds, n) / pattern_count(kinds, rows)) ** exponent
-        splits = math.comb(n + 4, 4) / 4 if states > 2 else n**3 / 24
-        seconds = count * 4e-5 + splits * min(states, n) * 2e-5 + states * n * n * 1e-4
+        splits = math.comb(n + 4, 4) * min(states, n) if states > 2 else 0
+        seconds = count * 4e-5 + splits * 3e-5 + states * n * n * (1e-4 + n * 7e-6)
         return Cost(seconds, count * (1000 + 10 * n)), count
 
     return cost
