@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from exact.analysis.coherence.thresholds import thresholds
     from exact.analysis.distributions.joints import joint
     from exact.analysis.distributions.marginals import distribution
+    from exact.analysis.greedy import greedy
     from exact.analysis.search import search
     from exact.analysis.selection.least_rows import least_rows
     from exact.analysis.selection.oversearch import oversearch
@@ -38,6 +39,7 @@ _HOMES = {
     "classifiers": None,
     "compare": "analysis.coherence.comparisons",
     "distribution": "analysis.distributions.marginals",
+    "greedy": "analysis.greedy",
     "joint": "analysis.distributions.joints",
     "least_rows": "analysis.selection.least_rows",
     "limits": "runtime.budget",
@@ -64,6 +66,7 @@ __all__ = [
     "classifiers",
     "compare",
     "distribution",
+    "greedy",
     "joint",
     "least_rows",
     "limits",

@@ -118,7 +118,17 @@ class ModelProblem(Problem[Model]):
         return f"{self.measure}, N = {self.n}; {self.roles(first, second)}"
 
 
-Setup = ModelProblem
+@dataclass(frozen=True)
+class GreedyProblem:
+    """The candidates are the sets that a search meets among `features` columns, the truth's
+    parents included. It keeps `beam` sets at each step, and takes at most `depth` steps."""
+
+    truth: Model
+    measure: Measure
+    n: int
+    features: int
+    depth: int
+    beam: int = 1
 
 
 def _candidate(model: Model, place: int, shared: int) -> Candidate:

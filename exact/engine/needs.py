@@ -39,3 +39,10 @@ class Ranks:
 
     exact_ws: Sequence[int] = ()
     ball_bits: Sequence[int] = ()
+
+
+@dataclass(frozen=True)
+class Endings:
+    """Where a greedy search ends: to so many certified digits, or with None as fractions."""
+
+    digits: int | None = None

@@ -4,7 +4,7 @@ Every route sums over a separator, given which the scores are independent: the c
 the class counts in each state of the shared parents.
 """
 
-from typing import overload
+from typing import TYPE_CHECKING, Any, overload
 
 from exact.engine.costs import require_budget
 from exact.engine.exact.hit_counts import has_closed_form, hit_table
@@ -13,11 +13,14 @@ from exact.engine.exact.shared_parents import shared_law
 from exact.engine.exact.shared_ranks import shared_rank_law
 from exact.engine.exact.tables import score_table, table_questions
 from exact.engine.laws import FactoredLaw, Law
-from exact.engine.needs import EVERY_SCORE, Odds, Ranks, Scores, Worst
+from exact.engine.needs import EVERY_SCORE, Endings, Odds, Ranks, Scores, Worst
 from exact.engine.score_pairs import ScorePairs
 from exact.errors import InputError
-from exact.problems import ModelProblem
+from exact.problems import GreedyProblem, ModelProblem
 from exact.runtime.budget import job
+
+if TYPE_CHECKING:
+    from exact.engine.greedy.law import Outcomes
 
 
 @overload
@@ -30,17 +33,23 @@ def solve(
 ) -> ScorePairs: ...
 @overload
 def solve(problem: ModelProblem, need: Ranks) -> RankLaw: ...
+@overload
+def solve(problem: GreedyProblem, need: Endings) -> "Outcomes": ...
 @job()
 def solve(
-    problem: ModelProblem,
-    need: Scores | Odds | Ranks,
+    problem: Any,
+    need: Scores | Odds | Ranks | Endings,
     worst: Worst = EVERY_SCORE,
     known: Law | ScorePairs | None = None,
-) -> Law | ScorePairs | RankLaw:
+) -> object:
     """The law that serves `need`, unless making and reading it would pass the budget.
 
     Scores worse than `worst` may be left out. A law that is `known` already is not made again.
     """
+    if isinstance(need, Endings):
+        from exact.engine.greedy.law import outcome_chances  # Loads NumPy.
+
+        return outcome_chances(problem, need.digits)
     if isinstance(need, Ranks):
         return _ranks(problem, need)
     asked = [(problem, worst)]

@@ -5,27 +5,17 @@ whole runs of `_RUN` terms, padded with zeros, which lets them compile to vector
 Each loop feeds eight sums at once, because reading memory is slower than multiplying.
 """
 
-from collections.abc import Callable
-from typing import Any, TypeVar, cast
-
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
 from exact.engine.exact.modular.residues import Residues
-
-Function = TypeVar("Function", bound=Callable[..., Any])
+from exact.runtime.compiling import compiled
 
 _RUN = 4
 _POINTS = 4  # Points handled together, so that one's reduction overlaps another's sum.
 
 
-def _compiled(function: Function) -> Function:
-    settings = {"nogil": True, "fastmath": {"reassoc", "contract", "nsz"}, "error_model": "numpy"}
-    try:
-        return cast(Function, numba.njit(cache=True, **settings)(function))
-    except RuntimeError:  # There is no folder in which to keep the machine code.
-        return cast(Function, numba.njit(**settings)(function))
+_compiled = compiled(fastmath={"reassoc", "contract", "nsz"}, error_model="numpy")
 
 
 @_compiled

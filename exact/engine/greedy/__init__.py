@@ -1,0 +1,1 @@
+"""The law of a greedy search's outcome, for any number of features."""

@@ -1,0 +1,125 @@
+"""How one more feature can split a table of counts, and how it then scores at each step.
+
+A table lists (class 0, class 1) counts for each state of the path's features, the first feature
+being the most significant bit. A split says how many rows of each entry the new feature puts in
+its state 1.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache, cmp_to_key
+from itertools import accumulate, pairwise
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from exact.measures import HIGHER, Measure
+from exact.measures.families import Comparable, comparable_score, compare_scores
+from exact.measures.quotients import Quotient
+from exact.runtime.budget import checkpoint
+from exact.runtime.progress import track
+from exact.values import Factored, ball, working_precision
+
+Integers: TypeAlias = NDArray[Any]
+
+
+class ScoreOrder:
+    """Every table of n rows and up to `depth` parents, ranked exactly: higher is better."""
+
+    def __init__(self, measure: Measure, n: int, depth: int) -> None:
+        self._n, scores = n, {}
+        for parents in range(depth + 1):
+            for codes in track(_cell_multisets(n, 1 << parents, n + 1), "scoring tables"):
+                checkpoint()
+                cells = [divmod(code, n + 1) for code in codes]
+                scores[codes] = comparable_score(measure, cells, parents, 1 << parents)
+
+        def order(first: tuple[int, ...], second: tuple[int, ...]) -> int:
+            checkpoint()
+            return compare_scores(measure, [scores[first]], [scores[second]])
+
+        # The rough order only spares the exact sort most of its comparisons.
+        with working_precision(64):
+            ascending = sorted(scores, key=lambda codes: _rough(measure, scores[codes]))
+        ascending.sort(key=cmp_to_key(order))
+        steps = (order(higher, lower) for lower, higher in pairwise(ascending))
+        self._ranks = dict(zip(ascending, accumulate(steps, initial=0), strict=True))
+
+    def of(self, tables: Integers) -> Integers:
+        """The rank of each of tables[:, cell, class]."""
+        codes = np.sort(tables[..., 0] * (self._n + 1) + tables[..., 1], axis=1)
+        return np.array([self._ranks[tuple(row)] for row in codes.tolist()])
+
+
+def _rough(measure: Measure, score: Comparable) -> float:
+    if isinstance(score, Factored):
+        height = -math.inf if score.is_zero else float(ball(score.log()))
+    else:
+        height = float(score.ball() if isinstance(score, Quotient) else ball(score))
+    return height if measure.better is HIGHER else -height
+
+
+def tables(rows: int, entries: int) -> Iterator[tuple[int, ...]]:
+    """Every way to put `rows` rows in so many entries."""
+    if entries == 1:
+        yield (rows,)
+        return
+    for first in range(rows + 1):
+        yield from ((first, *rest) for rest in tables(rows - first, entries - 1))
+
+
+def all_splits(table: Sequence[int]) -> tuple[Integers, Integers]:
+    """splits[:, entry], the last entry varying fastest, and the columns that give each."""
+    splits = np.indices([count + 1 for count in table]).reshape(len(table), -1).T
+    ways = np.ones(1, object)
+    for count in table:
+        binomials = np.array([math.comb(count, ones) for ones in range(count + 1)], object)
+        ways = np.multiply.outer(ways, binomials).ravel()
+    return splits, ways
+
+
+def joint_splits(
+    table: Sequence[int], weights: Sequence[tuple[int, ...]], features: int
+) -> tuple[Integers, Integers]:
+    """The places in `all_splits` that several features take together, and the weight of that.
+
+    A row of an entry has weights[entry][state], where `state` spells the features' bits.
+    """
+    places, together = np.zeros((1, features), np.int64), np.ones(1, object)
+    for count, by_state in zip(table, weights, strict=True):
+        law = _ones_by_feature(count, by_state, features)
+        ones = np.array(list(law), np.int64).reshape(len(law), features)
+        places = (places[:, None] * (count + 1) + ones).reshape(len(places) * len(law), features)
+        together = np.multiply.outer(together, np.array(list(law.values()), object)).ravel()
+    return places, together
+
+
+@cache
+def _ones_by_feature(
+    rows: int, by_state: tuple[int, ...], features: int
+) -> dict[tuple[int, ...], int]:
+    if rows == 0:
+        return {(0,) * features: 1}
+    law: defaultdict[tuple[int, ...], int] = defaultdict(int)
+    for ones, weight in _ones_by_feature(rows - 1, by_state, features).items():
+        checkpoint()
+        for state, more in enumerate(by_state):
+            if more:
+                bits = (state >> at & 1 for at in reversed(range(features)))
+                law[tuple(map(sum, zip(ones, bits, strict=True)))] += weight * more
+    return dict(law)
+
+
+def _cell_multisets(
+    rows: int, cells: int, base: int, largest: tuple[float, float] = (math.inf, math.inf)
+) -> Iterator[tuple[int, ...]]:
+    """Sorted codes zeros·base + ones. Cells are taken by descending (size, ones)."""
+    if rows == 0:
+        yield (0,) * cells
+        return
+    for size in range(-(-rows // cells), int(min(rows, largest[0])) + 1):
+        for ones in range(int(min(size, largest[1] if size == largest[0] else size)) + 1):
+            for rest in _cell_multisets(rows - size, cells - 1, base, (size, ones)):
+                yield tuple(sorted(((size - ones) * base + ones, *rest)))

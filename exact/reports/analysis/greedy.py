@@ -1,0 +1,44 @@
+"""Where a greedy search ends."""
+
+from typing import Any
+
+from exact.analysis.greedy import GreedyRow, GreedySearch
+from exact.reports import serialize, tabulate
+from exact.reports.table import Report
+from exact.results import Method, readable
+
+
+@tabulate.register
+def _table(result: GreedySearch) -> Report:
+    columns = ["true parents", "false parents", "probability"]
+    notes = ["A row counts the truth's parents and the other features that the search ends with."]
+    if result.method is Method.SAMPLED:
+        notes.append(f"Sampled values come from {result.runs:,} searches, with 99.9% intervals.")
+    if len(result.rows) == 1:
+        (row,) = result.rows
+        alpha = "" if row.alpha is None else f", alpha = {readable(row.alpha)}"
+        title = f"{result.title}; N = {row.n}, F = {readable(row.features)}{alpha}"
+        notes.append(
+            f"It ends at the true set with chance {readable(row.p_true)}. Method: {row.method}."
+        )
+        return Report(title, columns, row.outcomes, notes)
+    width = 2 if result.rows[0].alpha is None else 3
+    rows = [
+        (*row[:width], *ending, ending[:2] == (result.truth.k, 0), row.method)
+        for row in result.rows
+        for ending in row.outcomes
+    ]
+    return Report(
+        result.title, [*("N", "F", "alpha")[:width], *columns, "true set", "method"], rows, notes
+    )
+
+
+@serialize.register
+def _json(result: GreedySearch) -> dict[str, Any]:
+    if len(result.rows) == 1:
+        return _row_json(result.rows[0])
+    return {"rows": list(map(_row_json, result.rows)), "method": result.method}
+
+
+def _row_json(row: GreedyRow) -> dict[str, Any]:
+    return row._asdict() | {"outcomes": [ending._asdict() for ending in row.outcomes]}
