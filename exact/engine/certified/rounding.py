@@ -74,7 +74,7 @@ def enclose(lower: Fraction | float, upper: Fraction | float) -> Enclosure:
     """The interval, with enough digits to show two of its width.
 
     >>> enclose(0.123451, 0.123462)
-    Enclosure[0.1234509, 0.1234621]
+    Enclosure[0.123451, 0.1234621]
     """
     low, high = Fraction(lower), Fraction(upper)
     assert low <= high

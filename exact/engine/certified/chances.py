@@ -1,0 +1,211 @@
+"""Proved bounds on chances at large N, for two classes.
+
+Families that share no parents must be independent given the class. Every function returns
+enclosures no wider than its `tolerance`, whose midpoints are estimates, often far closer than that.
+Each raises ToleranceError if ties or the budget put that width out of reach, BudgetError if even
+coarse bounds pass the budget, and InputError for a measure that is no sum or product of cells.
+"""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from fractions import Fraction
+
+import numpy as np
+
+from exact.engine.certified.fourier.families import Setting, setting_of
+from exact.engine.certified.fourier.fields import MOST_MODELS, Field
+from exact.engine.certified.fourier.laws import Law
+from exact.engine.certified.fourier.refinement import Bounds, refined
+from exact.engine.certified.fourier.totals import Total
+from exact.engine.certified.partitions import Partition
+from exact.engine.certified.rounding import UNDERFLOW, ToleranceError, enclose, gamma, power
+from exact.errors import InputError, argument
+from exact.measures import HIGHER, Measure
+from exact.runtime.budget import Cost, job
+from exact.values import Enclosure, LogSum, Value, ball, ball_ends, working_precision
+
+# About ten truncations each lose this share of the tolerance.
+_LOSS_PER_TOLERANCE = 1 / 200
+_LEAST_LOSS = 1e-16
+
+
+@job()
+def selection_chances(
+    measure: Measure,
+    truth: Partition,
+    rivals: Sequence[Partition],
+    n: int,
+    ws: Sequence[int],
+    tolerance: float,
+    shares: Sequence[Fraction] | None = None,
+) -> list[Enclosure]:
+    """S(W) for each W in `ws`: the chance that `measure` picks `truth` on `n` rows, ties shared.
+
+    Each of the W − 1 others is one of `rivals`, drawn in proportion to `shares`, or evenly. With
+    shared parents, S(W) for W > 2 is bounded only through S(2).
+
+    >>> from exact import Model, measures
+    >>> from exact.engine.certified.partitions import partitions
+    >>> truth, rivals = partitions(Model.symmetric(3, "0.69"), [Model.symmetric(2, "0.69")])
+    >>> (chance,) = selection_chances(measures.BIC, truth, rivals, 100, [2], 1e-2)
+    >>> chance.lower < 0.5042 < chance.upper
+    True
+    """
+    sizes = shares or [Fraction(1)] * len(rivals)
+    shares = [size / sum(sizes) for size in sizes]
+    contested, sign = sorted({w for w in ws if w > 1}), 1 if measure.better is HIGHER else -1
+
+    def in_order(found: Sequence[Enclosure]) -> list[Enclosure]:
+        return [found[contested.index(w)] if w > 1 else enclose(1, 1) for w in ws]
+
+    if not contested:
+        return in_order([])
+    loss = _loss(tolerance, 1 / min(contested[-1] - 1, MOST_MODELS))
+    setting = setting_of(measure, [truth, *rivals], n, loss)
+    try:
+        if contested == [2] or truth.repeats != (1,):
+            return in_order(_from_duels(setting, sign, shares, contested, tolerance))
+        field = Field(setting, sign, shares, contested)
+        return in_order(refined(field.bounds, field.cost, tolerance, field.last_degree))
+    except ToleranceError as error:
+        raise ToleranceError(str(error), in_order(error.reached)) from None
+
+
+@job()
+def cumulative_chances(
+    measure: Measure,
+    family: Partition,
+    n: int,
+    scores: Sequence[Value],
+    tolerance: float,
+    minus: Partition | None = None,
+) -> list[Enclosure]:
+    """For each of `scores`, the chance that `measure` gives `family` at most that on `n` rows.
+
+    With `minus`, that family's score is subtracted first. A product measure is read through its
+    natural logarithm.
+
+    >>> from exact import Model, measures
+    >>> from exact.engine.certified.partitions import partitions
+    >>> truth, _ = partitions(Model.symmetric(2, "0.7"), [])
+    >>> (chance,) = cumulative_chances(measures.ER, truth, 1000, [Fraction(300)], 1e-6)
+    >>> round(float(chance), 5)
+    0.51559
+    """
+    law = _law(measure, family, minus, n, _loss(tolerance))
+    floors = [_floors(score, law.total.setting.unit) for score in scores]
+
+    def bounds(degree: int) -> list[Bounds]:
+        law.extend(degree)
+        return [law.at_most(*each) for each in floors]
+
+    return refined(bounds, law.cost, tolerance, law.last_degree)
+
+
+@job()
+def quantiles(
+    measure: Measure,
+    family: Partition,
+    n: int,
+    levels: Sequence[Fraction],
+    tolerance: float,
+    minus: Partition | None = None,
+) -> list[Enclosure]:
+    """For each of `levels`, the least score x whose chance of at most x reaches it.
+
+    `measure`, `family`, `n` and `minus` are as for `cumulative_chances`. The `tolerance` is a
+    width in the score's own unit. Raises InputError unless each level is between 0 and 1.
+
+    >>> from exact import Model, measures
+    >>> from exact.engine.certified.partitions import partitions
+    >>> truth, _ = partitions(Model.symmetric(2, "0.7"), [])
+    >>> quantiles(measures.ER, truth, 1000, [Fraction(19, 20)], 0.01)
+    [Enclosure[324, 324]]
+    """
+    rarest = min(min(level, 1 - level) for level in levels)
+    if rarest < 1e-6:
+        raise InputError("a certified quantile needs a level from 0.000001 to 0.999999")
+    law = _law(measure, family, minus, n, _loss(min(tolerance, 1), float(rarest) / (10 + n**0.5)))
+
+    def bounds(degree: int) -> list[Bounds]:
+        law.extend(degree)
+        return [law.quantile(level, tolerance / 64) for level in levels]
+
+    return refined(bounds, law.cost, tolerance, law.last_degree)
+
+
+def _loss(tolerance: float, share: float = 1.0) -> float:
+    if not tolerance > 0:
+        raise InputError(f"{argument('tolerance')} must be above 0")
+    return max(min(tolerance, 0.1) * share * _LOSS_PER_TOLERANCE, _LEAST_LOSS)
+
+
+def _law(measure: Measure, family: Partition, minus: Partition | None, n: int, loss: float) -> Law:
+    setting = setting_of(measure, [family] if minus is None else [family, minus], n, loss)
+    first, *rest = setting.families
+    return Law(Total(setting, [first, *(each.mapped(-1) for each in rest)]))
+
+
+def _floors(score: Value, unit: Fraction) -> tuple[int, int]:
+    """Bounds on the floor of `score` in units."""
+    with working_precision(128):
+        low, high = ball_ends(ball(score)) if isinstance(score, LogSum) else (score, score)
+    return low // unit, high // unit
+
+
+def _from_duels(
+    setting: Setting, sign: int, shares: Sequence[Fraction], ws: Sequence[int], tolerance: float
+) -> list[Enclosure]:
+    """S(W) from the truth's lead over one rival."""
+    truth, *rivals = setting.families
+    laws = [Law(Total(setting, [truth.mapped(sign), rival.mapped(-sign)])) for rival in rivals]
+    # Rivals of one kind with no parents of their own all get the same score.
+    alike = len(rivals) == 1 and all(sum(t.copies for t in s) == 1 for s in rivals[0].states)
+
+    def mixed(lead: int) -> Bounds:
+        pairs = list(zip(shares, (law.at_most(lead, lead) for law in laws), strict=True))
+        lower, upper = (sum((s * ends[end] for s, ends in pairs), Fraction(0)) for end in (0, 1))
+        return 1 - upper, 1 - lower
+
+    def bounds(degree: int, ws: Sequence[int]) -> list[Bounds]:
+        for law in laws:
+            law.extend(degree)
+        # A lead below 0 is below −1 or within the slack, which `at_most` allows for.
+        wins, holds = mixed(0), mixed(-1)
+        found = []
+        for w in ws:
+            tie = Fraction(1, w) if w == 2 or alike else Fraction(1, 2)
+            lower, upper = (win + tie * (hold - win) for win, hold in zip(wins, holds, strict=True))
+            found.append((lower if w == 2 or alike else _power_below(wins[0], w - 1), upper))
+        return found
+
+    def cost(degree: int) -> Cost:
+        return sum((law.cost(degree) for law in laws), Cost())
+
+    last, degrees = max(law.last_degree for law in laws), [0]
+    if alike or ws == [2]:
+        return refined(lambda degree: bounds(degree, ws), cost, tolerance, last)
+
+    def duel(degree: int) -> list[Bounds]:
+        degrees.append(degree)
+        return bounds(degree, [2])
+
+    with suppress(ToleranceError):
+        refined(duel, cost, tolerance, last)
+    reached = [enclose(*each) for each in bounds(degrees[-1], ws)]
+    width = max(each.upper - each.lower for each in reached)
+    if width > tolerance:
+        raise ToleranceError(
+            f"with shared parents S(W) is bounded through S(2) alone, here to a width of "
+            f"{float(width):.2g}; ask for W = 2, or raise {argument('tolerance')}",
+            reached,
+        )
+    return reached
+
+
+def _power_below(chance: Fraction, exponent: int) -> Fraction:
+    """Rivals are independent given the truth's data, so Jensen's inequality gives this bound."""
+    if exponent > MOST_MODELS:
+        return Fraction(0)
+    raised = power(np.array([float(chance)]), exponent)[0] - UNDERFLOW
+    return max(Fraction(raised) * (1 - Fraction(gamma(2 * exponent + 1))), Fraction(0))

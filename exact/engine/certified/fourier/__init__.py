@@ -1,0 +1,1 @@
+"""Bounds on sums of cell scores, from their characteristic functions: docs/method.md."""

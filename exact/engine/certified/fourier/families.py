@@ -1,0 +1,165 @@
+"""Families as tables of their cells' likely counts, with scores in whole units."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import reduce
+from typing import NamedTuple
+
+import numpy as np
+
+from exact.engine.certified.fourier.cell_scores import (
+    Scores,
+    cell_scores,
+    model_score,
+    seconds_per_cell,
+)
+from exact.engine.certified.fourier.fft import Integers
+from exact.engine.certified.fourier.windows import likely_counts
+from exact.engine.certified.partitions import Cells, Partition
+from exact.engine.certified.rounding import Floats
+from exact.errors import InputError
+from exact.measures import Measure
+from exact.runtime.budget import Cost, checkpoint, require
+
+MOST_CELLS = 1 << 30
+MOST_ROWS = 100_000
+# No total of scores passes 2^50 units, which leaves 64-bit integers room to centre them.
+_BITS = 50
+
+
+class Table(NamedTuple):
+    """`copies` cells, each with `rows[i]` rows, `ones[i]` of class 1, with chance `weights[i]`.
+
+    `means` are a cell's expected class counts.
+    """
+
+    copies: int
+    means: tuple[Fraction, Fraction]
+    rows: Integers
+    ones: Integers
+    weights: Floats
+    scores: Integers
+
+    def at(self, indices: Integers) -> "Table":
+        return Table(self.copies, self.means, *(column[indices] for column in self[2:]))
+
+
+@dataclass(frozen=True)
+class Family:
+    """A score is within `slack` of `constant` plus the scores of the cells in all states."""
+
+    states: tuple[tuple[Table, ...], ...]
+    constant: int
+    slack: int
+
+    def mapped(self, sign: int, slope: int = 0) -> "Family":
+        """The family whose score is this one's less `slope` per row of class 1, times `sign`."""
+        states = tuple(
+            tuple(t._replace(scores=sign * (t.scores - slope * t.ones)) for t in state)
+            for state in self.states
+        )
+        return replace(self, states=states, constant=sign * self.constant)
+
+
+@dataclass(frozen=True)
+class Setting:
+    """Families on the same `n` rows. `means[i]` are the class counts expected in state i.
+
+    Scores count `unit`s, and are multiples of `step`, which is 1 unless all are exact. Each
+    truncation aims to lose `loss`; what it does lose is bounded separately.
+    """
+
+    n: int
+    means: tuple[tuple[Fraction, Fraction], ...]
+    repeats: tuple[int, ...]
+    families: tuple[Family, ...]
+    unit: Fraction
+    step: int
+    loss: float
+
+
+def setting_of(measure: Measure, partitions: Sequence[Partition], n: int, loss: float) -> Setting:
+    _check(measure, partitions, n, loss)
+    scored = [_Scored(measure, partition, n, loss) for partition in partitions]
+    unit = 2.0 ** (math.frexp(max(*(each.size for each in scored), 1e-100))[1] - _BITS)
+    families = tuple(each.in_units(unit) for each in scored)
+    step = 1
+    if not any(family.slack for family in families):
+        tables = (table for family in families for state in family.states for table in state)
+        bits = [int(np.bitwise_or.reduce(table.scores)) for table in tables]
+        union = reduce(int.__or__, [*bits, *(family.constant for family in families)], 1 << _BITS)
+        step = union & -union
+    first = partitions[0]
+    means = tuple((n * zero, n * one) for zero, one in first.class_chances)
+    return Setting(n, means, first.repeats, families, Fraction(unit), step, loss)
+
+
+def _check(measure: Measure, partitions: Sequence[Partition], n: int, loss: float) -> None:
+    if not measure.is_local:
+        raise InputError(f"certified bounds need a sum or product of cell scores, unlike {measure}")
+    if len({(each.repeats, each.class_chances) for each in partitions}) > 1:
+        raise InputError("the families must agree on the chance of each class")
+    if not 1 <= n <= MOST_ROWS or max(each.cells for each in partitions) > MOST_CELLS:
+        raise InputError(f"certified bounds take 1 to {MOST_ROWS:,} rows and at most 2^30 cells")
+    groups = [g for each in partitions for state in each.states for g in _merged(measure, state)]
+    # A cell's likely counts fill an ellipse.
+    spreads = (math.sqrt(g.theta * (1 - g.theta)) * float(g.probability) * n + 1 for g in groups)
+    entries = 2 * math.pi * -math.log(loss) * sum(spreads)
+    seconds = entries * (seconds_per_cell(measure) + 2e-6) + len(groups) * 5e-3
+    require(Cost(seconds, entries * 200), "scoring the likely cells")
+
+
+def _merged(measure: Measure, state: Sequence[Cells]) -> list[Cells]:
+    """The groups, with those joined that the measure cannot tell apart."""
+    counts: Counter[Cells] = Counter()
+    for group in state:
+        believed = group.theta if group.believed is None else group.believed
+        kept = believed if measure.uses_theta else None
+        counts[group._replace(count=1, believed=kept)] += group.count
+    return [group._replace(count=count) for group, count in counts.items()]
+
+
+class _Scored:
+    """A family's tables while their scores are still floats."""
+
+    def __init__(self, measure: Measure, partition: Partition, n: int, loss: float) -> None:
+        context = measure.context(partition.parents, partition.cells, 2, n)
+        self._repeats, self._constant = partition.repeats, model_score(measure, context)
+        self._states: list[list[tuple[Table, Scores]]] = []
+        self.size = _size(self._constant)
+        for repeats, state in zip(partition.repeats, partition.states, strict=True):
+            self._states.append([])
+            for chance, theta, count, believed in _merged(measure, state):
+                checkpoint()
+                means = n * chance * (1 - theta), n * chance * theta
+                rows, ones, weights = likely_counts(means, n, loss / partition.cells)
+                scores = cell_scores(measure, context, believed or Fraction(0), rows - ones, ones)
+                self._states[-1].append((Table(count, means, rows, ones, weights, rows), scores))
+                self.size += repeats * count * _size(scores)
+
+    def in_units(self, unit: float) -> Family:
+        constant, slack = _whole(self._constant, unit)
+        states = []
+        for repeats, state in zip(self._repeats, self._states, strict=True):
+            tables = []
+            for table, scores in state:
+                whole, error = _whole(scores, unit)
+                tables.append(table._replace(scores=whole))
+                slack += repeats * table.copies * error
+            states.append(tuple(tables))
+        return Family(tuple(states), int(constant[0]), slack)
+
+
+def _size(scores: Scores) -> float:
+    """What the unit must leave room for. Scores that cancel to 0 still have their error."""
+    return float(np.abs(scores.values).max()) + 1024 * scores.error
+
+
+def _whole(scores: Scores, unit: float) -> tuple[Integers, int]:
+    """The scores in whole units, and their error. Dividing by a power of 2 is exact."""
+    scaled = scores.values / unit
+    whole = np.rint(scaled)
+    return whole.astype(np.int64), math.ceil(scores.error / unit) + bool((whole != scaled).any())

@@ -1,0 +1,98 @@
+"""Raising the number of frequencies until bounds are narrow enough, or saying why not."""
+
+import math
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from typing import TypeAlias
+
+from exact.engine.certified.rounding import ToleranceError, enclose
+from exact.errors import argument
+from exact.runtime.budget import Cost, Limits, current_limits, usable_cores
+from exact.values import Enclosure
+
+Bounds: TypeAlias = tuple[Fraction, Fraction]
+
+_FIRST_DEGREE = 63
+_MOST_GROWTH = 8
+_MOST_GIGABYTES = 1.6
+# Up to this much work on one core, trying is better than forecasting.
+_TRIAL_SECONDS = 1.0
+_TRIAL_DEGREE = 1 << 17
+
+
+def refined(
+    bounds_at: Callable[[int], Sequence[Bounds]],
+    cost_at: Callable[[int], Cost],
+    tolerance: float,
+    last_degree: float = math.inf,
+) -> list[Enclosure]:
+    """The bounds at a degree that makes all narrow enough. `cost_at` counts seconds on one core.
+
+    Widths fall as 1/degree, down to a floor that ties and rounding set.
+    """
+    given = current_limits()
+    allowed = Limits(given.seconds * usable_cores(), min(given.gigabytes, _MOST_GIGABYTES))
+
+    def fits(degree: int) -> bool:
+        return allowed.allow(cost_at(degree))
+
+    degree, found, floor = _FIRST_DEGREE, bounds_at(_FIRST_DEGREE), 0.0
+    while (width := _width(found)) > tolerance:
+        # The margin pays for truncation. Degrees are 3 modulo 4, to fill the last pack.
+        needed = int(min(degree * max(1.1 * width / tolerance, 1.25), last_degree, 1e15)) | 3
+        following = min(needed, _MOST_GROWTH * degree | 7)
+        is_trial = following < _TRIAL_DEGREE and cost_at(following).seconds < _TRIAL_SECONDS
+        # On a lattice, all doubt about ties ends at the last degree.
+        is_stuck = floor > max(tolerance, 0.7 * width) and last_degree > _TRIAL_DEGREE
+        if degree >= last_degree or (is_stuck and not is_trial):
+            raise ToleranceError(_stuck(width, tolerance), _enclosed(found))
+        if not fits(following if is_trial else needed):
+            possible = width * degree / _greatest(degree, needed, fits)
+            message = _too_costly(cost_at(needed), tolerance, possible, given)
+            raise ToleranceError(message, _enclosed(found))
+        pairs = zip(found, bounds_at(following), strict=True)
+        found = [(max(old[0], new[0]), min(old[1], new[1])) for old, new in pairs]
+        floor = max((following * _width(found) - degree * width) / (following - degree), 0)
+        degree = following
+    return _enclosed(found)
+
+
+def _width(found: Sequence[Bounds]) -> float:
+    return math.nextafter(float(max(upper - lower for lower, upper in found)), math.inf)
+
+
+def _enclosed(found: Sequence[Bounds]) -> list[Enclosure]:
+    return [enclose(*bounds) for bounds in found]
+
+
+def _greatest(fits: int, too_large: int, is_allowed: Callable[[int], bool]) -> int:
+    while too_large > 1.1 * fits:
+        middle = math.isqrt(fits * too_large)
+        fits, too_large = (middle, too_large) if is_allowed(middle) else (fits, middle)
+    return fits
+
+
+def _stuck(width: float, tolerance: float) -> str:
+    return (
+        f"a width of {tolerance:g} is out of reach, since ties or rounding stop the bounds from "
+        f"closing; set {argument('tolerance')} to {_above(width)} or more"
+    )
+
+
+def _too_costly(cost: Cost, tolerance: float, width: float, given: Limits) -> str:
+    seconds = cost.seconds / usable_cores()
+    if seconds > given.seconds:
+        need = f"about {_above(seconds)} s, past {given.time_words()}"
+    else:
+        most = min(given.gigabytes, _MOST_GIGABYTES)
+        need = f"about {_above(cost.bytes / 1e9)} GB, past the {most:g} GB that bounds may take"
+    return (
+        f"a width of {tolerance:g} needs {need}; "
+        f"{argument('tolerance')} of about {_above(1.25 * width)} would fit"
+    )
+
+
+def _above(value: float) -> str:
+    """Rounded up to two digits."""
+    scale = 10.0 ** (math.floor(math.log10(value)) - 1)
+    return f"{math.ceil(value / scale) * scale:g}"

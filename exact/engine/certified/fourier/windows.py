@@ -1,0 +1,155 @@
+"""The likely class counts of one state, a grid that holds them, and what aliases onto them.
+
+The number of rows is Poisson here, which makes the class counts of all cells independent.
+"""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from exact.engine.certified.fourier.fft import Integers, Plan, plan_for
+from exact.engine.certified.poisson import poisson_masses
+from exact.engine.certified.rounding import SAFE, Floats, gamma
+
+# The product of two Poisson masses, each within 2^-51 of itself.
+MASS_ROUNDINGS = 9
+# By Bernstein's inequality, 2·exp(−72) bounds the mass over 12σ + 50 from the mean.
+_FAR_MASS = 1.1e-31
+
+
+class Poisson(NamedTuple):
+    counts: Integers
+    masses: Floats
+
+    def at(self, counts: Integers) -> Floats:
+        """The masses, with 0 for counts that are far away."""
+        index = counts - self.counts[0]
+        inside = (index >= 0) & (index < len(self.counts))
+        return np.where(inside, self.masses[np.where(inside, index, 0)], 0.0)
+
+    def folded(self, size: int) -> Floats:
+        return np.bincount(self.counts % size, self.masses, size).astype(float)
+
+
+@lru_cache(maxsize=256)
+def poisson(mean: Fraction) -> Poisson:
+    reach = 12 * (math.isqrt(math.ceil(mean)) + 1) + 51 if mean else 0
+    first, last = max(0, math.floor(mean) - reach), math.floor(mean) + reach
+    return Poisson(np.arange(first, last + 1), poisson_masses(mean, first, last))
+
+
+def likeliest(masses: Floats, loss: float) -> Integers:
+    """The indices, ascending, of all but the least masses, which sum to `loss` at most."""
+    ascending = np.sort(masses)
+    dropped = min(int(np.searchsorted(np.cumsum(ascending), loss, "right")), len(masses) - 1)
+    return np.flatnonzero(masses >= ascending[dropped])
+
+
+def likely_counts(
+    means: tuple[Fraction, Fraction], n: int, loss: float
+) -> tuple[Integers, Integers, Floats]:
+    """Rows, rows of class 1 and their chances, but for about `loss` and for over `n` rows."""
+    laws = [poisson(mean) for mean in means]
+    kept = [likeliest(law.masses, loss / 16) for law in laws]
+    zeros, ones = (law.counts[each] for law, each in zip(laws, kept, strict=True))
+    rows = np.add.outer(zeros, ones).ravel()
+    masses = np.outer(laws[0].masses[kept[0]], laws[1].masses[kept[1]]).ravel() * (rows <= n)
+    chosen = likeliest(masses, loss)
+    chosen = chosen[np.argsort(rows[chosen], kind="stable")]
+    return rows[chosen], ones[chosen % len(ones)], masses[chosen]
+
+
+@dataclass(frozen=True)
+class Window:
+    """Pairs of `rows` and `ones`, ordered by rows, with their Poisson `masses`.
+
+    Sums are taken modulo the sizes of the two plans. `aliased` bounds the mass of all other pairs
+    that fall on each one.
+    """
+
+    rows: Integers
+    ones: Integers
+    masses: Floats
+    aliased: Floats
+    row_plan: Plan
+    ones_plan: Plan
+
+    @property
+    def points(self) -> int:
+        return self.row_plan.size * self.ones_plan.size
+
+    @property
+    def excess(self) -> Floats:
+        """Bounds on the mass that each pair may hold, over its own."""
+        return (1 + self.aliased / self.masses) * SAFE
+
+
+def chance_of_rows(n: int) -> float:
+    """The Poisson chance of exactly the mean number of rows."""
+    return float(poisson_masses(Fraction(n), n, n)[0])
+
+
+def plan_for_rows(n: int, loss: float) -> Plan:
+    """A plan so large that other totals alias onto `n` with about `loss` of its chance."""
+    law = poisson(Fraction(n))
+    likely = law.counts[law.masses > loss / 2 * chance_of_rows(n)]
+    return plan_for(max(likely[-1] - n, n - likely[0]) + 1)
+
+
+def aliased_rows(n: int, size: int) -> float:
+    """A bound on the chance of the other totals that equal `n` modulo `size`."""
+    law = poisson(Fraction(n))
+    others = (law.counts % size == n % size) & (law.counts != n)
+    return float(law.masses[others].sum() + _FAR_MASS) * SAFE
+
+
+def aliased_differences(means: tuple[Fraction, Fraction], window: Window) -> float:
+    """A bound on the chance that two draws of class counts differ, but not on the window's grid."""
+    laws = [poisson(mean).masses for mean in means]
+    zeros, ones = (Poisson(np.arange(1 - len(m), len(m)), np.correlate(m, m, "full")) for m in laws)
+    height, width = window.row_plan.size, window.ones_plan.size
+    chance = 0.0
+    for gap in ones.counts[ones.counts % width == 0].tolist():
+        others = ((zeros.counts + gap) % height == 0) & ((zeros.counts != 0) | (gap != 0))
+        chance += float(ones.at(np.array(gap)) * zeros.masses[others].sum())
+    return (chance + 4 * _FAR_MASS) * SAFE
+
+
+def line_window(means: tuple[Fraction, Fraction], n: int, loss: float) -> Window:
+    """The class counts of exactly `n` rows."""
+    ones = poisson(means[1]).counts
+    masses = poisson(means[0]).at(n - ones) * poisson(means[1]).masses
+    kept = likeliest(masses, loss * chance_of_rows(n))
+    return _window(means, np.full(len(kept), n), ones[kept], masses[kept], plan_for_rows(n, loss))
+
+
+def plane_window(means: tuple[Fraction, Fraction], n: int, loss: float) -> Window:
+    """The class counts of a state that holds some of `n` rows."""
+    rows, ones, masses = likely_counts(means, n, loss)
+    uncut = likeliest(poisson(means[0] + means[1]).masses, loss)
+    return _window(means, rows, ones, masses, plan_for(max(len(uncut), np.ptp(rows) + 1)))
+
+
+def _window(
+    means: tuple[Fraction, Fraction],
+    rows: Integers,
+    ones: Integers,
+    masses: Floats,
+    row_plan: Plan,
+) -> Window:
+    of_ones = poisson(means[1])
+    ones_plan = plan_for(np.ptp(ones) + 1)
+    of_zeros = poisson(means[0]).folded(row_plan.size)
+    laps = len(of_ones.counts) // ones_plan.size + 1
+    wrapped = np.zeros(len(rows))
+    for lap in range(-laps, laps + 1):
+        others = ones + lap * ones_plan.size
+        wrapped += of_ones.at(others) * of_zeros[(rows - others) % row_plan.size]
+    folds = len(poisson(means[0]).counts) // row_plan.size
+    error = gamma(2 * MASS_ROUNDINGS + 2 * laps + folds + 4)
+    aliased = (wrapped - masses + error * wrapped + 2 * _FAR_MASS) * SAFE
+    return Window(rows, ones, masses, aliased, row_plan, ones_plan)

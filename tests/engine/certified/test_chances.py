@@ -1,0 +1,199 @@
+"""The certified chances hold the exact engine's values, and are as narrow as they say."""
+
+import math
+import random
+from fractions import Fraction
+from itertools import accumulate, product
+
+import pytest
+
+from exact import Model, distribution, joint, measures, select
+from exact.engine.certified import chances
+from exact.engine.certified.chances import cumulative_chances, quantiles, selection_chances
+from exact.engine.certified.fourier import refinement
+from exact.engine.certified.partitions import Cells, Partition, partitions
+from exact.engine.certified.rounding import ToleranceError
+from exact.errors import BudgetError, InputError
+from exact.runtime.budget import limits
+from tests import cases
+
+TINY = Fraction(1, 10**12)
+THETAS = [Fraction(each) for each in ("0", "1", "1/2", "4/5", "1/3", "9/10")] + [TINY]
+NAMES = ["bic", "aic", "mdl", "k2", "bdeu", "bdj", "ml", "fnml", "qnml", "er", "xer", "likelihood"]
+
+
+@pytest.fixture(autouse=True)
+def brief_trials(monkeypatch):
+    monkeypatch.setattr(refinement, "_TRIAL_DEGREE", 2048)
+
+
+def reached(function, *arguments, **options):
+    try:
+        return function(*arguments, **options)
+    except ToleranceError as error:
+        return error.reached
+
+
+def width(enclosure):
+    return enclosure.upper - enclosure.lower
+
+
+def assert_hold(enclosures, values, widest=1):
+    for enclosure, value in zip(enclosures, values, strict=True):
+        assert enclosure.lower <= value <= enclosure.upper
+        assert width(enclosure) <= widest
+
+
+def drawn(name, seed):
+    """A truth and a rival. A rival's likelihood must stay above 0."""
+    draw = random.Random(f"{name} {seed}")
+    truth = Model.of(draw.choices(THETAS, k=2 ** draw.randint(1, 2)))
+    rival = Model.of(draw.choices(THETAS[2:6], k=2 ** draw.randint(1, 2)))
+    return cases.measure(name), truth, rival, draw.randint(1, 7)
+
+
+def exact_chances(measure, truth, rivals, n, ws, **options):
+    return [row.s for row in select(measure, truth, rivals, n, ws, **options).rows]
+
+
+def additive(measure, score):
+    return measures.ln(score) if measure.is_product else score
+
+
+@pytest.mark.parametrize("shared", [0, 1])
+@pytest.mark.parametrize("name", NAMES)
+def test_two_models_are_bounded_to_within_their_ties(name, shared):
+    for seed in range(2):
+        measure, truth, rival, n = drawn(name, seed + 2 * shared)
+        ours, theirs = partitions(truth, [rival], shared)
+        found = reached(selection_chances, measure, ours, theirs, n, [2], 0.01)
+        rows = joint(measure, truth, rival, n, shared=shared)
+        gaps = [(additive(measure, a) - additive(measure, b), chance) for a, b, chance in rows]
+        close = sum(chance for gap, chance in gaps if abs(float(gap)) < 0.02)
+        exact = exact_chances(measure, truth, rival, n, [2], shared=shared)
+        assert_hold(found, exact, close + Fraction(1, 100))
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_many_models(name):
+    measure, truth, rival, n = drawn(name, "many")
+    ws = [7, 1, 2, 60]
+    found = reached(selection_chances, measure, *partitions(truth, [rival]), n, ws, 0.01)
+    assert_hold(found, exact_chances(measure, truth, rival, n, ws))
+
+
+@pytest.mark.parametrize(("name", "n", "tolerance"), [("bic", 12, 1e-3), ("xer", 30, 1e-7)])
+def test_a_mixture_of_rivals_meets_the_tolerance(name, n, tolerance):
+    truth, rivals = Model.of(["0.9", "0.3"]), [Model.symmetric(k, "0.6") for k in (2, 3)]
+    measure, shares = measures.named(name), [Fraction(1), Fraction(3)]
+    for ws in [2], [3, 100]:
+        found = selection_chances(measure, *partitions(truth, rivals), n, ws, tolerance, shares)
+        assert_hold(found, exact_chances(measure, truth, rivals, n, ws, shares=shares), tolerance)
+
+
+@pytest.mark.parametrize("shared", [0, 1, 2])
+@pytest.mark.parametrize("loss", [0.03, 0.001])
+def test_bounds_hold_when_much_is_truncated_and_aliased(monkeypatch, loss, shared):
+    """On a lattice nothing else widens them."""
+    monkeypatch.setattr(chances, "_loss", lambda *_: loss)
+    truth, rival, n = Model.symmetric(2, "0.7"), Model.symmetric(3, "0.7"), 10 if shared else 24
+    ours, theirs = partitions(truth, [rival], shared)
+    for ws in [2], [3]:
+        found = reached(selection_chances, measures.ER, ours, theirs, n, ws, 1e-9)
+        assert_hold(found, exact_chances("er", truth, rival, n, ws, shared=shared))
+        assert width(found[0]) > loss / 10
+    if not shared:
+        scores, masses = zip(*distribution("er", truth, n).items(), strict=True)
+        found = reached(cumulative_chances, measures.ER, ours, n, scores, 1e-9)
+        assert_hold(found, accumulate(masses), 20 * loss)
+
+
+def test_rivals_with_only_shared_parents_all_tie():
+    truth, rival, ws = Model.of(["0.9", "0.4", "0", "1"]), Model.symmetric(1, "0.5"), [2, 5, 90]
+    found = selection_chances(measures.XER, *partitions(truth, [rival], 1), 12, ws, 1e-6)
+    assert_hold(found, exact_chances("xer", truth, rival, 12, ws, shared=1), 1e-6)
+
+
+def test_many_rivals_with_shared_parents_get_coarse_bounds():
+    truth, ws = Model.symmetric(2, "0.9"), [2, 4]
+    with pytest.raises(ToleranceError, match=r"through S\(2\) alone") as caught:
+        selection_chances(measures.ER, *partitions(truth, [truth], 1), 12, ws, 1e-6)
+    assert_hold(caught.value.reached, exact_chances("er", truth, truth, 12, ws, shared=1), 0.3)
+    assert width(caught.value.reached[0]) <= 1e-6
+
+
+@pytest.mark.parametrize("name", ["mdl", "bdeu", "xer", "likelihood"])
+def test_distribution_functions_and_quantiles(name):
+    measure, truth, n = cases.measure(name), Model.of(["0.9", "0.3", "0", "1/2"]), 7
+    rival = Model.symmetric(1, "2/3")
+    ours, (theirs,) = partitions(truth, [rival])
+    leads = {}
+    for first, second, chance in joint(measure, truth, rival, n):
+        lead = additive(measure, first) - additive(measure, second)
+        leads[lead] = leads.get(lead, 0) + chance
+    alone = {additive(measure, score): p for score, p in distribution(measure, truth, n).items()}
+    for law, minus in (alone, None), (leads, theirs):
+        scores = sorted(law)
+        sums = list(accumulate(law[score] for score in scores))
+        some = slice(None, None, 1 + len(scores) // 6)
+        found = reached(cumulative_chances, measure, ours, n, scores[some], 0.1, minus)
+        assert_hold(found, sums[some], max(law.values()) + Fraction(1, 10))
+        beyond = [scores[0] - 1000, scores[-1] + 1]
+        assert_hold(cumulative_chances(measure, ours, n, beyond, 1e-3, minus), [0, 1], 1e-3)
+        levels = [Fraction(1, 101), Fraction(50, 101), Fraction(97, 101)]
+        least = [next(x for x, p in zip(scores, sums, strict=True) if p >= at) for at in levels]
+        assert_hold(quantiles(measure, ours, n, levels, 0.05, minus), least, 0.05)
+
+
+def test_cells_of_tiny_and_zero_probability():
+    rare, n = Fraction(1, 1000), 3
+    cells = [(1 - rare - TINY, Fraction(1, 3)), (rare, Fraction(1)), (TINY, Fraction(1, 2)), (0, 0)]
+    family = Partition.of([Cells(Fraction(p), Fraction(theta)) for p, theta in cells], parents=2)
+    context, law = measures.BIC.context(2, 4, 2, n), {}
+    for rows in product(product(range(3), (0, 1)), repeat=n):
+        counts = [(rows.count((cell, 0)), rows.count((cell, 1))) for cell in range(3)]
+        score = measures.BIC.score([measures.Cell(each, context) for each in counts], context)
+        chance = math.prod(cells[c][0] * (cells[c][1] if y else 1 - cells[c][1]) for c, y in rows)
+        law[score] = law.get(score, 0) + chance
+    scores = sorted(law)
+    between = [score + Fraction(1, 10) for score in scores]
+    found = cumulative_chances(measures.BIC, family, n, between, 1e-4)
+    assert_hold(found, accumulate(law[score] for score in scores), 1e-4)
+
+
+def test_hundreds_of_rows_against_the_closed_form():
+    """Both scores count hits, so ties have a floor, and a binomial sum gives it."""
+    model, n = Model.symmetric(1, "0.55"), 200
+    ours, theirs = partitions(model, [model])
+    found = reached(selection_chances, measures.LIKELIHOOD, ours, theirs, n, [2, 30], 0.07)
+    assert_hold(found, exact_chances("likelihood", model, model, n, [2, 30]), 0.07)
+
+
+def test_a_width_past_the_budget_names_one_that_fits():
+    ours, theirs = partitions(Model.symmetric(3, "0.69"), [Model.symmetric(2, "0.69")])
+    with pytest.raises(ToleranceError, match=r"needs about .* of about \S+ would fit") as caught:
+        selection_chances(measures.BIC, ours, theirs, 100, [1, 2], 1e-10)
+    assert [round(float(each), 2) for each in caught.value.reached] == [1, 0.5]
+
+
+def test_ties_name_the_width_that_can_be_had():
+    model = Model.symmetric(1, "0.7")
+    with pytest.raises(ToleranceError, match=r"ties .* set tolerance to 0\.\d+ or more"):
+        selection_chances(measures.BIC, *partitions(model, [model]), 5, [2], 1e-3)
+
+
+def test_refusals():
+    truth = Model.symmetric(1, "0.7")
+    ours, theirs = partitions(truth, [Model.symmetric(1, "1")])
+    other = Partition.of([Cells(Fraction(1), Fraction(1, 3))], 0)
+    for measure, rivals, n, tolerance, words in [
+        (measures.BDS, theirs, 9, 0.1, "sum or product of cell scores"),
+        (measures.LIKELIHOOD, theirs, 9, 0.1, "scores above 0"),
+        (measures.BIC, [other], 9, 0.1, "must agree"),
+        (measures.BIC, theirs, 10**6, 0.1, "rows"),
+        (measures.BIC, theirs, 9, math.nan, "above 0"),
+    ]:
+        with pytest.raises(InputError, match=words):
+            selection_chances(measure, ours, rivals, n, [2], tolerance)
+    with limits(seconds=0.5), pytest.raises(BudgetError, match="likely cells needs"):
+        selection_chances(measures.ER, ours, theirs, 10**5, [2], 0.1)
