@@ -26,6 +26,7 @@ class Output:
     asked_digits: int | None
     csv_path: Path | None
     plot_path: Path | None
+    latex_path: Path | None
 
     @property
     def digits(self) -> int:
@@ -59,6 +60,8 @@ class Output:
         files, shown = [], ""
         if self.csv_path:
             files.append((self.csv_path, csv() if csv else table().csv(self.asked_digits)))
+        if self.latex_path:
+            files.append((self.latex_path, table().latex(self.asked_digits)))
         if self.as_json:
             shown = json_text(document(), self.digits)
         elif not standard_output_is_taken():
@@ -86,7 +89,7 @@ def echo(text: str) -> None:
 
 
 def output(*, csv: bool = True, plot: bool = False) -> Callable[[Command], Command]:
-    """--json, --digits, and perhaps --csv and --plot, handed to the command as `output`."""
+    """--json, --digits, --latex, and perhaps --csv and --plot, handed over as `output`."""
 
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
@@ -94,10 +97,12 @@ def output(*, csv: bool = True, plot: bool = False) -> Callable[[Command], Comma
             from exact.values import MAX_PRINTED_DIGITS, as_integer
 
             asked = None if digits is None else as_integer(digits, "digits", 1, MAX_PRINTED_DIGITS)
-            csv_path, plot_path = (writable(given.pop(name, None)) for name in ("csv", "plot"))
+            csv_path, plot_path, latex_path = (
+                writable(given.pop(name, None)) for name in ("csv", "plot", "latex")
+            )
             if plot_path and str(plot_path) != "-" and not _is_picture(plot_path):
                 raise InputError("the --plot file must end in .png, .svg or .pdf")
-            return command(output=Output(as_json, asked, csv_path, plot_path), **given)
+            return command(output=Output(as_json, asked, csv_path, plot_path, latex_path), **given)
 
         flags = [
             click.option("--json", "as_json", is_flag=True, help="Print one JSON object."),
@@ -107,6 +112,9 @@ def output(*, csv: bool = True, plot: bool = False) -> Callable[[Command], Comma
             flags.append(
                 click.option("--csv", metavar="FILE", help="Write the table as CSV; - prints it.")
             )
+        flags.append(
+            click.option("--latex", metavar="FILE", help="Write the table as LaTeX; - prints it.")
+        )
         if plot:
             flags.append(
                 click.option("--plot", metavar="FILE", help="Also draw a PNG, SVG or PDF.")

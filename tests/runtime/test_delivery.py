@@ -88,6 +88,13 @@ def test_a_dash_is_standard_output(cli, tmp_path, monkeypatch):
     assert cli(JOINT, "--csv", "-", "--plot", "-").refused("only one output")
 
 
+def test_latex_goes_to_a_file_or_to_standard_output(cli, tmp_path):
+    printed = cli(JOINT, "--latex", "-").out
+    assert "\\begin{tabular}" in printed
+    assert cli(JOINT, "--latex", tmp_path / "t.tex").out == cli(JOINT).out
+    assert (tmp_path / "t.tex").read_text() == printed
+
+
 def test_a_picture_can_go_to_standard_output(capsysbinary):
     assert main([*JOINT.split(), "--plot", "-"]) == 0
     picture = capsysbinary.readouterr().out
@@ -100,7 +107,7 @@ def test_a_picture_can_go_to_standard_output(capsysbinary):
         ("distribution -n 2 --truth 1 --pr 0.8 -m u.py:mixed --csv u.py", "an input"),
         ("distribution -n 2 --truth 1 --pr 0.8 -m u.py:mixed --csv link", "an input"),
         ("sweep -n 2 --models 1 2 --pr 0.8 -m er,u.py:mixed --csv ./u.py", "an input"),
-        ("verify --markdown z --csv ./z", "same file"),
+        (f"{JOINT} --latex z --csv ./z", "same file"),
         (f"{JOINT} --csv z.svg --plot z.svg", "same file"),
         (f"{JOINT} --csv loop", "cannot write"),
     ],
