@@ -11,7 +11,8 @@ from typing import Protocol, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from exact.measures import Cell, Context, Measure
+from exact.measures import Measure
+from exact.measures.families import family_score
 from exact.runtime.budget import Cost, require
 from exact.values import Factored, Value
 
@@ -38,15 +39,9 @@ class Counts:
     k: int
     q: int
 
-    def context(self, measure: Measure) -> Context:
-        """What `measure` knows of the family around a cell."""
-        rows = sum(map(sum, self.cells))
-        return measure.context(self.k, self.q, len(self.cells[0]), rows, len(self.cells))
-
     def score(self, measure: Measure) -> Value | Factored:
         """The family's exact score by `measure`. A product stays factored."""
-        context = self.context(measure)
-        return measure.score((Cell(counts, context) for counts in self.cells), context)
+        return family_score(measure, self.cells, self.k, self.q)
 
 
 class Tally:

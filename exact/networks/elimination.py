@@ -1,5 +1,6 @@
 """Exact inference by variable elimination, forecast before any number is touched."""
 
+import heapq
 import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -24,7 +25,10 @@ def marginal(
     evidence: Mapping[int, int] | None = None,
     what: str = "the query",
 ) -> tuple[Factor, int]:
-    """P(kept variables, evidence), as integers and their one denominator."""
+    """P(`kept` variables, `evidence`) under `tables`, as integers and their one denominator.
+
+    `what` names the query in the BudgetError that refuses one too large.
+    """
     evidence = evidence or {}
     # Any other variable's table sums to 1.
     relevant = sorted(structure.ancestry([*kept, *evidence]))
@@ -39,11 +43,19 @@ def marginal(
     require_entries(math.prod(structure.sizes[variable] for variable in kept), bits, what)
     order, entries = _plan([factor.scope for factor in factors], structure.sizes, kept)
     require_entries(entries, bits, f"variable elimination for {what}")
-    for variable in order:
-        joined = multiplied(factor for factor in factors if variable in factor.scope)
-        factors = [factor for factor in factors if variable not in factor.scope]
-        factors.append(joined.onto(set(joined.scope) - {variable}))
-    return multiplied(factors), denominator
+    # Bucket elimination (Dechter 1999): a factor waits for the first of its variables to go.
+    turns = {variable: turn for turn, variable in enumerate(order)}
+    buckets: list[list[Factor]] = [[] for _ in range(len(order) + 1)]
+
+    def put(factor: Factor) -> None:
+        buckets[min((turns[v] for v in factor.scope if v in turns), default=-1)].append(factor)
+
+    for factor in factors:
+        put(factor)
+    for turn, variable in enumerate(order):
+        joined, buckets[turn] = multiplied(buckets[turn]), []
+        put(joined.onto(set(joined.scope) - {variable}))
+    return multiplied(buckets[-1]), denominator
 
 
 def require_entries(entries: int, bits: int, what: str) -> None:
@@ -74,10 +86,14 @@ def _plan(
         return math.prod(sizes[member] for member in joined[variable])
 
     costs = {variable: entries(variable) for variable in joined if variable not in kept}
+    ranks = {variable: rank for rank, variable in enumerate(costs)}
+    queue = sorted((cost, ranks[variable], variable) for variable, cost in costs.items())
     order, largest = [], 1
     while costs:
         checkpoint()
-        variable = min(costs, key=costs.__getitem__)
+        cost, _, variable = heapq.heappop(queue)
+        if costs.get(variable) != cost:
+            continue
         order.append(variable)
         largest = max(largest, costs.pop(variable))
         neighbours = joined.pop(variable) - {variable}
@@ -85,4 +101,5 @@ def _plan(
             joined[neighbour] = (joined[neighbour] | neighbours) - {variable}
             if neighbour in costs:
                 costs[neighbour] = entries(neighbour)
+                heapq.heappush(queue, (costs[neighbour], ranks[neighbour], neighbour))
     return order, largest

@@ -1,8 +1,9 @@
 """Families and DAGs: which variable has which parents."""
 
 import graphlib
+import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence, Set
 from typing import NamedTuple, TypeAlias
 
 from exact.errors import InputError, argument, quoted
@@ -23,6 +24,10 @@ class Family(NamedTuple):
 
     def __str__(self) -> str:
         return f"[{self.child}|{':'.join(self.parents)}]" if self.parents else f"[{self.child}]"
+
+
+class EdgeList(Dag):
+    """A DAG that was given by its edges, so that any node without one may be missing from it."""
 
 
 def family(child: object, parents: Iterable[object]) -> Dag:
@@ -53,10 +58,15 @@ def family_or_dag(child: object, parents: Iterable[object], dag: object) -> Dag:
 
 
 def as_dag(dag: object) -> Dag:
-    """Each node's parents, from any form of `dag` that `families_of` takes.
+    """Each node's parents, in the order given.
 
-    A cycle, or a parent that is not itself a node, is an InputError.
+    `dag` is a model string; a mapping from each node to its parents; (parent, child) pairs; an
+    adjacency matrix whose rows are the parents; a structure or a network; a graph of networkx,
+    pgmpy or pyAgrum; or a file with a model string, an edge list, a matrix, DOT or a network.
+    Anything else, a cycle, or a parent that is not itself a node, is an InputError.
 
+    >>> as_dag([("A", "B")])
+    {'A': (), 'B': ('A',)}
     >>> as_dag("[A][B][C|A:B]")
     {'A': (), 'B': (), 'C': ('A', 'B')}
     """
@@ -75,17 +85,30 @@ def as_dag(dag: object) -> Dag:
 
 
 def families_of(dag: object) -> Dag:
-    """The families in `dag`: a model string, a mapping to parents, a structure or a network."""
-    dag = getattr(dag, "structure", dag)
-    dag = getattr(dag, "dag", dag)
-    if not isinstance(dag, str | Mapping):
-        raise InputError("a DAG is a text such as [A][B][C|A:B], or maps each node to its parents")
+    """Like `as_dag`, but a parent need not be a node, and cycles are not looked for."""
+    if isinstance(dag, Mapping) and not isinstance(dag, Set):  # The edges of networkx are both.
+        return (EdgeList if isinstance(dag, EdgeList) else dict)(collected(dag.items()))
+    if isinstance(dag, str) and dag.lstrip()[:1] in ("[", "") and not os.path.isfile(dag):
+        return collected(_parsed(dag))
+    from exact.networks.formats.graphs import read_graph  # The formats build on this module.
+
+    return read_graph(dag)
+
+
+def collected(families: Iterable[tuple[object, Iterable[object]]]) -> Dag:
+    """(child, parents) pairs as one mapping. A child that comes twice is an InputError."""
     found: Dag = {}
-    for child, parents in _parsed(dag) if isinstance(dag, str) else dag.items():
+    for child, parents in families:
         if str(child) in found:
             raise InputError(f"the DAG lists the node {quoted(child)} twice")
         found |= family(child, parents)
     return found
+
+
+def padded(dags: Sequence[Dag]) -> list[Dag]:
+    """`dags`, with each edge list given the nodes that only the others name."""
+    nodes: Dag = {node: () for dag in dags for node in dag}
+    return [EdgeList(nodes | dag) if isinstance(dag, EdgeList) else dag for dag in dags]
 
 
 class CycleError(InputError):

@@ -28,7 +28,13 @@ def as_weights(row: Sequence[Fraction]) -> tuple[int, ...]:
     >>> as_weights([Fraction(1, 4), Fraction(3, 4)]), as_weights([Fraction(333, 1000)] * 3)
     ((1, 3), (1, 1, 1))
     """
-    scale = math.lcm(*(value.denominator for value in row))
-    weights = [int(value * scale) for value in row]
+    weights, _ = over_one_denominator(row)
     common = math.gcd(*weights)
     return tuple(weight // common for weight in weights)
+
+
+def over_one_denominator(row: Sequence[Fraction]) -> tuple[list[int], int]:
+    """The numerators of `row` over its least common denominator, and that denominator."""
+    ratios = [value.as_integer_ratio() for value in row]
+    scale = math.lcm(*{below for _, below in ratios})
+    return [above * (scale // below) for above, below in ratios], scale

@@ -110,10 +110,12 @@ def as_truth(
         if not opened.names or not len(opened.source.columns[0]):
             raise InputError(f"{opened.source.name} has no rows")
         return Truth(opened)
+    if not isinstance(found, Truth | Network | str) and not hasattr(found, "nodes"):
+        raise InputError(f"a truth is a network, a table or its file, not a {type(found).__name__}")
     for name, value in {"states": states, **reading}.items():
         if value:
             raise InputError(f"{argument(name)} applies to a table, but the truth is a network")
-    return found if isinstance(found, Truth) else Truth(read_network(found, "a truth"))
+    return found if isinstance(found, Truth) else Truth(read_network(found))
 
 
 def _frequencies(table: Columns, names: Sequence[str], shape: Sequence[int]) -> Array:

@@ -9,6 +9,7 @@ from typing import Literal
 from exact.data.datasets import Sample
 from exact.errors import InputError
 from exact.measures import BD0, BDEU, BDJ, BDS, HIGHER, K2, XER, Measure, named
+from exact.measures.families import for_variables
 from exact.networks.families import Dag
 from exact.results import Method, Result
 from exact.runtime.budget import job
@@ -153,19 +154,22 @@ class Comparison(Result):
         return Method.EXACT
 
 
+@dataclass(frozen=True, repr=False)
+class ScoresByAlpha(Result):
+    """One score, or one comparison, for each of several values of α."""
+
+    rows: tuple[Score | Comparison, ...]
+
+
 def nodes(dag: Dag) -> list[str]:
     """The children in `dag` and their parents, each once."""
     return list(dict.fromkeys(name for child, given in dag.items() for name in (*given, child)))
 
 
 def table_measure(measure: str | Measure, columns: int) -> Measure:
-    """`measure` as it applies to a table: MDL's F defaults to the number of other columns."""
+    """`measure` for a table of so many `columns`. With one, MDL's F has no default."""
     measure = named(measure)
-    if measure.uses_theta:
-        raise InputError(f"the measure {measure.name} needs a model's own θ; for a table try ll")
-    if "features" in measure.options and measure.features is None and columns > 1:
-        return measure.using(features=columns - 1)
-    return measure
+    return for_variables(measure, columns) if columns > 1 or measure.uses_theta else measure
 
 
 def on_log_scale(score: Value | Factored) -> Value:
@@ -185,7 +189,8 @@ def _prior_words(measure: Measure) -> str:
     if count:
         return f"Dirichlet, each count {count}; no graph prior"
     if measure.features is not None:
-        return f"none on parameters; the parents are coded among {measure.features} features"
+        features = exact_text(measure.features)
+        return f"none on parameters; the parents are coded among {features} features"
     if measure.name == XER.name:
         return "none; a tied vote goes to a fair draw"
     return (

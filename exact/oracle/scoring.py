@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Sequence
 from typing import Unpack
 
-from exact.data.columns import Reading, States
+from exact.data.columns import Columns, Reading, States
 from exact.data.datasets import Sample, open_columns
+from exact.data.variables import listed
 from exact.measures import Measure, named
-from exact.networks.families import Dag, family_or_dag
+from exact.networks.families import Dag, EdgeList, family_or_dag, padded
 from exact.oracle.scores import Score, nodes, table_measure
 from exact.runtime.budget import Cost, job, require
 from exact.runtime.progress import track
@@ -85,6 +86,7 @@ def score_each(
 ) -> list[list[Score]]:
     """Scores by measure and structure, on one reading of the data, which may be standard input."""
     digits = as_integer(digits, "digits", 1, MAX_PRINTED_DIGITS)
+    structures = padded(structures)
     names = list(dict.fromkeys(name for structure in structures for name in nodes(structure)))
     columns = open_columns(data, names, states, **reading)
     measures = [table_measure(measure, len(columns.names)) for measure in measures]
@@ -92,6 +94,8 @@ def score_each(
     scores: list[list[Score]] = [[] for _ in measures]
     for structure in structures:
         cautions = columns.cautions(nodes(structure))
+        if isinstance(structure, EdgeList):
+            cautions += _on_unlisted(columns, names)
         counts = [sample.counts(*family) for family in structure.items()]
         for measure, found in zip(measures, scores, strict=True):
             if sample.times and measure.is_product:
@@ -101,3 +105,14 @@ def score_each(
             parts = tuple(each.score(measure) for each in track(counts, "families"))
             found.append(Score(measure, cautions, structure, sample, parts, digits))
     return scores
+
+
+def _on_unlisted(columns: Columns, names: Sequence[str]) -> tuple[str, ...]:
+    used = {columns.source.names[columns.source.find(name)] for name in names}
+    others = [name for name in columns.names if name not in used]
+    if not others:
+        return ()
+    return (
+        f"The edges leave out {listed(others)}, which the score does not include; "
+        "to score a node without edges, list it alone.",
+    )

@@ -1,14 +1,17 @@
 """Scores of tables, and checks of other libraries, as tables and as JSON."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
 from exact.networks.families import model_string
 from exact.oracle.checking.findings import Check, Example, Finding
-from exact.oracle.scores import Comparison, Score
+from exact.oracle.scores import Comparison, Score, ScoresByAlpha
 from exact.reports import serialize, tabulate
 from exact.reports.table import Report
 from exact.values import Enclosure
+
+_OPPOSITE = {"better": "worse", "worse": "better", "tied": "tied"}
 
 
 @tabulate.register
@@ -53,6 +56,28 @@ def _(comparison: Comparison) -> dict[str, Any]:
     return {**serialize(comparison.first), "against": serialize(comparison.second), **outcome}
 
 
+@tabulate.register
+def _(result: ScoresByAlpha) -> Report:
+    rows: list[list[object]] = []
+    for each in result.rows:
+        if isinstance(each, Score):
+            scores = [each]
+            rows.append([each.measure.alpha, *_row(each)])
+        else:
+            scores = [each.first, each.second]
+            for score, verdict in zip(scores, (each.verdict, _OPPOSITE[each.verdict]), strict=True):
+                rows.append([score.measure.alpha, *_row(score), verdict])
+    return _scores_report(scores, rows, by_alpha=True)
+
+
+@serialize.register
+def _(result: ScoresByAlpha) -> dict[str, Any]:
+    firsts = [each if isinstance(each, Score) else each.first for each in result.rows]
+    pairs = zip(firsts, result.rows, strict=True)
+    rows = [{"alpha": first.measure.alpha, **serialize(each)} for first, each in pairs]
+    return {"rows": rows, "cautions": firsts[0].cautions}
+
+
 def _row(score: Score) -> list[object]:
     logs = [score.log] if score.measure.is_product else []
     return [model_string(score.structure), score.value, *logs]
@@ -64,18 +89,27 @@ def _verdict(comparison: Comparison) -> str:
     return f"{first} is {words} {second}."
 
 
-def _scores_report(scores: Sequence[Score], rows: list[list[object]], *findings: str) -> Report:
+def _scores_report(
+    scores: Sequence[Score], rows: list[list[object]], *findings: str, by_alpha: bool = False
+) -> Report:
     first = scores[0]
     sizes = {name: len(states) for score in scores for name, states in score.states.items()}
-    enclosed = any(isinstance(row[1], Enclosure) for row in rows)
+    enclosed = any(isinstance(entry, Enclosure) for row in rows for entry in row)
     method = "exact logarithm, certified enclosure of the score" if enclosed else "exact"
+    columns = (
+        ["structure", "score", "ln score"] if first.measure.is_product else ["structure", "score"]
+    )
+    title, prior = str(first.measure), first.prior
+    if by_alpha:
+        columns = ["alpha", *columns, "verdict"][: len(rows[0])]
+        title, prior = first.measure.name, re.sub(r" with α = [\d/]+", "", prior)
     return Report(
-        f"{first.measure} on {first.rows:,} {'row' if first.rows == 1 else 'rows'}",
-        ["structure", "score", "ln score"][: len(rows[0])],
+        f"{title} on {first.rows:,} {'row' if first.rows == 1 else 'rows'}",
+        columns,
         rows,
         [
             *findings,
-            f"Unit: {first.unit}; {first.better} is better. Prior: {first.prior}.",
+            f"Unit: {first.unit}; {first.better} is better. Prior: {prior}.",
             f"States: {', '.join(f'{name} {size:,}' for name, size in sizes.items())}.",
             *dict.fromkeys(caution for score in scores for caution in score.cautions),
             f"Method: {method}.",
@@ -118,6 +152,7 @@ def _finding_json(finding: Finding) -> dict[str, Any]:
         "smallest": finding.smallest and _example_json(finding.smallest),
         "asked": finding.asked,
         "failed": finding.failed,
+        "failures": dict(finding.failures),
         "refused": finding.refused,
         "conventions": [{"kind": c.kind, "detail": c.detail} for c in finding.conventions],
         "approximation": finding.approximation,

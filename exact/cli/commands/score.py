@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from exact.cli import options
 from exact.cli.output import Output, output
 from exact.cli.running import budgeted
 from exact.cli.table_options import table_flags
+from exact.cli.truth_options import measure_and_alphas
 from exact.errors import InputError, quoted
 
 if TYPE_CHECKING:
@@ -17,10 +17,10 @@ if TYPE_CHECKING:
 
 @click.command("score")
 @click.argument("data", metavar="DATA.csv")
-@options.measure
+@measure_and_alphas
 @click.option("--child", metavar="C", help="The column to score.")
 @click.option("--parents", default="", metavar="A,B", help="The child's parents [none].")
-@click.option("--dag", metavar="DAG", help='A whole graph, such as "[A][B][C|A:B]".')
+@click.option("--dag", metavar="DAG", help='A whole graph, such as "[A][B][C|A:B]", or its file.')
 @click.option(
     "--states",
     multiple=True,
@@ -38,6 +38,7 @@ if TYPE_CHECKING:
 def command(
     data: str,
     measure: "Measure",
+    alpha: str | None,
     child: str | None,
     parents: str,
     dag: str | None,
@@ -48,8 +49,9 @@ def command(
 ) -> None:
     """Score a family or a DAG on a table, exactly.
 
-    The measures are ll, aic, bic, mdl, k2, bdj, bdeu, bds, fnml, qnml, er and xer. The file has
-    a header. Labels are text; put one that holds a comma in double quotes.
+    The measures are ll, aic, bic, mdl, k2, bdj, bdeu, bds, fnml, qnml, er and xer. Labels are
+    text; put one that holds a comma in double quotes. A graph's file is an edge list, DOT, an
+    adjacency matrix or a network.
 
     \b
     Examples:
@@ -57,16 +59,19 @@ def command(
       exact score data.csv -m k2 --dag "[A][B|A]" --against "[B][A|B]"
     """
     from exact.networks.families import family_or_dag
+    from exact.oracle.scores import ScoresByAlpha
     from exact.oracle.scoring import score_each
+    from exact.values.axes import axis_values
 
     structures = [family_or_dag(child, _listed(parents), dag)]
     if against is not None:
         other = (_listed(against), None) if dag is None else ((), against)
         structures.append(family_or_dag(child, *other))
-    first, *others = score_each(
-        data, [measure], structures, _declared(states), output.digits, **reading
-    )[0]
-    output.show(first.compare(others[0]) if others else first)
+    alphas = [None] if alpha is None else axis_values(alpha, "alpha")
+    measures = [measure.using(alpha=each) for each in alphas]
+    scores = score_each(data, measures, structures, _declared(states), output.digits, **reading)
+    rows = tuple(first.compare(others[0]) if others else first for first, *others in scores)
+    output.show(rows[0] if len(rows) == 1 else ScoresByAlpha(rows))
 
 
 def _listed(text: str) -> list[str]:

@@ -1,208 +1,242 @@
-"""Networks from BIF files, with every decimal read exactly."""
+"""BIF as JavaBayes, bnlearn, pgmpy and pyAgrum write it, and Microsoft's DSC, which is akin."""
 
 import os
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+import re
+from collections.abc import Callable
 from dataclasses import replace
-from fractions import Fraction
 from importlib import resources
 
-from exact.data.reading.decoding import MOST_BYTES, read_text
 from exact.errors import InputError, quoted
-from exact.networks.families import CycleError
-from exact.networks.formats.bif_syntax import (
-    BifError,
-    Items,
-    ProbabilityBlock,
-    VariableBlock,
-    blocks,
+from exact.networks.formats.declarations import (
+    Names,
+    Node,
+    Numbers,
+    Potential,
+    build_network,
+    on_line,
 )
+from exact.networks.formats.scanner import C_BLANKS, FormatError, Items, Scanner, Syntax
 from exact.networks.network import Network
-from exact.networks.structure import Structure, Variable, require_small_table
-from exact.networks.tables import Table, as_weights
-from exact.runtime.budget import checkpoint, job
-from exact.values import as_fraction, as_integer, rounded_text
+from exact.runtime.budget import job
+from exact.values import as_integer
 
-TOLERANCE = Fraction(1, 10**6)
 EXAMPLE_CLASS = "blight"
 
-Label = tuple[str, ...]
-Row = tuple[int, list[Fraction]]  # with its line
+_BIF = Syntax(
+    C_BLANKS, re.compile(r'([{}()\[\],;|])|"([^"\n]*)"|((?:[^\s{}()\[\],;|"/]|/(?![/*]))++)')
+)
+_DSC = Syntax(
+    C_BLANKS,
+    re.compile(r'([{}()\[\],;|:=])|"((?:[^"\\\n]|\\.)*+)"|((?:[^\s{}()\[\],;|:="/]|/(?![/*]))++)'),
+)
+# Writers leave blanks and brackets in names unquoted, so such text is taken as it stands.
+_PLAIN = r'(?:[^{};"/\n]|/(?![/*]))'
+_NAME = re.compile(rf"({_PLAIN}++)(?=\s*+\{{)")
+_STATES = re.compile(rf"((?:{_PLAIN}|\n)++)(?=\}})")
+_HEAD = re.compile(rf"\(({_PLAIN}+)\)(?=\s*+\{{)")
+_LABEL = re.compile(rf"\(({_PLAIN}+)\)(?=[\s:]*+[-+.\d])")
+_NUMBERS = re.compile(r"((?:[-+.\deE]++[ \t\n]*+,?+[ \t\n]*+)++);")
+# Outside quotes a property stays on its line, so a lost semicolon cannot swallow a table row. A
+# quotation mark straight after a word, as in 5", opens nothing.
+_PROPERTY = re.compile(r'(?i:property)(?:"[^"]*")?+(?:\w"|"[^"]*"|[^";\n])*+\s*;')
+_STATEMENT_INSIDE = re.compile(r";\s*+(?:\([^()]*+\)\s*+[.\d]|(?:table|default|property)\b)")
 
 
 def read_bif(path: str | os.PathLike[str]) -> Network:
-    """The network in a BIF file, which may be gzipped."""
-    name, text, notes = read_text(path, MOST_BYTES)
-    try:
-        network = parse_bif(text)
-    except BifError as error:
-        raise InputError(f"{name}, {error}") from None
-    return replace(network, notes=(*notes, *network.notes))
+    """The network in the file at `path`. This is another name for `read_network`."""
+    from exact.networks.formats.files import read_network
+
+    return read_network(path)
 
 
 def example_network() -> Network:
-    """A small invented network that comes with the package. Its class is `blight`."""
+    """A small invented network that comes with the package. Its class is `blight`.
+
+    >>> example_network().structure.dag["spots"]
+    ('blight',)
+    """
     return parse_bif(resources.files(__package__).joinpath("greenhouse.bif").read_text("utf-8"))
 
 
 @job()
 def parse_bif(text: str) -> Network:
-    """The network that a BIF text describes.
+    """The network that the BIF `text` describes, with every decimal read exactly.
+
+    A fault in the text is an InputError that names its line.
 
     >>> coin = "variable A { type discrete [2] { x, y }; } probability (A) { table 0.1, 0.9; }"
     >>> parse_bif(coin).probability({"A": "x"})
     Fraction(1, 10)
     """
-    variable_blocks, probability_blocks = blocks(text)
-    variables = _variables(variable_blocks)
-    ordered = _one_block_each(variable_blocks, probability_blocks)
-    structure = _structure(variables, ordered)
-    tables: list[Table] = []
-    misses: list[Fraction] = []
-    for child, block in enumerate(ordered):
-        rows = _rows(structure, child, block)
-        misses += filter(None, (_miss(block.child, row) for row in rows))
-        tables.append(tuple(as_weights(row) for _, row in rows))
-    return Network(structure, tuple(tables), _rounding_note(misses))
+    if not isinstance(text, str):
+        raise InputError(f"a BIF text must be a string, not a {type(text).__name__}")
+    scanner, nodes, blocks = Scanner(text, _BIF), [], []
+    while scanner.token is not None:
+        line = scanner.line
+        if scanner.accept("network"):
+            if not scanner.raw(_NAME):
+                while scanner.at_word:
+                    scanner.advance()
+            scanner.expect("{")
+            _skip_properties(scanner)
+            scanner.expect("}")
+        elif scanner.accept("variable"):
+            nodes.append(_variable(scanner, line))
+        elif scanner.accept("probability"):
+            blocks.append(_probability(scanner, line, _bif_entry))
+        elif scanner.token.startswith("<"):
+            raise FormatError.at(line, "this looks like XML, which read_network reads")
+        elif not scanner.accept(";"):
+            raise scanner.unexpected("network, variable or probability")
+    return _network(nodes, blocks)
 
 
-@contextmanager
-def _on_line(line: int) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise BifError.at(line, error) from None
+def parse_dsc(text: str) -> Network:
+    """The network that the DSC `text` describes. A fault is an InputError with its line."""
+    scanner, nodes, blocks = Scanner(text, _DSC), [], []
+    if scanner.accept("belief"):
+        scanner.expect("network")
+        if not (scanner.sees("node") or scanner.sees("{")):
+            scanner.word("the network's name")
+    while scanner.token is not None:
+        line = scanner.line
+        if scanner.accept("node"):
+            nodes.append(_dsc_node(scanner, line))
+        elif scanner.accept("probability"):
+            head, potential = _probability(scanner, line, _dsc_entry)
+            blocks.append((head, replace(potential, numbered=True)))
+        elif scanner.accept("properties") or scanner.sees("{"):
+            scanner.expect("{")
+            scanner.skip_to("}")
+        else:
+            raise scanner.unexpected("node or probability")
+    return _network(nodes, blocks)
 
 
-def _variables(declared: Sequence[VariableBlock]) -> dict[str, Variable]:
-    variables: dict[str, Variable] = {}
-    for block in declared:
-        name = quoted(block.name)
-        if block.name in variables:
-            raise BifError.at(block.line, f"the variable {name} is declared twice")
-        with _on_line(block.states.line):
-            count = as_integer(block.declared_count, f"the number of states of {name}", 1, 10**6)
-            states = block.states.names(count)
-            if len(states) != count:
-                raise InputError(f"{name} declares {count} states but lists {len(states)}")
-            if len(set(states)) < count:
-                repeated = Counter(states).most_common(1)[0][0]
-                raise InputError(f"{name} lists the state {quoted(repeated)} twice")
-        variables[block.name] = Variable(block.name, states)
-    if not variables:
-        raise BifError.at(1, "no variable is declared")
-    return variables
+def _network(nodes: list[Node], blocks: list[tuple[Items, Potential]]) -> Network:
+    names, potentials = Names(nodes), []
+    for head, potential in blocks:
+        child, *parents = names.among(head) or ("",)
+        potentials.append(replace(potential, child=child, parents=tuple(parents)))
+    return build_network(nodes, potentials)
 
 
-def _one_block_each(
-    declared: Sequence[VariableBlock], given: Sequence[ProbabilityBlock]
-) -> list[ProbabilityBlock]:
-    names = {variable.name for variable in declared}
-    by_child: dict[str, ProbabilityBlock] = {}
-    for block in given:
-        for name in (block.child, *block.parents):
-            if name not in names:
-                raise BifError.at(block.line, f"the variable {quoted(name)} is not declared")
-        if by_child.setdefault(block.child, block) is not block:
-            raise BifError.at(block.line, f"{quoted(block.child)} has a second probability block")
-    for variable in declared:
-        if variable.name not in by_child:
-            raise BifError.at(variable.line, f"{quoted(variable.name)} has no probability block")
-    return [by_child[variable.name] for variable in declared]
+def _name(scanner: Scanner) -> str:
+    plain = scanner.raw(_NAME)
+    name = " ".join(plain[1].split()) if plain else scanner.word("a variable's name")
+    scanner.expect("{")
+    return name
 
 
-def _structure(variables: Mapping[str, Variable], ordered: Sequence[ProbabilityBlock]) -> Structure:
-    for block in ordered:
-        with _on_line(block.line):
-            if len(set(block.parents)) < len(block.parents):
-                raise InputError(f"{quoted(block.child)} has the same parent twice")
-            entries = 1
-            for name in (block.child, *block.parents):
-                entries *= len(variables[name].states)
-                require_small_table(block.child, entries)
-    positions = {name: position for position, name in enumerate(variables)}
-    parents = tuple(tuple(positions[name] for name in block.parents) for block in ordered)
-    try:
-        return Structure(tuple(variables.values()), parents)
-    except CycleError as error:
-        raise BifError.at(max(ordered[positions[n]].line for n in error.nodes), error) from None
+def _variable(scanner: Scanner, line: int) -> Node:
+    name = _name(scanner)
+    _skip_properties(scanner)
+    scanner.expect("type")
+    states = _states(scanner, name)
+    _skip_properties(scanner)
+    scanner.expect("}")
+    return Node(line, name, states)
 
 
-def _rows(structure: Structure, child: int, block: ProbabilityBlock) -> list[Row]:
-    """Each row of the child's table exactly once, in the table's order."""
-    name, size = quoted(block.child), structure.sizes[child]
-    labels = list(structure.row_labels(child))
-    given: list[tuple[Label, Row]] = []
-    for table in block.tables:  # Here the child varies slowest.
-        values = _probabilities(table, size * len(labels), f"the table of {name}")
-        given += [(key, (table.line, values[at :: len(labels)])) for at, key in enumerate(labels)]
-    for label, numbers in block.rows:
-        values = _probabilities(numbers, size, f"a row of {name}")
-        given.append((_label(structure, child, label), (label.line, values)))
-
-    rows: dict[Label, Row] = {}
-    for key, row in sorted(given, key=lambda entry: entry[1][0]):
-        if key in rows:
-            first = rows[key][0]
-            raise BifError.at(row[0], f"{name} repeats the row {_shown(key)} of line {first}")
-        rows[key] = row
-    if len(block.defaults) > 1:
-        raise BifError.at(block.defaults[1].line, f"{name} has a second default")
-    for numbers in block.defaults:
-        default = numbers.line, _probabilities(numbers, size, f"the default of {name}")
-        _miss(block.child, default)
-        rows = dict.fromkeys(labels, default) | rows
-    for key in labels:
-        if key not in rows:
-            missing = f"row for {_shown(key)}" if key else "probabilities"
-            raise BifError.at(block.line, f"{name} has no {missing}")
-    return [rows[key] for key in labels]
+def _dsc_node(scanner: Scanner, line: int) -> Node:
+    name = _name(scanner)
+    states: tuple[str, ...] = ()
+    while not scanner.accept("}"):
+        if not states and scanner.accept("type"):
+            _ = scanner.accept(":") or scanner.accept("=")
+            states = _states(scanner, name)
+        else:
+            scanner.skip_to(";")
+    return Node(line, name, states)
 
 
-def _label(structure: Structure, child: int, label: Items) -> Label:
-    parents = [structure.variables[parent] for parent in structure.parents[child]]
-    states = label.names(len(parents))
-    with _on_line(label.line):
-        if len(states) != len(parents):
-            name = quoted(structure.variables[child].name)
-            raise InputError(f"{name} has {len(parents)} parents, but the row is {_shown(states)}")
-        for parent, state in zip(parents, states, strict=True):
-            parent.index(state)
+def _states(scanner: Scanner, name: str) -> tuple[str, ...]:
+    scanner.expect("discrete", "[")
+    declared = scanner.word("the number of states")
+    scanner.expect("]")
+    scanner.accept("=")
+    scanner.expect("{")
+    line, plain = scanner.line, scanner.raw(_STATES)
+    items = Items.of(line, plain[1]) if plain else scanner.items("a state")
+    scanner.expect("}")
+    scanner.accept(";")
+    with on_line(line):
+        count = as_integer(declared, f"the number of states of {quoted(name)}", 1, 10**6)
+        states = items.names(count)
+        if len(states) != count:
+            raise InputError(f"{quoted(name)} declares {count} states but lists {len(states)}")
     return states
 
 
-def _probabilities(numbers: Items, expected: int, what: str) -> list[Fraction]:
-    words = numbers.words
-    with _on_line(numbers.line):
-        values = [as_fraction(word, f"a probability in {what}") for word in words]
-        if len(values) != expected:
-            raise InputError(f"{what} needs {expected} probabilities, not {len(values)}")
-        if min(values) < 0:
-            negative = quoted(words[values.index(min(values))])
-            raise InputError(f"{what} has the negative probability {negative}")
-    return values
+def _probability(
+    scanner: Scanner, line: int, entry: Callable[[Scanner, Potential], None]
+) -> tuple[Items, Potential]:
+    """The child and its parents, which only the declared names can tell apart, and the entries."""
+    if plain := scanner.raw(_HEAD):
+        head = Items.of(line, plain[1].replace("|", ",", 1))
+    else:
+        scanner.expect("(")
+        groups = scanner.items("a variable's name").between_commas
+        if scanner.accept("|"):
+            groups += scanner.items("a parent").between_commas
+        scanner.expect(")")
+        head = Items(line, groups)
+    potential = Potential(line, "", ())
+    scanner.expect("{")
+    while not scanner.accept("}"):
+        entry(scanner, potential)
+    return head, potential
 
 
-def _miss(name: str, row: Row) -> Fraction:
-    """How far the row's sum is from 1. More than rounding explains is refused."""
-    checkpoint()
-    line, values = row
-    total = sum(values, Fraction(0))
-    if abs(total - 1) > TOLERANCE:
-        sums = f"a row of {quoted(name)} sums to {rounded_text(total, 12)}"
-        raise BifError.at(line, f"{sums}, which misses 1 by more than {rounded_text(TOLERANCE, 1)}")
-    return abs(total - 1)
+def _bif_entry(scanner: Scanner, potential: Potential) -> None:
+    if scanner.sees("("):
+        potential.rows.append((_label(scanner), _numbers(scanner)))
+    elif scanner.accept("table"):
+        potential.by_state.append(_numbers(scanner))
+    elif scanner.accept("default"):
+        potential.defaults.append(_numbers(scanner))
+    elif scanner.sees("property"):
+        _skip_properties(scanner)
+    else:
+        raise scanner.unexpected("a row, table, default or '}'")
 
 
-def _rounding_note(misses: Sequence[Fraction]) -> tuple[str, ...]:
-    if not misses:
-        return ()
-    rows = "1 table row" if len(misses) == 1 else f"{len(misses)} table rows"
-    largest = rounded_text(max(misses), 2, "up")
-    each = "it" if len(misses) == 1 else "each"
-    return (f"{rows} missed 1 by up to {largest}; {each} was divided by its sum.",)
+def _dsc_entry(scanner: Scanner, potential: Potential) -> None:
+    if scanner.sees("function"):
+        raise FormatError.at(scanner.line, "only full tables are read, and no function")
+    if scanner.accept("default"):
+        _ = scanner.accept(":") or scanner.accept("=")
+        potential.defaults.append(_numbers(scanner))
+    else:
+        label = _label(scanner) if scanner.sees("(") else Items(scanner.line, ())
+        _ = scanner.accept(":") or scanner.accept("=")
+        potential.rows.append((label, _numbers(scanner)))
 
 
-def _shown(label: Label) -> str:
-    return quoted(f"({', '.join(label)})", 100)
+def _label(scanner: Scanner) -> Items:
+    line = scanner.line
+    if plain := scanner.raw(_LABEL):
+        return Items.of(line, plain[1])
+    scanner.expect("(")
+    label = scanner.items("a parent's state")
+    scanner.expect(")")
+    return label
+
+
+def _numbers(scanner: Scanner) -> Numbers:
+    line = scanner.line
+    if plain := scanner.raw(_NUMBERS):
+        return Numbers(line, plain[1].replace(",", " ").split())
+    words = scanner.items("a probability").words
+    if not scanner.accept(";"):
+        raise FormatError.at(line, "expected probabilities and then ';'")
+    return Numbers(line, words)
+
+
+def _skip_properties(scanner: Scanner) -> None:
+    while scanner.sees("property"):
+        line, text = scanner.line, scanner.raw(_PROPERTY)
+        if text is None:
+            raise FormatError.at(line, "the property does not end in ';'")
+        if _STATEMENT_INSIDE.search(text[0]):
+            raise FormatError.at(line, "a quotation mark joins the property to what follows it")

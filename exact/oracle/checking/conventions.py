@@ -146,7 +146,7 @@ def _definitions(score: str) -> list[Convention]:
 
 
 def _aic_in_bits(question: Question) -> Value:
-    parameters = question.case.counts.context(named("aic")).parameters
+    parameters = question.case.counts.q * (question.case.cardinalities[-1] - 1)
     return question.expected + parameters - parameters * ln(2)
 
 

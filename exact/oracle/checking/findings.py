@@ -42,6 +42,7 @@ class Finding:
     largest_error: float | None
     smallest: Example | None
     upset: Upset | None
+    failures: tuple[tuple[Verdict, int], ...] = ()
 
     @property
     def is_fault(self) -> bool:
@@ -66,6 +67,9 @@ class Finding:
         lines = [f"Convention, {difference}." for difference in self.conventions]
         if self.verdict == "approximate":
             lines.append(f"Declared approximation: {self.approximation}.")
+        if len(self.failures) > 1:
+            kinds = ", ".join(f"{count:,} {kind}" for kind, count in self.failures)
+            lines.append(f"Of the failed cases: {kinds}.")
         if self.refused:
             lines.append(f"Refused {self.refused:,} of {self.asked:,} cases.")
         if self.smallest:

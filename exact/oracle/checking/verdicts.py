@@ -69,6 +69,7 @@ def examine(program: Program, target: Target, score: str, cases: list[Case]) -> 
             approximation=judge.approximation,
             largest_error=min(max(errors), sys.float_info.max) if errors else None,
             smallest=example,
+            failures=tuple((kind, tally[kind]) for kind in _WORST_FIRST[:-1] if tally[kind]),
             upset=None if verdict == "crashed" else find_upset(answers, failing, convention),
         )
 

@@ -1,0 +1,73 @@
+"""The networks and graphs of pgmpy, pyAgrum and networkx, none of which is imported."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from exact.errors import InputError, quoted
+from exact.networks.formats.declarations import Node, Numbers, Potential, build_network
+from exact.networks.formats.scanner import Items
+from exact.networks.network import Network
+
+Parents = list[tuple[object, Iterable[object]]]
+
+
+def network_of(model: Any) -> Network | None:
+    """A pgmpy or pyAgrum `model` as a network, or None. A float counts as the decimal it prints."""
+    if hasattr(model, "get_cpds") and hasattr(model, "predecessors"):
+        found = [_pgmpy_node(model, node) for node in model.nodes]
+    elif hasattr(model, "cpt") and hasattr(model, "variable"):
+        found = [_pyagrum_node(model, node) for node in sorted(model.nodes())]
+    else:
+        return None
+    return build_network([node for node, _ in found], [potential for _, potential in found])
+
+
+def parents_in(graph: Any) -> Parents | None:
+    """Each node of a networkx, pgmpy or pyAgrum `graph` with its parents, or None."""
+    undirected = InputError("the graph has undirected edges, so it is no DAG")
+    if hasattr(graph, "is_directed") and hasattr(graph, "nodes"):
+        if not graph.is_directed():
+            raise undirected
+        return [(node, list(graph.predecessors(node))) for node in graph.nodes]
+    if not all(hasattr(graph, method) for method in ("nodes", "arcs", "parents")):
+        return None
+    if hasattr(graph, "edges") and graph.edges():
+        raise undirected
+    names = {node: _pyagrum_name(graph, node) for node in sorted(graph.nodes())}
+    return [(names[node], [names[at] for at in sorted(graph.parents(node))]) for node in names]
+
+
+def _pyagrum_name(graph: Any, node: int) -> object:
+    if hasattr(graph, "variable"):
+        return graph.variable(node).name()
+    return graph.nameFromId(node) if hasattr(graph, "hasName") and graph.hasName(node) else node
+
+
+def _pgmpy_node(model: Any, node: object) -> tuple[Node, Potential]:
+    table = model.get_cpds(node)
+    if not hasattr(table, "get_values"):
+        raise InputError(f"{quoted(node)} has no table of probabilities")
+    if set(table.variables[1:]) != set(model.predecessors(node)):
+        raise InputError(f"the table of {quoted(node)} does not match its parents in the graph")
+    states = {name: table.state_names[name] for name in table.variables}
+    return _declared(states, np.asarray(table.get_values()).T)
+
+
+def _pyagrum_node(model: Any, node: int) -> tuple[Node, Potential]:
+    table = model.cpt(node)
+    states = {name: model.variable(name).labels() for name in table.names}
+    # pyAgrum's axes run from the last parent to the child.
+    values = np.moveaxis(table.toarray().T, 0, -1)
+    return _declared(states, values.reshape(-1, values.shape[-1]))
+
+
+def _declared(states: Mapping[Any, Sequence[object]], rows: Any) -> tuple[Node, Potential]:
+    """`states` lists the child and then its parents, whose last one varies fastest in `rows`."""
+    (child, *parents), (own, *given) = map(str, states), states.values()
+    labels = (Items(0, tuple((str(state),) for state in label)) for label in product(*given))
+    numbers = (Numbers(0, list(map(str, row))) for row in rows)
+    potential = Potential(0, child, tuple(parents), list(zip(labels, numbers, strict=True)))
+    return Node(0, child, tuple(map(str, own))), potential
