@@ -1,0 +1,84 @@
+"""The three methods against a row-by-row brute force, on random networks."""
+
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+from hypothesis import Phase, given, settings
+from hypothesis import strategies as st
+from scipy.stats import binom
+
+from exact import measures
+from exact.data.variables import Variable
+from exact.engine.patterns.winners import Listing
+from exact.measures.loading import load_measure
+from exact.networks.families import Family
+from exact.networks.truths import as_truth
+from exact.problems import Candidate, Problem
+from exact.sampling.simulation.counts import sampled_winners
+from tests import brute_force, cases
+from tests.classifiers.networks import networks_over, structures_over
+
+EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
+
+
+@measures.additive("first-class", better=measures.HIGHER)
+def first_class(cell):
+    """It tells the classes apart, and its ties are no sums of whole numbers."""
+    return Fraction(cell.counts[0] > 0, 19)
+
+
+MEASURES = [cases.measure(each.name) for each in measures.ALL if not each.uses_theta]
+MEASURES += [load_measure(f"{EXAMPLES}/association.py:{n}") for n in ("chi-square", "gain-ratio")]
+MEASURES.append(first_class)
+
+
+@st.composite
+def questions(draw):
+    """A network with zeros, candidates as lists of (child, parents), and an N."""
+    sizes = draw(st.sampled_from([(2, 2, 2), (3, 2), (2, 4), (2, 3, 2), (4, 1, 3), (2, 2, 2, 2)]))
+    variables = tuple(Variable(f"V{at}", tuple("abcd"[:size])) for at, size in enumerate(sizes))
+    network = draw(networks_over(variables))
+    dags = draw(st.lists(structures_over(variables), min_size=2, max_size=4))
+    children = draw(st.sampled_from([range(len(sizes)), [0], [1]]))
+    families = (tuple((c, tuple(sorted(dag.parents[c]))) for c in children) for dag in dags)
+    rows = len(brute_force.row_chances(network))
+    return network, list(families), max(n for n in range(1, 7) if rows**n <= 800)
+
+
+def assert_plausible(wins, expected):
+    assert set(wins) <= set(expected)
+    for winners, chance in expected.items():
+        low, high = binom.interval(1 - 1e-9, wins.total(), float(chance))
+        assert low <= wins[winners] <= high
+
+
+@pytest.mark.parametrize("measure", MEASURES, ids=lambda measure: measure.name)
+@settings(max_examples=4, phases=[Phase.generate])
+@given(questions())
+def test_all_methods_agree_with_the_brute_force(measure, question):
+    network, listed, n = question
+    expected = brute_force.winners(network, listed, measure.name, n)
+    candidates = tuple(
+        Candidate(tuple(Family(f"V{c}", tuple(f"V{p}" for p in parents)) for c, parents in each))
+        for each in listed
+    )
+    problem = Problem(as_truth(network), candidates, measure, n)
+    assert Listing(problem).exact() == expected
+    bounds = Listing(problem).certified(Fraction(1, 50))
+    assert bounds.missing <= Fraction(1, 50)
+    assert all(0 < lower <= expected[winners] for winners, lower in bounds.lower.items())
+    assert_plausible(sampled_winners(problem, 1900, 1), expected)
+
+
+@pytest.mark.parametrize("size", [Fraction(1, 10**30), Fraction(1, 10**400), Fraction(10**400)])
+def test_differences_that_doubles_cannot_hold_still_decide(size):
+    @measures.additive("faint", better=measures.LOWER, model_term=lambda _: measures.ln(3))
+    def faint(cell):
+        return size * (cell.total - max(cell.counts))
+
+    truth = as_truth(EXAMPLES / "chain.bif")
+    candidates = tuple(Candidate((Family("C", (parent,)),)) for parent in "AB")
+    plain, scaled = (Problem(truth, candidates, measure, 4) for measure in (measures.ER, faint))
+    assert Listing(scaled).exact() == Listing(plain).exact()
+    assert sampled_winners(scaled, 300, 0) == sampled_winners(plain, 300, 0)
