@@ -108,3 +108,7 @@ def test_plan(cli):
 )
 def test_bad_input(cli, words, message):
     assert cli(words).refused(message)
+
+
+def test_a_seed_too_long_to_print_is_refused(cli):
+    assert cli("sample -m er -n 2 --truth 1 --rival 1 --pr 0.8 --seed 1e5000").refused("seed")
