@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from exact.errors import InputError
 from exact.models import Model
+from exact.values.symbolic import numeric
 
 
 class Cells(NamedTuple):
@@ -87,16 +88,14 @@ def partitions(
         tuple(m.groups_within(shared, state) for m in models) for state in range(listed)
     )
     repeats = tuple(count * (1 << shared) // listed for count in kinds.values())
+    state_size = Fraction(truth.cells >> shared)
 
     def partition(index: int) -> Partition:
         states, chance = [], Fraction(1, models[index].cells)
         for kind in kinds:
-            mean = sum(theta * count for theta, count in kind[0]) / (truth.cells >> shared)
-            states.append(
-                tuple(
-                    Cells(chance, mean if index else own, count, own) for own, count in kind[index]
-                )
-            )
+            mean = sum(numeric(theta) * count for theta, count in kind[0]) / state_size
+            groups = ((numeric(theta), count) for theta, count in kind[index])
+            states.append(tuple(Cells(chance, mean if index else own, q, own) for own, q in groups))
         return Partition(models[index].k, tuple(states), repeats)
 
     return partition(0), [partition(index) for index in range(1, len(models))]

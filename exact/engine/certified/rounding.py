@@ -51,7 +51,8 @@ def exp2(exponents: Floats) -> Floats:
     series = np.ones_like(rest)
     for degree in range(14, 0, -1):
         series = 1 + series * rest / degree
-    return np.ldexp(series, whole.astype(np.int32))
+    powers: Floats = np.ldexp(series, whole.astype(np.int32))
+    return powers
 
 
 def power(base: NDArray[Inexact], exponent: int) -> NDArray[Inexact]:

@@ -24,8 +24,8 @@ from exact.engine.certified.fourier.windows import MASS_ROUNDINGS, Window
 from exact.engine.certified.rounding import SAFE, UNDERFLOW, Floats, exp2, gamma, log2_above
 from exact.runtime.budget import Cost
 
-_SECONDS_PER_POINT = 6e-9
-_SECONDS_PER_ENTRY = 6e-9
+_SECONDS_PER_POINT = 8e-9
+_SECONDS_PER_ENTRY = 8e-9
 _BYTES_PER_PACK = 16 * LANES
 
 

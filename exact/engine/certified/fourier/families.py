@@ -44,7 +44,8 @@ class Table(NamedTuple):
     scores: Integers
 
     def at(self, indices: Integers) -> "Table":
-        return Table(self.copies, self.means, *(column[indices] for column in self[2:]))
+        counts = self.rows[indices], self.ones[indices]
+        return Table(self.copies, self.means, *counts, self.weights[indices], self.scores[indices])
 
 
 @dataclass(frozen=True)

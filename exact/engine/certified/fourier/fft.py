@@ -97,7 +97,8 @@ def plan_for(least: float) -> Plan:
 
 @lru_cache(maxsize=16)
 def _plan(size: int) -> Plan:
-    radices, rest = [], size
+    radices: list[int] = []
+    rest = size
     for radix in (4, 3, 2):
         while rest % radix == 0:
             radices.insert(0, radix)

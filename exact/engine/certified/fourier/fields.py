@@ -48,7 +48,6 @@ class _Conditional:
         if side > 0:
             error += np.maximum(1 - mass, 0)
         bounds = bracket.of_grid(mass, values, arcs, side, shift) + side * SAFE * error[:, None]
-        bounds[:, 0], bounds[:, -1] = 0, 1
         np.clip(bounds, 0, 1, out=bounds)
         if side < 0:
             return np.maximum.accumulate(bounds, axis=1)
@@ -120,17 +119,16 @@ class Field:
         truth, *rivals = self._laws
         wins = []
         for side in (-1, 1):
-            masses = np.diff(truth.bound(bracket, counts, arcs, -side))
+            ours = truth.bound(bracket, counts, arcs, -side)
+            masses, beyond = np.diff(ours), (ours[:, 0] + (1 - ours[:, -1])) * (side > 0)
             beaten = np.zeros((len(masses), arcs + 1))
             for share, rival in zip(self._shares, rivals, strict=True):
                 beaten += float(share) * rival.bound(bracket, counts, arcs, side)
             # On a lattice an arc holds one score, and a rival in the truth's arc ties with it.
-            ends = (0, 1) if self._circle.is_exact(bracket.degree) else (side > 0, side > 0)
+            first, last = (0, 1) if self._circle.is_exact(bracket.degree) else [int(side > 0)] * 2
             for w in self._ws:
                 checkpoint()
-                wins.append(
-                    _picked(masses, beaten, int(ends[0]), int(ends[1]), min(w, MOST_MODELS))
-                )
+                wins.append(beyond + _picked(masses, beaten, first, last, min(w, MOST_MODELS)))
         return np.array(wins).reshape(2, len(self._ws), -1)
 
 

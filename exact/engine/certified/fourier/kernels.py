@@ -5,8 +5,6 @@ The four lanes of a pack hold four frequencies of the score.
 
 from typing import NamedTuple
 
-import numpy as np
-
 from exact.engine.certified.fourier.fft import Complexes, Integers, Plan, root, transform
 from exact.engine.certified.fourier.packs import LANES, UNCHECKED, conjugate, load, store, zero
 from exact.engine.certified.rounding import Floats
@@ -172,12 +170,12 @@ def power_sums(
     room: Room,
     out: Floats,
 ) -> None:
-    """Add Σ |transform|^order over the grid to `out`, for the first table, each phase and lane."""
-    line, height = room.line, len(row_plan.places)
+    """Add Σ |transform|^order over the grid to `out`, for the last table, each phase and lane."""
+    line, height, table = room.line, len(row_plan.places), len(entries.copies) - 1
     for block in range(len(phases)):
-        _transform_rows(entries, weights, np.int64(0), phases[block], roots, ones_plan, room)
+        _transform_rows(entries, weights, table, phases[block], roots, ones_plan, room)
         for column in range(len(ones_plan.places)):
-            _transform_column(entries, np.int64(0), column, row_plan, room)
+            _transform_column(entries, table, column, row_plan, room)
             _raise(line, height, order // 2, room.spare)
             total = zero()
             for row in range(height):

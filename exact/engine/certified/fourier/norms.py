@@ -84,7 +84,8 @@ class Norm:
 
 def _curvatures(values: Integers, weights: Floats) -> Floats:
     centre = round(float(np.average(values, weights=weights)))
-    return weights * np.square((values - centre).astype(float))
+    gaps: Floats = (values - centre).astype(float)
+    return weights * gaps * gaps
 
 
 def _interpolation_error(turns: float) -> float:

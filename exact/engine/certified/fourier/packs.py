@@ -4,6 +4,8 @@ A pack is two vector registers, of real and of imaginary parts. In memory it is 
 floats. Its arithmetic is IEEE 754, in the order written.
 """
 
+# mypy: disable-error-code="import-untyped, misc, untyped-decorator"
+
 import operator
 from collections.abc import Callable
 from typing import Any, TypeAlias

@@ -63,7 +63,7 @@ class _Sieve:
             pack = LANES * start // size
             bounds = self.bounds(pack, (int(lowest[-1]) + LANES - 1 + self.stride) // size + 1)
             ends = ((lowest + offset - pack * size) // self.stride for offset in (0, LANES - 1))
-            return np.maximum(*(bounds[end] for end in ends))  # type: ignore[no-any-return]
+            return np.maximum(*(bounds[end] for end in ends))
 
         starts = range(first, last, blocks_per_call)
         return np.concatenate(list(on_threads(call, starts, "screening frequencies")))

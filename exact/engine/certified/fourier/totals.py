@@ -63,14 +63,13 @@ class State:
 
     def folded(self, by_rows: Complexes, size: int) -> Complexes:
         out = np.zeros((len(by_rows), size), np.complex128)
-        np.add.at(out, (slice(None), self._rows % size), by_rows)
+        np.add.at(out.T, self._rows % size, by_rows.T)
         return out
 
     def log_moment(self, tilt: float, moments: Sequence[Moments]) -> Fraction:
         """A bound on log2 E[2^(τ·sum)] over the window."""
         window = self.window
-        trend = sum(part.trend.at(window.rows, window.ones) for part in self.parts)
-        assert isinstance(trend, np.ndarray)
+        trend = np.sum([part.trend.at(window.rows, window.ones) for part in self.parts], axis=0)
         top = int(trend.max() if tilt > 0 else trend.min())
         terms = window.masses * exp2((trend - top) * tilt)
         for each in moments:

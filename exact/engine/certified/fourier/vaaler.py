@@ -111,7 +111,8 @@ class Bracket:
         fixed += side * gamma(roundings) * self._size(mass, start)
         waves = transformed(terms, plan).real
         lengths = np.outer(mass, np.arange(arcs + 1) / arcs)
-        return np.hstack([waves, waves[:, :1]]) + lengths + fixed[:, None]
+        bounds: Floats = np.hstack([waves, waves[:, :1]]) + lengths + fixed[:, None]
+        return bounds
 
     def _size(self, mass: Floats, values: Complexes) -> Floats:
         """A bound on the sum of the sizes of all terms."""

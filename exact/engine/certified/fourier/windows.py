@@ -131,7 +131,7 @@ def plane_window(means: tuple[Fraction, Fraction], n: int, loss: float) -> Windo
     """The class counts of a state that holds some of `n` rows."""
     rows, ones, masses = likely_counts(means, n, loss)
     uncut = likeliest(poisson(means[0] + means[1]).masses, loss)
-    return _window(means, rows, ones, masses, plan_for(max(len(uncut), np.ptp(rows) + 1)))
+    return _window(means, rows, ones, masses, plan_for(max(len(uncut), int(np.ptp(rows)) + 1)))
 
 
 def _window(
@@ -142,7 +142,7 @@ def _window(
     row_plan: Plan,
 ) -> Window:
     of_ones = poisson(means[1])
-    ones_plan = plan_for(np.ptp(ones) + 1)
+    ones_plan = plan_for(int(np.ptp(ones)) + 1)
     of_zeros = poisson(means[0]).folded(row_plan.size)
     laps = len(of_ones.counts) // ones_plan.size + 1
     wrapped = np.zeros(len(rows))
