@@ -16,7 +16,7 @@ from processes import run
 
 SLACK = 1.5
 EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
-OFFER = re.compile(r"(?:N = |about )([\d,.e+-]+)(?: runs)? would fit")
+OFFER = re.compile(r"(?:N = |about |--runs )([\d,.e+-]+)(?: runs)? would fit")
 
 MODELS = [
     "joint -m er --truth 3 --rival 5",
@@ -41,9 +41,9 @@ MODELS = [
     "coherence -m xer --models 2 3 --shared 2",
     "penalties -m er --models 1 3 --features 100",
     "penalties -m bic --models 1 2 --features 100",
-    "select -m er --truth 3 --rival 1 --rival 3 -w 2,1e6",
-    "select -m k2 --truth 2 --rival 2 -w 1e6",
-    "select -m er --truth 2 --rival 2 --shared 1 -w 2",
+    "select --method exact -m er --truth 3 --rival 1 --rival 3 -w 2,1e6",
+    "select --method exact -m k2 --truth 2 --rival 2 -w 1e6",
+    "select --method exact -m er --truth 2 --rival 2 --shared 1 -w 2",
     "oversearch -m bic --truth 2 --rival 1 --rival 2",
     "oversearch -m er --truth 2 --rival 1 --rival 3",
     "plan -m er --models 1 3 --scores 1/5 1/5 --error 0.1",
@@ -66,7 +66,15 @@ EVERY_DAG = {
 # In each job the size to be refused stands in braces.
 JOBS = [
     *(f"{job} --pr 4/5 -n {{1e5}}" for job in MODELS),
-    "select -m bic --truth 2 --rival 1 --shared 1 --pr 0.558 -w 2 -n {1000}",
+    "select --method exact -m bic --truth 2 --rival 1 --shared 1 --pr 0.558 -w 2 -n {1000}",
+    "select --method certified -m bic --truth 2 --rival 1 --pr 0.6 -w 2 -n 300 --tolerance {1e-9}",
+    "choose --method exact EXAMPLES/chain.bif -m bic --all -n {1e5}",
+    "choose --method exact EXAMPLES/chain.bif -m k2 --all --child B -n {1e5}",
+    "choose --method sampled EXAMPLES/chain.bif -m bic --all -n 100 --runs {1e9}",
+    "edges --method exact EXAMPLES/chain.bif -m bic -n {1e5}",
+    "greedy --method exact -m k2 --truth 1 --pr 4/5 --features 100 --max-parents 2 -n {1e5}",
+    "greedy --method certified -m er --truth 2 --pr 4/5 --features 100 --max-parents 2 -n {1e5}",
+    "greedy --method sampled -m k2 --truth 1 --pr 4/5 --features 100 --max-parents 2 -n {1e5}",
     "thresholds -m er --models 1 2 -n {1e5}",
     "thresholds -m k2 --models 1 2 -n {1e5}",
     "criteria EXAMPLES/chain.bif --class C --exact -n {1e5}",

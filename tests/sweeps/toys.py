@@ -59,14 +59,21 @@ def wait_until(condition, seconds=60):
 @contextmanager
 def dask_cluster(workers, **settings):
     distributed = pytest.importorskip("distributed")
-    with distributed.LocalCluster(
-        n_workers=workers,
-        threads_per_worker=1,
-        host="127.0.0.1",
-        dashboard_address=None,
-        # The scheduler serves health pages even so; this keeps them off the usual port.
-        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
-        silence_logs=logging.CRITICAL,
-        **settings,
-    ) as cluster:
+    # On a busy machine a restart can outlast the usual wait, and the worker is given up.
+    patient = pytest.importorskip("dask").config.set(
+        {"distributed.deploy.lost-worker-timeout": "120s"}
+    )
+    with (
+        patient,
+        distributed.LocalCluster(
+            n_workers=workers,
+            threads_per_worker=1,
+            host="127.0.0.1",
+            dashboard_address=None,
+            # The scheduler serves health pages even so; this keeps them off the usual port.
+            scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+            silence_logs=logging.CRITICAL,
+            **settings,
+        ) as cluster,
+    ):
         yield cluster
