@@ -5,11 +5,10 @@
 ('humid', 'watering', 'spots', 'wilting')
 """
 
-from exact.classifiers.criteria.definitions import CRITERIA
 from exact.classifiers.error import TrueError, true_error
 from exact.classifiers.experiments.synthetic import synthetic_network
 from exact.classifiers.learning.fitting import fit
-from exact.classifiers.learning.procedure import Procedure
+from exact.classifiers.learning.procedure import CRITERIA, Procedure
 from exact.classifiers.selection.curves import Curves, criteria_curves
 from exact.classifiers.selection.enumerated import exact_selection
 from exact.classifiers.selection.rates import Selection
@@ -17,6 +16,7 @@ from exact.classifiers.selection.sampled import sampled_selection
 from exact.classifiers.selection.sequences import structure_sequence
 from exact.data.datasets import Sample, read_sample
 from exact.networks.formats.bif import example_network, parse_bif, read_bif
+from exact.networks.formats.files import read_network
 from exact.networks.network import Network
 from exact.networks.structure import Structure
 
@@ -35,6 +35,7 @@ __all__ = [
     "fit",
     "parse_bif",
     "read_bif",
+    "read_network",
     "read_sample",
     "sampled_selection",
     "structure_sequence",

@@ -1,7 +1,6 @@
 """The arguments that the commands about Bayesian-network classifiers share."""
 
 import functools
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -23,11 +22,11 @@ additions = click.option("--additions", metavar="A", help="Blanket edges to add 
 
 
 def procedure(command: Command) -> Command:
-    """--fit, --split, --smoothing, --bde-prior and --alpha, handed over as the dict `settings`."""
+    """The flags that make a Procedure, handed over as the dict `settings`."""
 
     @functools.wraps(command)
     def run(**given: Any) -> Any:
-        names = ("fit", "split", "smoothing", "prior", "alpha")
+        names = ("fit", "split", "smoothing", "prior", "alpha", "penalty")
         return command(settings=typed(**{name: given.pop(name) for name in names}), **given)
 
     return with_flags(
@@ -37,6 +36,12 @@ def procedure(command: Command) -> Command:
         smoothing,
         click.option("--bde-prior", "prior", metavar="bdeu|k2|bdj", help="BDe's prior [bdeu]."),
         click.option("--alpha", metavar="A", help="The prior's equivalent sample size [1]."),
+        click.option(
+            "--penalty",
+            metavar="tables|blanket",
+            help="What CAIC and CMDL pay for: the tables that hold the class, or its whole "
+            "Markov blanket [tables].",
+        ),
     )
 
 
@@ -47,13 +52,14 @@ def typed(**flags: Any) -> dict[str, Any]:
 
 def network_and_class(source: str, name: str | None) -> tuple["Network", str]:
     """The word `example` stands for the network that comes with the package."""
-    from exact.networks.formats.bif import EXAMPLE_CLASS, example_network, read_bif
-    from exact.networks.structure import listed
+    from exact.data.variables import listed
+    from exact.networks.formats.bif import EXAMPLE_CLASS
+    from exact.networks.formats.files import is_example, read_network
 
-    if source == EXAMPLE and not Path(source).is_file():
-        return example_network(), EXAMPLE_CLASS if name is None else name
-    network = read_bif(source)
+    network = read_network(source)
+    if name is None and is_example(source):
+        return network, EXAMPLE_CLASS
     if name is None:
-        names = listed([variable.name for variable in network.structure.variables])
+        names = listed(network.structure.names)
         raise InputError(f"name the variable to predict with --class; the network has {names}")
     return network, name

@@ -6,21 +6,29 @@ from fractions import Fraction
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 
-from exact.classifiers import CRITERIA, Curves, Selection
+from exact.classifiers import Curves, Selection
 from exact.plots.canvas import COLOURS, MARKERS, draw, literal, new_figure
+from exact.results import Method
 from exact.values import Estimate
 
-_CANDIDATE = "candidate structure"
+_CANDIDATE, _TRUE = "candidate structure", "true structure"
+_PANELS_IN_A_ROW = 4
 
 
 @draw.register
 def _curves(curves: Curves) -> Figure:
-    figure = new_figure(10, 5.2)
-    grid = figure.subplots(2, 4, sharex=True, sharey=True)
+    lines = -(-len(curves.scores) // _PANELS_IN_A_ROW)
+    figure = new_figure(10, 0.8 + 2.3 * lines)
+    grid = figure.subplots(lines, _PANELS_IN_A_ROW, sharex=True, sharey=True)
+    for unused in grid.flat[len(curves.scores) :]:
+        unused.set_visible(False)
     errors = [float(error) for error in curves.errors]
-    for axes, name in zip(grid.flat, CRITERIA, strict=True):
+    for axes, name in zip(grid.flat, curves.scores, strict=False):
+        for at in _true_places(curves):
+            axes.axvspan(at - 0.3, at + 0.3, color=COLOURS[2], alpha=0.2, lw=0, label=_TRUE)
         heights = _normalized([float(score) for score in curves.scores[name]])
         axes.plot(_normalized(errors), "s--", color="0.45", markersize=3, label="true error")
         axes.plot(heights, "o-", color=COLOURS[0], markersize=3, label="criterion")
@@ -28,9 +36,10 @@ def _curves(curves: Curves) -> Figure:
         picked = [heights[at] for at in picks]
         axes.plot(picks, picked, "*", color=COLOURS[1], markersize=13, label="its pick")
         rmse = curves.rmse[name]
-        axes.set_title(f"{name}: RMSE {'undefined' if rmse is None else f'{float(rmse):.3g}'}")
+        ratio = "undefined" if rmse is None else f"{float(rmse):.3g}"
+        axes.set_title(f"{literal(name)}: relative error {ratio}", fontsize=10)
         axes.xaxis.set_major_locator(MaxNLocator(8, integer=True))
-    figure.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside right upper")
+    figure.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside right center")
     figure.supxlabel(_CANDIDATE, fontsize=10)
     figure.supylabel("each curve scaled to 0–1 (lower is better)", fontsize=10)
     spread = f"true error from {min(errors):.3g} to {max(errors):.3g}"
@@ -40,20 +49,24 @@ def _curves(curves: Curves) -> Figure:
 
 @draw.register
 def _selection(selection: Selection) -> Figure:
-    count = len(selection.errors)
-    figure = new_figure(5 + 0.55 * min(max(count, 6), 24), 4.2)
+    count, names = len(selection.errors), list(selection.rmse)
+    figure = new_figure(5 + 0.55 * min(max(count, 6), 24), 1.2 + 0.4 * len(names))
     left, right = figure.subplots(1, 2, sharey=True, width_ratios=[8, max(count, 6)])
-    for at, name in enumerate(CRITERIA):
+    for at, name in enumerate(names):
         rmse = selection.rmse[name]
         if rmse is not None:
-            style = {"color": COLOURS[at], "marker": MARKERS[at]}
+            style = {"color": COLOURS[at % len(COLOURS)], "marker": MARKERS[at % len(MARKERS)]}
             left.errorbar(float(rmse), at, xerr=margins([rmse]), capsize=3, **style)
     left.axvline(1, color="0.6", linewidth=0.8)
-    left.set_yticks(range(len(CRITERIA)), CRITERIA)
-    kind = "exact" if selection.method == "exact" else "with 95% interval"
-    left.set_xlabel(f"mean RMSE, {kind} (lower is better)")
-    _chances(right, [[float(chance) for chance in selection.picks[name]] for name in CRITERIA])
+    left.set_yticks(range(len(names)), list(map(literal, names)))
+    kind = "exact" if selection.method is Method.EXACT else "with 95% interval"
+    left.set_xlabel(f"mean relative model selection error\n({kind}; 1 is perfect)")
+    _chances(right, [[float(chance) for chance in selection.picks[name]] for name in names])
     labels = [f"{at}\n{float(error):.2g}" for at, error in enumerate(selection.errors)]
+    for at in _true_places(selection):
+        labels[at] += "\ntrue"
+        frame = Rectangle((at - 0.5, -0.5), 1, len(names), fill=False, ec=COLOURS[2], lw=2)
+        right.add_patch(frame).set_clip_on(False)
     right.set_xticks(range(count), labels, fontsize=8)
     right.set_xlabel(f"{_CANDIDATE}, and its mean true error")
     right.set_title("chance of picking each candidate")
@@ -71,6 +84,10 @@ def margins(means: Sequence[Fraction | Estimate | None]) -> list[list[float]]:
     return [[reach(mean, side) for mean in means] for side in ("lower", "upper")]
 
 
+def _true_places(result: Curves | Selection) -> list[int]:
+    return [at for at, each in enumerate(result.problem.structures) if result.problem.is_true(each)]
+
+
 def _chances(axes: Axes, chances: list[list[float]]) -> None:
     axes.imshow(chances, cmap="Blues", vmin=0, vmax=1, aspect="auto")
     for row, own in enumerate(chances):
@@ -80,5 +97,6 @@ def _chances(axes: Axes, chances: list[list[float]]) -> None:
 
 
 def _normalized(values: Sequence[float]) -> list[float]:
-    low, high = min(values), max(values)
+    finite = list(filter(math.isfinite, values)) or [0.0]
+    low, high = min(finite), max(finite)
     return [(value - low) / (high - low) if high > low else 0.0 for value in values]

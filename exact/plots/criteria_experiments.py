@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FormatStrFormatter, LogLocator, NullFormatter
 
 from exact.classifiers import CRITERIA
-from exact.classifiers.experiments.effects import CONTRASTS, Effects
+from exact.classifiers.experiments.effects import Effects
 from exact.classifiers.experiments.ranking import Ranking
 from exact.plots.canvas import COLOURS, MARKERS, draw, literal, new_figure
 from exact.plots.criteria import margins
@@ -31,7 +32,7 @@ def _ranking(ranking: Ranking) -> Figure:
             _series(axes, [ranked.rmse.get(name) for ranked in by_subject], at, len(CRITERIA), name)
         ticks = [s.subject.split()[0] if ranking.pooled else str(s.rows) for s in by_subject]
         axes.set_xticks(range(len(ticks)), ticks)
-        axes.set_xlabel("edges in the true blanket" if ranking.pooled else "training rows")
+        axes.set_xlabel(_complexity(by_subject[0].subject) if ranking.pooled else "training rows")
         axes.set_title(literal(title))
         axes.axhline(1, color="0.6", linewidth=0.8)
         if axes.get_ylim()[1] > _WIDEST_LINEAR_RMSE:
@@ -39,27 +40,30 @@ def _ranking(ranking: Ranking) -> Figure:
             axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
             axes.yaxis.set_major_formatter(FormatStrFormatter("%g"))
             axes.yaxis.set_minor_formatter(NullFormatter())
-    return _labelled(figure, ranking.report().title, "mean RMSE, with 95% interval")
+    return _labelled(figure, ranking.report().title, "relative error, with 95% interval")
 
 
 @draw.register
 def _effects(effects: Effects) -> Figure:
+    """A row for each criterion and a column for each size, with the groups along each panel."""
     names = list(dict.fromkeys(effect.criterion for effect in effects.pooled))
-    figure, grid = _panels(len(names), 3)
-    for axes, name in zip(grid, names, strict=True):
-        own = [effect for effect in effects.pooled if effect.criterion == name]
-        for at, contrast in enumerate(CONTRASTS):
-            _series(
-                axes, [effect.differences[contrast] for effect in own], at, len(CONTRASTS), contrast
-            )
-        axes.set_xticks(range(len(own)), [str(effect.rows) for effect in own])
-        axes.set_xlabel("training rows")
-        axes.set_title(name)
+    figure = new_figure(3 + 2.6 * max(len(effects.design.rows), 2), 1.2 + 2.2 * len(names))
+    grid = figure.subplots(len(names), len(effects.design.rows), sharex=True, sharey=True)
+    for axes, pooled in zip(np.ravel(grid), effects.pooled, strict=True):
+        case = pooled.criterion, pooled.rows
+        groups = [each for each in effects.by_subject if (each.criterion, each.rows) == case]
+        for at, contrast in enumerate(pooled.differences):
+            differences = [group.differences[contrast] for group in groups]
+            _series(axes, differences, at, len(pooled.differences), contrast)
+        axes.set_xticks(range(len(groups)), [group.subject.split()[0] for group in groups])
+        axes.set_title(f"{pooled.criterion}, {pooled.rows} rows")
         axes.axhline(0, color="0.6", linewidth=0.8)
-        if axes is not grid[0]:
-            axes.sharey(grid[0])
-    grid[0].autoscale()
+    figure.supxlabel(_complexity(effects.by_subject[0].subject), fontsize=10)
     return _labelled(figure, effects.report().title, "difference in error, with 95% interval")
+
+
+def _complexity(group: str) -> str:
+    return f"{group.split()[-1]} in the true blanket"
 
 
 def _panels(count: int, most_columns: int) -> tuple[Figure, list[Axes]]:

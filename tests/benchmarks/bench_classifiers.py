@@ -1,8 +1,18 @@
-"""CPU time of the classifier criteria. Run it as a script; it takes about a minute."""
+"""CPU time of the classifier criteria. Run it as a script; it takes about two minutes.
 
+With the path of a Python that has another version installed, it also times that one, by turns.
+"""
+
+import os
+import re
+import subprocess
+import sys
 import time
+from contextlib import suppress
+from itertools import product
 from pathlib import Path
 
+from exact import limits
 from exact.classifiers import (
     Procedure,
     exact_selection,
@@ -12,10 +22,14 @@ from exact.classifiers import (
     synthetic_network,
     true_error,
 )
-from exact.errors import BudgetError
+from exact.errors import BudgetError, InputError
 
 CHAIN = Path(__file__).parents[2] / "docs" / "examples" / "chain.bif"
-RUNS = 10
+RUNS = 20
+RACES = {
+    'exact_selection(chain, "C", 8)': 50,
+    'sampled_selection(chain, "C", 20, runs=3000)': 10,
+}
 
 
 def naive_bayes(children):
@@ -26,12 +40,80 @@ def naive_bayes(children):
     return parse_bif(text)
 
 
+def seconds_and_figures(python, call):
+    """In a fresh process, after a small call has paid for the imports."""
+    program = f"""
+import time
+from exact.classifiers import *
+chain = read_bif({str(CHAIN)!r})
+exact_selection(chain, "C", 1), sampled_selection(chain, "C", 1, runs=2)
+started = time.process_time()
+result = {call}
+print(time.process_time() - started, result.rmse, result.picks, result.errors)"""
+    hidden = "" if python == sys.executable else "PYTHONPATH"
+    environment = {name: value for name, value in os.environ.items() if name != hidden}
+    printed = subprocess.check_output([python, "-P", "-c", program], env=environment, text=True)
+    seconds, figures = printed.split(" ", 1)
+    return float(seconds), figures
+
+
+def speed_ratios(other):
+    for call, target in RACES.items():
+        ours, figures = seconds_and_figures(sys.executable, call)
+        print(f"{call}: {ours:.2f} s")
+        if other:
+            theirs, expected = seconds_and_figures(other, call)
+            assert figures == expected, "the two versions disagree"
+            print(
+                f"  the other: {theirs:.1f} s, {theirs / ours:.0f} times as long (target: {target})"
+            )
+
+
 def enumeration():
     started = time.process_time()
-    result = exact_selection(read_bif(CHAIN), "C", 10)
+    result = exact_selection(read_bif(CHAIN), "C", 20)
     seconds = time.process_time() - started
-    print(result.report().text(6))
-    print(f"\n{result.cases:,} count patterns: {seconds:.1f} s (target: under 120 s)\n")
+    print(f"20 rows, {result.cases:,} count patterns: {seconds:.1f} s (target: under 60 s)")
+
+
+def every_dag(network):
+    names = network.structure.names
+    pairs = [(a, b) for a in names for b in names if a < b]
+    for ways in product((0, 1, -1), repeat=len(pairs)):
+        edges = [pair[::way] for pair, way in zip(pairs, ways, strict=True) if way]
+        with suppress(InputError):  # A cycle.
+            yield network.structure.with_parents(
+                {n: [a for a, b in edges if b == n] for n in names}
+            )
+
+
+def forecasts(budget=8):
+    """The size that a refusal offers must take at most 1.5 times the budget."""
+    chain, four = read_bif(CHAIN), naive_bayes(3)
+    cases = {
+        "4 candidates": (chain, None, None),
+        "25 DAGs": (chain, list(every_dag(chain)), None),
+        "25 DAGs and 2 measures": (
+            chain,
+            list(every_dag(chain)),
+            Procedure(measures=["bic", "er"]),
+        ),
+        "smoothing 1e-12": (chain, None, Procedure(smoothing="1e-12")),
+        "109 DAGs": (four, list(every_dag(four))[::5], None),
+        "2 variables": (naive_bayes(1), None, None),
+        "5 variables": (naive_bayes(4), None, None),
+    }
+    for name, (network, candidates, procedure) in cases.items():
+        try:
+            with limits(seconds=budget):
+                exact_selection(network, "C", 10**6, candidates, procedure)
+        except BudgetError as refusal:
+            offered = re.search(r"N = (\d+) would fit|no N would fit|stopped", str(refusal))
+        started = time.process_time()
+        if offered[1]:
+            exact_selection(network, "C", offered[1], candidates, procedure)
+        share = (time.process_time() - started) / budget
+        print(f"Forecast, {name}: {offered[0]}, {share:.2f} of the budget")
 
 
 def bayes_errors():
@@ -58,6 +140,8 @@ def training_sets():
 
 
 if __name__ == "__main__":
+    speed_ratios(sys.argv[1] if len(sys.argv) > 1 else None)
     enumeration()
+    forecasts()
     bayes_errors()
     training_sets()

@@ -7,7 +7,7 @@ from scipy.optimize import approx_fprime
 
 from exact.classifiers import Procedure, Sample, criteria_curves, fit, parse_bif, true_error
 from exact.classifiers.learning.elr import ConditionalLoss
-from exact.data.datasets import Tally
+from exact.classifiers.learning.tallies import Tallies
 from tests.classifiers import by_definition as slow
 from tests.classifiers.networks import PAIR, chain, networks
 
@@ -22,7 +22,7 @@ def conditional_loss(network, rows):
 def test_the_loss_and_its_gradient(network):
     structure, sample = network.structure, network.sample(15)
     start = fit(structure, sample)
-    loss = ConditionalLoss(structure, structure.index("C"), Tally(sample.rows))
+    loss = ConditionalLoss(structure, structure.index("C"), Tallies.of([sample.rows]))
     logits = np.log([weight for child, row in loss.rows for weight in start.tables[child][row]])
     assert loss(logits)[0] == pytest.approx(conditional_loss(start, slow.rows_of(sample)))
     logits += np.random.default_rng(0).normal(size=len(logits))

@@ -1,4 +1,5 @@
 import json
+import random
 from functools import partial
 from pathlib import Path
 
@@ -7,7 +8,7 @@ import pytest
 from exact.classifiers import CRITERIA, Procedure, exact_selection, parse_bif
 from exact.classifiers.experiments.batches import Batch, Design, run_batches
 from exact.classifiers.experiments.ranking import RankedCriteria
-from exact.classifiers.experiments.subjects import GivenNetwork, SyntheticGroup
+from exact.classifiers.experiments.subjects import GivenNetwork, SyntheticGroup, synthetic_groups
 from exact.sweeps import Task, run_tasks
 from tests.classifiers.networks import COPY, PAIR
 
@@ -39,10 +40,18 @@ def test_runs_with_a_perfect_candidate_are_counted_and_left_out():
     assert RankedCriteria.of("A", 4, [means, means]) == RankedCriteria("A", 4, {}, (), perfect=6)
 
 
+@pytest.mark.parametrize("variables", [7, 15])
+def test_groups_by_parameters_have_just_that_blanket_size(variables):
+    for group in synthetic_groups(variables, "parameters"):
+        assert group.structure(random.Random(0)).blanket_size("C") == group.size
+
+
 def test_a_key_names_everything_that_the_result_depends_on():
     subjects = [GivenNetwork(parse_bif(PAIR), "B"), GivenNetwork(parse_bif(COPY), "A")]
     subjects += [SyntheticGroup(7, 4), SyntheticGroup(7, 6), SyntheticGroup(15, 4)]
     settings = [{"fit": "elr"}, {"split": "5cv"}, {"smoothing": 2}, {"prior": "k2"}, {"alpha": 2}]
+    settings += [{"penalty": "blanket"}]
+    subjects += [SyntheticGroup(7, 4, "parameters")]
     changes = [{}, {"rows": 6}, {"sequence": 1}, {"runs": 3}, {"seed": 1}, *settings]
     changes += [{"subject": subject} for subject in subjects]
     changes += [{"shape": (1, 3)}, {"shape": (None, 4)}]

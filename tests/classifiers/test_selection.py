@@ -13,8 +13,10 @@ from exact.classifiers import (
     parse_bif,
     sampled_selection,
 )
+from exact.classifiers.selection.evaluation import Evaluator
 from exact.classifiers.selection.intervals import mean_estimate, share_estimate
 from exact.errors import BudgetError, InputError
+from exact.networks.network import seeded
 from tests.classifiers import by_definition as slow
 from tests.classifiers.networks import COPY, PAIR, chain
 
@@ -46,6 +48,34 @@ def test_count_patterns_agree_with_every_ordered_training_set(network, size):
     assert result.picks == {name: tuple(chances) for name, chances in picks.items()}
     assert result.picked_error == picked_error
     assert result.rmse == {name: total / (1 - perfect) for name, total in rmse.items()}
+
+
+@pytest.mark.parametrize("split", ["1s", "5cv"])
+def test_a_batch_of_sampled_sets_follows_the_definitions(split):
+    network, runs, generator = chain(), 12, seeded(3, "sample")
+    dags = ["[C]", "[B|A]", "[C|A]", "[A|C]", "[C|A][B|C]", "[C|A][B|A:C]"]  # Many of them tie.
+    result = sampled_selection(network, "C", 6, dags, Procedure(split=split), runs=runs, seed=3)
+    candidates, states = result.problem.structures, slow.states_of(network.structure)
+    picks, picked = {name: [0] * len(dags) for name in CRITERIA}, dict.fromkeys(CRITERIA, 0)
+    for _ in range(runs):
+        rows = slow.rows_of(network.draw(6, generator))
+        scores = [slow.criteria(own, rows, split) for own in candidates]
+        models = [slow.fitted(own, rows, 1)[0] for own in candidates]
+        errors = [slow.error(slow.model_of(network), model, states) for model in models]
+        for name in CRITERIA:
+            for at in (tied := slow.lowest([own[name] for own in scores])):
+                picks[name][at] += 1 / len(tied) / runs
+                picked[name] += errors[at] / len(tied) / runs
+    for name in CRITERIA:
+        assert [chance.value for chance in result.picks[name]] == pytest.approx(picks[name])
+        assert result.picked_error[name].value == pytest.approx(float(picked[name]))
+
+
+@pytest.mark.parametrize("select", [exact_selection, sampled_selection])
+def test_results_do_not_depend_on_the_size_of_a_batch(select, monkeypatch):
+    whole = select(chain(), "C", 3)
+    monkeypatch.setattr(Evaluator, "sets_at_once", lambda *_: 37)
+    assert select(chain(), "C", 3) == whole
 
 
 def test_sampling_agrees_with_enumeration():
@@ -85,7 +115,7 @@ def test_intervals_match_scipy():
 
 @pytest.mark.parametrize("rows", [10, Fraction(10) ** 400], ids=["ten", "vast"])
 def test_too_many_patterns_are_refused_with_the_size_that_fits(rows):
-    with pytest.raises(BudgetError, match=r"96 joint states.*N = 2 would fit.*runs"):
+    with pytest.raises(BudgetError, match=r"96 joint states.*N = [34] would fit.*runs"):
         exact_selection(example_network(), "blight", rows)
 
 

@@ -34,6 +34,32 @@ def test_sampled_figures_have_intervals_and_follow_the_seed(cli):
     assert first["criteria"][0]["rmse"].keys() == {"exact", "approx", "lower", "upper"}
 
 
+def test_the_table_names_each_structure_and_prints_its_intervals(cli, tmp_path):
+    words = "criteria --class C -n 9 --runs 50 --dag [C|A] --dag [C|A:B] --dag [C|A][B|C] --csv"
+    out = cli(words, tmp_path / "table.csv", CHAIN).out
+    assert "Structure 1: [A][B][C|A:B]," in out
+    assert "Structure 2 (true): [A][B|C][C|A]," in out
+    assert "Relative model selection error" in out
+    assert next(line for line in out.splitlines() if line.startswith("BV")).count("±") == 5
+    assert (tmp_path / "table.csv").read_text().startswith("criterion,rmse,error,p_0,p_1,p_2\n")
+
+
+@pytest.mark.parametrize("mode", ["", "--exact"])
+def test_a_users_measure_competes(cli, tmp_path, mode):
+    own = f"{EXAMPLES / 'association.py'}:chi_square"
+    words = f"criteria --class C -n 4 {mode} --json -m bdeu -m bd0 -m"
+    rows = cli(words, own, "--plot", tmp_path / "picture.svg", CHAIN).json["criteria"]
+    assert [row["criterion"] for row in rows[8:]] == ["bdeu (alpha = 1)", "bd0", "chi-square"]
+    assert rows[8] | {"criterion": "BDe"} == rows[2]
+
+
+def test_weighted_rows_count_as_repeats(cli, tmp_path):
+    (tmp_path / "counted.csv").write_text("A,C,B,n\na0,c0,b0,3\na1,c1,b1,2\na1,,b1,9\n")
+    words = "criteria --class C --json --weights n --drop-incomplete --data"
+    document = cli(words, tmp_path / "counted.csv", CHAIN).json
+    assert (document["n"], len(document["cautions"])) == (5, 1)
+
+
 def test_elr_figures_have_no_exact_part(cli):
     document = cli("criteria --class C -n 10 --fit elr --json", CHAIN).json
     assert document["method"] == "numerical"
@@ -59,6 +85,8 @@ def test_pictures_survive_a_least_error_of_zero_and_odd_names(cli, tmp_path, mod
         ("-n 5 --runs 1", "runs must be"),
         ("-n 10 --exact", "would fit"),
         ("-n 4 --split 5cv", "at least 5 rows"),
+        ("-n 5 --penalty all", "choose from tables, blanket"),
+        ("-n 5 --no-header", "--no-header needs --data"),
         ("-n 5 --fit em", "choose from ofe, elr"),
         ("-n 5 --bde-prior k2 --alpha 2", "takes no --alpha"),
         ("-n 5 --dag [frost]", "no variable 'frost'"),

@@ -36,6 +36,13 @@ def test_procedures_are_compared_by_their_errors(cli, tmp_path):
     assert "ELR is numerical" in cli(words).out
 
 
+def test_procedures_are_shown_by_group_and_may_share_a_fit(cli):
+    out = cli(f"experiment procedures -n 5 --fit ofe --group-by parameters {TINY}").out
+    assert "70 parameters" in out
+    assert "5CV - 1S (OFE)" in out
+    assert "ELR" not in out
+
+
 def test_alarm_has_three_classes(cli, shared):
     run = cli(f"experiment alarm -n 10 {TINY} --json", shared / "data/networks/alarm.bif.gz")
     assert [row["subject"] for row in run.json["rows"]] == ["HREKG", "DISCONNECT", "VENTLUNG"]
@@ -53,10 +60,11 @@ def test_an_unfinished_batch_gives_no_table(cli, tmp_path):
         ("alarm", "give your copy"),
         ("alarm example", "no variable 'HREKG'"),
         ("cats", "dog-problem"),
-        ("synthetic net.bif", "takes no NET.bif"),
+        ("synthetic net.bif", "takes no NET"),
         ("synthetic --variables 9", "7 or 15"),
         ("synthetic --criterion BV", "takes no --criterion"),
-        ("procedures --fit elr", "takes no --fit"),
+        ("procedures --fit elr --split 1s", "nothing to compare"),
+        ("network --group-by edges", "takes no --group-by"),
         ("procedures --criterion BIC", "unknown criterion"),
         ("procedures -n 4", "at least 5 rows"),
         ("network -n 10,,20", "rows must be"),

@@ -8,14 +8,16 @@ from itertools import product
 from statistics import fmean
 from typing import TypeAlias, TypedDict
 
-from exact.classifiers.criteria.definitions import CRITERIA
+import numpy as np
+
 from exact.classifiers.experiments.subjects import Subject
-from exact.classifiers.learning.procedure import Procedure
-from exact.classifiers.selection.evaluation import ClassifierProblem, Evaluator
-from exact.classifiers.selection.intervals import float_ratio
+from exact.classifiers.learning.procedure import CRITERIA, Procedure
+from exact.classifiers.selection.evaluation import Evaluator
+from exact.classifiers.selection.problem import ClassifierProblem
 from exact.classifiers.selection.sampled import MOST_RUNS, paced
 from exact.classifiers.selection.sequences import DEFAULT_ADDITIONS, structure_sequence
 from exact.errors import BudgetError, ExactError, InputError, argument
+from exact.networks.factors import Array
 from exact.networks.network import seeded
 from exact.sweeps import Task, run_tasks
 from exact.values import Number, as_integer, exact_text
@@ -83,9 +85,10 @@ class Batch:
         design = self.design
         size = [self.rows, self.sequence, design.runs, exact_text(design.seed)]
         size += [design.deletions, design.additions]
-        return json.dumps(
-            ["classifiers", VERSION, self.subject.key, self.procedure.settings(), size]
-        )
+        settings = self.procedure.settings()
+        if self.procedure.penalty == "tables":  # A key names no penalty but another one.
+            del settings["penalty"]
+        return json.dumps(["classifiers", VERSION, self.subject.key, settings, size])
 
     def __call__(self) -> Means:
         subject, purpose = self.subject, f"{self.subject.key} {self.sequence}"
@@ -99,23 +102,25 @@ class Batch:
             additions=design.additions,
             seed=generator.getrandbits(64),
         )
-        evaluator, errors, ratios = None, [], []
-        for run in paced(design.runs):
-            generator = seeded(design.seed, f"{purpose} {run}")
-            network = subject.truth(true, generator)
-            if evaluator is None or evaluator.truth.network is not network:
-                evaluator = Evaluator(
-                    ClassifierProblem(network, subject.class_name, candidates, self.procedure)
-                )
-            evaluation = evaluator.evaluate(network.draw(self.rows, generator).rows)[1]
-            picked, least = evaluation.picked_errors(), min(evaluation.errors)
-            errors.append(list(map(float, picked)))
-            if least:
-                ratios.append([float_ratio(error, least) for error in picked])
+        errors, ratios = [], []
+        first = subject.truth(true, seeded(design.seed, f"{purpose} 0"))
+        problem = ClassifierProblem(first, subject.class_name, candidates, self.procedure)
+        evaluator = Evaluator(problem)
+        for runs in paced(design.runs, evaluator.sets_at_once(self.rows)):
+            truths, sets = [], []
+            for run in runs:
+                generator = seeded(design.seed, f"{purpose} {run}")
+                truths.append(subject.truth(true, generator))
+                sets.append(truths[-1].draw(self.rows, generator).rows)
+            varying = () if truths[0] is first else truths
+            found = evaluator.evaluate(evaluator.training_sets(sets), varying)
+            errors.append(found.picked_errors())
+            ratios.append(found.relative_errors())
+        relative = np.hstack(ratios)
         return {
-            "rmse": _by_criterion(ratios) if ratios else None,
-            "error": _by_criterion(errors),
-            "perfect": len(errors) - len(ratios),
+            "rmse": _by_criterion(relative) if relative.size else None,
+            "error": _by_criterion(np.hstack(errors)),
+            "perfect": design.runs - relative.shape[1],
         }
 
 
@@ -148,5 +153,5 @@ def run_batches(
     return {cell: [next(values) for _ in numbers] for cell in cells}
 
 
-def _by_criterion(runs: Sequence[Sequence[float]]) -> dict[str, float]:
-    return dict(zip(CRITERIA, map(fmean, zip(*runs, strict=True)), strict=True))
+def _by_criterion(values: Array) -> dict[str, float]:
+    return dict(zip(CRITERIA, map(fmean, values.tolist()), strict=True))

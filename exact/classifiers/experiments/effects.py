@@ -7,12 +7,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from exact.classifiers.criteria.definitions import CRITERIA
 from exact.classifiers.experiments.batches import Design, run_batches
 from exact.classifiers.experiments.subjects import Subject
 from exact.classifiers.learning.fitting import FITS, one_of
-from exact.classifiers.learning.procedure import SPLITS, Procedure
+from exact.classifiers.learning.procedure import CRITERIA, SPLITS, Procedure
 from exact.classifiers.selection.intervals import mean_estimate
+from exact.errors import InputError, argument
 from exact.results import Result
 from exact.values import Estimate
 
@@ -55,9 +55,13 @@ def compare_procedures(
     design: Design,
     **running: Any,
 ) -> Effects:
-    """`settings` are those that the four procedures share. `running` goes to `run_batches`."""
+    """`settings` are shared, and may fix the fit or the split. `running` goes to `run_batches`."""
     names = list(dict.fromkeys(one_of(name, CRITERIA, "criterion") for name in criteria))
-    procedures = tuple(Procedure(fit, split, **settings) for fit in FITS for split in SPLITS)
+    ways = ({"fit": fit, "split": split, **settings} for fit in FITS for split in SPLITS)
+    procedures = tuple(dict.fromkeys(Procedure(**way) for way in ways))
+    if len(procedures) == 1:
+        both = f"{argument('fit')} and {argument('split')}"
+        raise InputError(f"with both {both} fixed, there is nothing to compare")
     results = run_batches(subjects, procedures, design, **running)
 
     def effect(name: str, label: str, among: Sequence[Subject], rows: int) -> Effect:
@@ -70,6 +74,7 @@ def compare_procedures(
                 [a - b for a, b in zip(errors[one], errors[other], strict=True)]
             )
             for contrast, (one, other) in CONTRASTS.items()
+            if one in errors and other in errors
         }
         means = {way: mean_estimate(values, 0.0, 1.0) for way, values in errors.items()}
         return Effect(name, label, rows, means, differences)

@@ -4,10 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from exact.classifiers.criteria.definitions import CRITERIA
 from exact.classifiers.experiments.batches import Design, Means, run_batches
 from exact.classifiers.experiments.subjects import Subject
-from exact.classifiers.learning.procedure import Procedure
+from exact.classifiers.learning.procedure import CRITERIA, Procedure
 from exact.classifiers.selection.intervals import mean_estimate
 from exact.results import Result
 from exact.values import Estimate

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Protocol
 
 from exact.classifiers.experiments import synthetic
-from exact.classifiers.truth import ClassJoint
+from exact.classifiers.truth import class_position
 from exact.errors import InputError
 from exact.networks.network import Network
 from exact.networks.structure import Structure
@@ -44,7 +44,9 @@ class GivenNetwork:
     class_name: str
 
     def __post_init__(self) -> None:
-        ClassJoint(self.network, self.class_name)  # Refuses a bad class before any worker starts.
+        class_position(
+            self.network, self.class_name
+        )  # Refuses a bad class before any worker starts.
 
     @property
     def label(self) -> str:
@@ -67,26 +69,28 @@ class GivenNetwork:
 @dataclass(frozen=True)
 class SyntheticGroup:
     variables: int
-    edges: int
+    size: int
+    unit: str = "edges"
     class_name: str = synthetic.CLASS_NAME
 
     @property
     def label(self) -> str:
-        return f"{self.edges} edges"
+        return f"{self.size} {self.unit}"
 
     @property
     def key(self) -> str:
-        return f"synthetic {self.variables} {self.edges}"
+        return f"synthetic {self.variables} {self.size if self.unit == 'edges' else self.label}"
 
     def structure(self, generator: random.Random) -> Structure:
-        return synthetic.random_structure(self.variables, self.edges, generator)
+        return synthetic.random_structure(self.variables, self.size, generator, self.unit)
 
     def truth(self, structure: Structure, generator: random.Random) -> Network:
         return synthetic.random_parameters(structure, generator)
 
 
-def synthetic_groups(variables: Number) -> Sequence[SyntheticGroup]:
+def synthetic_groups(variables: Number, unit: str = "edges") -> Sequence[SyntheticGroup]:
     count = as_integer(variables, "variables")
     if count not in synthetic.GROUP_EDGES:
         raise InputError("the synthetic groups have 7 or 15 variables")
-    return [SyntheticGroup(count, edges) for edges in synthetic.GROUP_EDGES[count]]
+    sizes = synthetic.GROUP_EDGES if unit == "edges" else synthetic.GROUP_PARAMETERS
+    return [SyntheticGroup(count, size, unit) for size in sizes[count]]

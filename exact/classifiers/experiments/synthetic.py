@@ -1,4 +1,4 @@
-"""Random networks of binary variables, with a chosen number of edges in the class's blanket."""
+"""Random networks of binary variables, with a chosen complexity of the class's blanket."""
 
 import random
 
@@ -12,16 +12,26 @@ from exact.values import Number, as_integer
 CLASS_NAME = "C"
 GROUP_EDGES = {7: (2, 4, 6, 9, 12, 15), 15: (4, 8, 12, 16, 20, 24)}
 """The blanket edges of the six complexity groups, for each number of variables."""
+GROUP_PARAMETERS = {7: (5, 10, 20, 35, 50, 70), 15: (10, 20, 35, 55, 80, 110)}
+"""Their blanket sizes, if they go by free parameters."""
 
 _TARGET = 0
 _MOST_VARIABLES, _MOST_PARENTS, _OUTSIDE_PARENTS = 100, 5, 2
 _GRID = 100
-_ATTEMPTS = 200
+_ATTEMPTS = 1000
 
 
 @job()
 def synthetic_network(variables: Number, edges: Number, seed: Number = 0) -> Network:
-    """A random network whose class `C` has that many blanket edges.
+    """A random network of binary variables, whose class is `C`.
+
+    Args:
+        variables: how many there are, from 2 to 100. None has over five parents.
+        edges: how many edges end in the class or in one of its children.
+        seed: chooses the edges, and each probability among 0.01, 0.02, ..., 0.99.
+
+    Raises:
+        InputError: if no such structure is found.
 
     >>> len(synthetic_network(7, 9).structure.variables)
     7
@@ -33,13 +43,24 @@ def synthetic_network(variables: Number, edges: Number, seed: Number = 0) -> Net
     return random_parameters(structure, generator)
 
 
-def random_structure(count: int, edges: int, generator: random.Random) -> Structure:
-    """Blanket edges are added at random; then the other variables get parents too."""
+def random_structure(
+    count: int, size: int, generator: random.Random, unit: str = "edges"
+) -> Structure:
+    """Blanket edges are added at random, up to just `size` edges or parameters in the blanket.
+
+    Then the other variables get parents too.
+    """
+
+    def complexity(structure: Structure) -> int:
+        if unit == "edges":
+            return len(blanket_edges(structure, _TARGET))
+        return structure.blanket_size(CLASS_NAME)
+
     names = [CLASS_NAME, *(f"X{number}" for number in range(1, count))]
     empty = Structure(tuple(Variable(name, ("0", "1")) for name in names), ((),) * count)
     for _ in range(_ATTEMPTS):
         structure = empty
-        while len(blanket_edges(structure, _TARGET)) < edges:
+        while complexity(structure) < size:
             checkpoint()
             additions = possible_additions(structure, _TARGET)
             allowed = [
@@ -48,9 +69,9 @@ def random_structure(count: int, edges: int, generator: random.Random) -> Struct
             if not allowed:
                 break
             structure = structure.toggled(generator.choice(allowed))
-        else:
+        if complexity(structure) == size:
             return _with_outside_edges(structure, generator)
-    raise InputError(f"found no structure of {count} variables with {edges} blanket edges")
+    raise InputError(f"found no structure of {count} variables with {size} blanket {unit}")
 
 
 def random_parameters(structure: Structure, generator: random.Random) -> Network:

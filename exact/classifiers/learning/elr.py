@@ -5,22 +5,25 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from exact.data.datasets import Tally
+from exact.classifiers.learning.prediction import FittedTable
+from exact.classifiers.learning.tallies import Tallies
 from exact.networks.factors import Array
 from exact.networks.structure import Structure
-from exact.networks.tables import Table, row_index
+from exact.networks.tables import row_index
 from exact.runtime.budget import checkpoint
 
 # Where a structure separates the classes there is no maximum, so these settings shape the result.
 _STOPPING = {"maxiter": 100, "gtol": 1e-4, "ftol": 1e-9}
-_WEIGHT_BITS = 30
+WEIGHT_BITS = 30
 
 
 class ConditionalLoss:
     """−CLL as a function of logits, one for each entry of the table rows that the data reach."""
 
-    def __init__(self, structure: Structure, target: int, tally: Tally) -> None:
-        states = tally.under_each_class(target, structure.sizes[target])
+    def __init__(self, structure: Structure, target: int, tally: Tallies) -> None:
+        columns, classes = tally.states[:, :, 0], structure.sizes[target]
+        states = columns[:, np.newaxis].repeat(classes, axis=1)
+        states[target] = np.arange(classes)[:, np.newaxis]
         self.rows: list[tuple[int, int]] = []  # (variable, row of its table)
         entries, start = [], 0
         for child in structure.tables_touching(target):
@@ -33,8 +36,9 @@ class ConditionalLoss:
         self._entries = np.array(entries)  # by table, class and sample row
         self._sizes = np.array([structure.sizes[child] for child, _ in self.rows])
         self._starts = np.cumsum(self._sizes) - self._sizes
-        self._times = tally.times
-        self._observed = (states[target] == tally.columns[target]) * tally.times
+        self._cases = np.tile(np.arange(states[0].size), len(entries))
+        self._times = tally.times[:, 0]
+        self._observed = (states[target] == columns[target]) * self._times
 
     def log_probabilities(self, logits: Array) -> Array:
         normalizers = np.logaddexp.reduceat(logits, self._starts)
@@ -43,33 +47,34 @@ class ConditionalLoss:
     def __call__(self, logits: Array) -> tuple[float, Array]:
         """The loss and its gradient."""
         logs = self.log_probabilities(logits)
-        joint = logs[self._entries].sum(axis=0)
+        joint = np.add.reduce(logs.take(self._entries))
         posterior = joint - np.logaddexp.reduce(joint, axis=0)
         surplus = np.exp(posterior) * self._times - self._observed
-        spread = np.tile(surplus.ravel(), len(self._entries))
+        spread = surplus.take(self._cases)
         by_entry = np.bincount(self._entries.ravel(), spread, len(logits))
         by_row = np.add.reduceat(by_entry, self._starts).repeat(self._sizes)
         return -float(np.vdot(self._observed, posterior)), by_entry - np.exp(logs) * by_row
 
 
 def elr_tables(
-    structure: Structure, start: Sequence[Table], target: int, tally: Tally
-) -> list[Table]:
-    """`start`, improved by L-BFGS and rounded to rationals. Rows that no data reach stay put."""
+    structure: Structure, start: Sequence[FittedTable], tallies: Tallies
+) -> tuple[FittedTable, ...]:
+    """The tables that touch the class, improved by L-BFGS and rounded to rationals.
+
+    Rows that no data reach stay put.
+    """
     from scipy.optimize import minimize
 
-    checkpoint()
-    loss = ConditionalLoss(structure, target, tally)
-    logits = np.array(
-        [math.log(weight) for child, row in loss.rows for weight in start[child][row]]
-    )
-    found = minimize(loss, logits, jac=True, method="L-BFGS-B", options=_STOPPING)
-    if found.nit == 0:  # Rounding would only break the start's exact ties.
-        return list(start)
-    chances = iter(np.exp(loss.log_probabilities(found.x)).tolist())
-    changed = {child: list(start[child]) for child in structure.tables_touching(target)}
-    for child, row in loss.rows:
-        changed[child][row] = tuple(
-            max(1, round(math.ldexp(next(chances), _WEIGHT_BITS))) for _ in start[child][row]
-        )
-    return [tuple(changed.get(child, table)) for child, table in enumerate(start)]
+    target = start[0].target
+    weights = {table.child: table.weights.copy() for table in start}
+    for at in range(tallies.sets):
+        checkpoint()
+        loss = ConditionalLoss(structure, target, tallies.take(np.array([at])))
+        rows = [weights[child][row, :, at] for child, row in loss.rows]
+        logits = np.array([math.log(weight) for row in rows for weight in row.tolist()])
+        found = minimize(loss, logits, jac=True, method="L-BFGS-B", options=_STOPPING)
+        if found.nit:  # Else rounding would only break the start's exact ties.
+            chances = iter(np.exp(loss.log_probabilities(found.x)).tolist())
+            for row in rows:
+                row[:] = [max(1, round(math.ldexp(next(chances), WEIGHT_BITS))) for _ in row]
+    return tuple(FittedTable(structure, child, own, target) for child, own in weights.items())

@@ -3,22 +3,10 @@
 import math
 import statistics
 from collections.abc import Sequence
-from fractions import Fraction
 
-from exact.errors import InputError
 from exact.values import Estimate
 
 _UPPER_TAIL = 0.975
-_LARGEST_RATIO = 10**100
-
-
-def float_ratio(error: Fraction, least: Fraction) -> float:
-    """One training set's RMSE, as a float that can be squared."""
-    if error > least * _LARGEST_RATIO:
-        raise InputError(
-            "the least error is so near 0 that RMSE passes 1e100; it cannot be sampled"
-        )
-    return float(error / least)
 
 
 def mean_estimate(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TypeAlias
 
-from exact.classifiers.selection.evaluation import ClassifierProblem
+from exact.classifiers.selection.problem import ClassifierProblem
 from exact.results import Method, Result
 from exact.values import Estimate
 
@@ -14,10 +14,24 @@ Mean: TypeAlias = Fraction | Estimate
 
 @dataclass(frozen=True, repr=False)
 class Selection(Result):
-    """Expectations by criterion: Fractions if every training set was counted, else Estimates.
+    """Means over the training sets of `rows` rows, from `exact_selection` or `sampled_selection`.
 
-    RMSE has no value where the least error is 0. So `rmse` is its mean over the other training
-    sets, and `perfect` is the share left out. Everything else is over all training sets.
+    They are Fractions if the `method` is exact, and else Estimates.
+
+    Attributes:
+        rmse: for each criterion, its relative model selection error: the error of its pick over
+            the least error. Training sets whose least error is 0 are left out, and it is None if
+            none remains.
+        perfect: the share of training sets that `rmse` leaves out.
+        picked_error: for each criterion, the true error of its pick.
+        picks: for each criterion, its chance of picking each candidate. Ties share it evenly.
+        errors: each candidate's true error.
+        least_error: the true error of the candidate that is best on each training set.
+
+    >>> from exact.classifiers import sampled_selection
+    >>> selection = sampled_selection("example", "blight", 5, ["[blight]"], runs=3)
+    >>> selection.rmse["BV"].value, selection.errors == (selection.least_error,)
+    (1.0, True)
     """
 
     problem: ClassifierProblem

@@ -1,32 +1,31 @@
-"""Many random training sets. Each is judged exactly; only the choice of sets is noisy."""
+"""Many random training sets. Each is evaluated exactly; only the choice of sets is noisy."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from fractions import Fraction
 
-from exact.classifiers.criteria.definitions import CRITERIA
+import numpy as np
+
 from exact.classifiers.learning.procedure import Procedure
-from exact.classifiers.selection.evaluation import (
-    Candidates,
-    ClassifierProblem,
-    Evaluation,
-    Evaluator,
-)
-from exact.classifiers.selection.intervals import float_ratio, mean_estimate, share_estimate
+from exact.classifiers.selection.evaluation import Evaluator
+from exact.classifiers.selection.intervals import mean_estimate, share_estimate
+from exact.classifiers.selection.problem import Candidates, ClassifierProblem
 from exact.classifiers.selection.rates import Selection
 from exact.errors import argument
-from exact.networks.network import Network, seeded
-from exact.runtime.budget import Cost, job, require
+from exact.networks.factors import Array
+from exact.networks.network import seeded
+from exact.runtime.budget import Cost, checkpoint, job, require
 from exact.runtime.progress import track
 from exact.values import Estimate, Number, as_integer
 
 MOST_RUNS = 10**9
-_TIMED_RUNS = 5
+_TIMED_BATCHES = 2
+_BYTES_PER_RUN, _BYTES_PER_ERROR = 400, 24
 
 
 @job()
 def sampled_selection(
-    network: Network,
+    network: object,
     class_name: str,
     rows: Number,
     structures: Candidates = None,
@@ -35,57 +34,88 @@ def sampled_selection(
     runs: Number = 200,
     seed: Number = 0,
 ) -> Selection:
-    """Estimates of what `exact_selection` gives, for any network and any procedure."""
+    """Estimates of what `exact_selection` gives, for any network and any procedure.
+
+    Args:
+        network: the truth, as a Network or anything that `read_network` takes.
+        class_name: the variable to predict.
+        rows: the size of a training set.
+        structures: the candidates, as Structures or DAGs such as "[C][B|C]". By default they are
+            those of `structure_sequence`.
+        procedure: how they are fitted and scored; 1S with OFE by default.
+        runs: how many training sets to draw; at least 2.
+        seed: the same seed draws the same rows.
+
+    Returns:
+        A Selection of Estimates with approximate 95% intervals: Student's for the errors, and
+        Wilson's for the chances.
+
+    Raises:
+        InputError: for an unknown name, a faulty DAG, or too few rows for 5CV.
+        BudgetError: if the first runs show that the rest cannot fit the budget.
+
+    >>> sampled_selection("example", "blight", 10, ["[blight]"], runs=5).rmse["BV"].value
+    1.0
+    """
     size, count = as_integer(rows, "rows", 1), as_integer(runs, "runs", 2, MOST_RUNS)
     problem = ClassifierProblem.of(network, class_name, structures, procedure)
     evaluator, generator = Evaluator(problem), seeded(seed, "sample")
-    evaluations = [evaluator.evaluate(network.draw(size, generator).rows)[1] for _ in paced(count)]
-    return _estimates(problem, size, evaluations)
+    kept = (len(problem.procedure.criteria) + _BYTES_PER_ERROR) * len(problem.structures)
+    errors, picked, relative, picks = [], [], [], []
+    for some in paced(count, evaluator.sets_at_once(size), kept + _BYTES_PER_RUN):
+        sets = evaluator.training_sets([problem.network.draw(size, generator).rows for _ in some])
+        found = evaluator.evaluate(sets)
+        errors.append((np.vstack([found.errors, found.least]) / found.denominators).astype(float))
+        picked.append(found.picked_errors())
+        relative.append(found.relative_errors())
+        picks.append(found.picks)
+    joined = (np.concatenate(parts, axis=-1) for parts in (errors, picked, relative, picks))
+    return _estimates(problem, size, *joined)
 
 
-def paced(runs: int) -> Iterator[int]:
-    """Like `range`, but it times the first few runs and refuses if the rest cannot fit."""
+def paced(runs: int, at_once: int, bytes_per_run: int = 0) -> Iterator[range]:
+    """The runs, some at a time. The first are timed, and the rest refused if they cannot fit."""
     timings: list[float] = []
-    for run in track(range(runs), "training sets"):
-        if run == _TIMED_RUNS:
-            what = f"judging {runs:,} training sets"
-            require(Cost(min(timings) * runs), what, f"lower {argument('runs')}")
+    for start in track(range(0, runs, at_once), "batches of training sets"):
+        if len(timings) == _TIMED_BATCHES:
+            cost = Cost(min(timings) * runs / at_once, bytes_per_run * runs)
+            require(cost, f"evaluating {runs:,} training sets", f"lower {argument('runs')}")
         started = time.process_time()
-        yield run
-        if run < _TIMED_RUNS:
-            timings.append(time.process_time() - started)
+        yield range(start, min(start + at_once, runs))
+        timings.append(time.process_time() - started)
 
 
 def _estimates(
-    problem: ClassifierProblem, size: int, evaluations: Sequence[Evaluation]
+    problem: ClassifierProblem,
+    size: int,
+    errors: Array,
+    picked: Array,
+    relative: Array,
+    picks: Array,
 ) -> Selection:
-    candidates = range(len(problem.structures))
-    lowest = [min(evaluation.errors) for evaluation in evaluations]
-    picked = zip(*(evaluation.picked_errors() for evaluation in evaluations), strict=True)
-    by_criterion = dict(zip(CRITERIA, picked, strict=True))
+    """The last axis of each array runs over the sets. `errors` ends with a row for the least."""
 
-    def error(values: Sequence[Fraction]) -> Estimate:
-        return mean_estimate(list(map(float, values)), 0.0, 1.0)
+    def error(values: Array) -> Estimate:
+        checkpoint()
+        return mean_estimate(values.tolist(), 0.0, 1.0)
 
-    def rmse(values: Sequence[Fraction]) -> Estimate | None:
-        ratios = [float_ratio(own, low) for own, low in zip(values, lowest, strict=True) if low]
-        return mean_estimate(ratios, 1.0) if ratios else None
+    def rmse(ratios: Array) -> Estimate | None:
+        return mean_estimate(ratios.tolist(), 1.0) if ratios.size else None
 
-    def chances(criterion: int) -> tuple[Estimate, ...]:
-        picks = [evaluation.picks[criterion] for evaluation in evaluations]
-        return tuple(share_estimate([(at in own) / len(own) for own in picks]) for at in candidates)
+    def chances(own: Array) -> tuple[Estimate, ...]:
+        ties = own.sum(axis=0)
+        return tuple(share_estimate((chosen / ties).tolist()) for chosen in own)
 
+    names, runs = problem.procedure.criteria, errors.shape[1]
     return Selection(
         problem,
         size,
         problem.procedure.sampled_method,
-        len(evaluations),
-        rmse={name: rmse(values) for name, values in by_criterion.items()},
-        picked_error={name: error(values) for name, values in by_criterion.items()},
-        picks={name: chances(at) for at, name in enumerate(CRITERIA)},
-        errors=tuple(
-            error([evaluation.errors[at] for evaluation in evaluations]) for at in candidates
-        ),
-        least_error=error(lowest),
-        perfect=Fraction(lowest.count(Fraction(0)), len(evaluations)),
+        runs,
+        rmse=dict(zip(names, map(rmse, relative), strict=True)),
+        picked_error=dict(zip(names, map(error, picked), strict=True)),
+        picks=dict(zip(names, map(chances, picks), strict=True)),
+        errors=tuple(map(error, errors[:-1])),
+        least_error=error(errors[-1]),
+        perfect=1 - Fraction(relative.shape[1], runs),
     )

@@ -23,8 +23,23 @@ def structure_sequence(
 ) -> tuple[Structure, ...]:
     """Nested structures from simple to complex, with `structure` among them.
 
-    Random blanket edges are deleted until `deletions` are gone or the class stands alone.
-    Others are added, between blanket members while that is possible, up to `additions`.
+    A blanket edge is one that ends in the class or in one of its children.
+
+    Args:
+        structure: the true graph.
+        class_name: the variable to predict.
+        deletions: how many random blanket edges to delete, one at a time. By default that goes on
+            until the class stands alone.
+        additions: how many to add, between members of the blanket while that is possible.
+        seed: chooses the edges.
+
+    Raises:
+        InputError: for an unknown class, or a count that is no whole number.
+
+    >>> from exact.classifiers import example_network
+    >>> candidates = structure_sequence(example_network().structure, "blight", additions=0)
+    >>> candidates[0].blanket("blight"), candidates[-1] == example_network().structure
+    ((), True)
     """
     target = structure.index(class_name)
     fewer = math.inf if deletions is None else as_integer(deletions, "deletions")

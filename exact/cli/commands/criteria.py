@@ -7,14 +7,15 @@ import click
 from exact.cli import network_options, options
 from exact.cli.output import Output, output
 from exact.cli.running import budgeted
-from exact.errors import InputError
+from exact.cli.table_options import table_flags
+from exact.errors import InputError, argument
 
 if TYPE_CHECKING:
     from exact.classifiers import Network, Structure
 
 
 @click.command("criteria")
-@click.argument("source", metavar="[NET.bif]", default=network_options.EXAMPLE)
+@click.argument("source", metavar="[NET]", default=network_options.EXAMPLE)
 @network_options.class_name
 @click.option("-n", "--rows", "n", metavar="N", help="Rows in a training set.")
 @network_options.data
@@ -22,10 +23,19 @@ if TYPE_CHECKING:
 @click.option("--exact", "every", is_flag=True, help="Average over every training set.")
 @options.seed
 @network_options.procedure
+@click.option(
+    "-m",
+    "--measure",
+    "measures",
+    multiple=True,
+    metavar="NAME",
+    help="A measure to compete as well, such as fnml, or your own as FILE.py:NAME. Repeatable.",
+)
 @click.option("--dag", multiple=True, metavar="DAG", help='A candidate, as "[C][B|C]". Repeatable.')
 @network_options.deletions
 @network_options.additions
 @click.option("--sequence-seed", metavar="S", help="Seed of the choice of those edges [0].")
+@table_flags
 @output(plot=True)
 @budgeted
 def command(
@@ -36,15 +46,18 @@ def command(
     runs: str | None,
     every: bool,
     seed: str,
-    settings: dict[str, str],
+    settings: dict[str, Any],
+    measures: tuple[str, ...],
+    reading: dict[str, Any],
     output: Output,
     **candidates: Any,
 ) -> None:
     """Compare criteria for a classifier's structure by true error.
 
     The criteria are AIC, MDL, BDe, CAIC, CMDL, CE, BV and CLL. With -n or --data alone, each is
-    shown along the candidates for one training set. RMSE is the error of a criterion's pick over
-    the least error of any candidate. Without NET.bif, a small built-in network is used.
+    shown along the candidates for one training set. The relative model selection error is the true
+    error of a criterion's pick over the least of any candidate. Without NET, a network file, a
+    small built-in network is used.
 
     \b
     Examples:
@@ -53,17 +66,20 @@ def command(
       exact criteria chain.bif --class C -n 10 --exact
     """
     from exact import classifiers
+    from exact.measures.loading import load_measure
 
     if (n is None) == (data is None):
         raise InputError("give either -n, the number of rows to draw, or --data")
     if len(network_options.typed(data=data, runs=runs)) + every > 1:
         raise InputError("give only one of --data, --runs and --exact")
-    procedure = classifiers.Procedure(**settings)
+    if reading and data is None:
+        raise InputError(f"{argument(next(iter(reading)))} needs --data, the rows to read")
+    procedure = classifiers.Procedure(**settings, measures=map(load_measure, measures))
     network, class_name = network_options.network_and_class(source, class_name)
     chosen = _candidates(network, class_name, **candidates), procedure
     result: classifiers.Curves | classifiers.Selection
     if n is None:
-        sample = classifiers.read_sample(str(data), network.structure)
+        sample = classifiers.read_sample(str(data), network.structure, **reading)
         result = classifiers.criteria_curves(network, class_name, sample, *chosen)
     elif every:
         result = classifiers.exact_selection(network, class_name, n, *chosen)

@@ -17,20 +17,24 @@ _ON_A_NETWORK = ("alarm", "dog-problem", "network")
 _NAMES = (*_ON_A_NETWORK, "synthetic", "procedures")
 # The experiments that each argument applies to, where that is not all of them.
 _APPLIES_TO = {
-    "NET.bif": _ON_A_NETWORK,
+    "NET": _ON_A_NETWORK,
     "--class": _ON_A_NETWORK,
     "--variables": ("synthetic", "procedures"),
     "--criterion": ("procedures",),
-    "--fit": (*_ON_A_NETWORK, "synthetic"),
-    "--split": (*_ON_A_NETWORK, "synthetic"),
+    "--group-by": ("synthetic", "procedures"),
 }
 
 
 @click.command("experiment")
 @click.argument("name", metavar="NAME", type=click.Choice(_NAMES))
-@click.argument("source", metavar="[NET.bif]", required=False)
+@click.argument("source", metavar="[NET]", required=False)
 @click.option("--class", "classes", multiple=True, metavar="NAME", help="A class. Repeatable.")
 @click.option("--variables", metavar="7|15", help="Variables in a synthetic network [7].")
+@click.option(
+    "--group-by",
+    type=click.Choice(["edges", "parameters"]),
+    help="What a synthetic group fixes in the class's blanket [edges].",
+)
 @click.option("--criterion", multiple=True, metavar="NAME", help="To hold fixed [BDe, BV, CE].")
 @click.option("-n", "--rows", "n", metavar="N,...", help="Rows in a training set [the paper's].")
 @click.option("--sequences", default="30", metavar="S", help="Random sequences of candidates [30].")
@@ -47,6 +51,7 @@ def command(
     source: str | None,
     classes: tuple[str, ...],
     variables: str | None,
+    group_by: str | None,
     criterion: tuple[str, ...],
     n: str | None,
     sequences: str,
@@ -54,7 +59,7 @@ def command(
     seed: str,
     deletions: str | None,
     additions: str | None,
-    settings: dict[str, str],
+    settings: dict[str, Any],
     running: dict[str, Any],
     output: Output,
 ) -> None:
@@ -68,8 +73,9 @@ def command(
       synthetic    six groups of random networks, from simple to complex
       procedures   1S against 5CV and OFE against ELR, on those groups
 
-    At the paper's size, which is the default, synthetic takes some minutes of CPU and procedures
-    about an hour. The budget applies to each sequence.
+    At the paper's size, which is the default, synthetic takes a few minutes of CPU. procedures
+    takes about an hour, or a few minutes with --fit ofe, which compares only 1S with 5CV. The
+    budget applies to each sequence.
 
     \b
     Examples:
@@ -79,8 +85,8 @@ def command(
     from exact.classifiers import Procedure
     from exact.classifiers.experiments import batches, effects, ranking, subjects
 
-    given = {"NET.bif": source, "--class": classes, "--variables": variables}
-    given |= {"--criterion": criterion} | {f"--{flag}": value for flag, value in settings.items()}
+    given = {"NET": source, "--class": classes, "--variables": variables}
+    given |= {"--criterion": criterion, "--group-by": group_by}
     for argument, names in _APPLIES_TO.items():
         if given.get(argument) and name not in names:
             raise InputError(f"the experiment {name} takes no {argument}")
@@ -99,7 +105,9 @@ def command(
             title, targets, Procedure(**settings), design, notes=notes, **running
         )
     else:
-        groups = subjects.synthetic_groups(7 if variables is None else variables)
+        groups = subjects.synthetic_groups(
+            7 if variables is None else variables, group_by or "edges"
+        )
         title = f"synthetic networks of {groups[0].variables} variables"
         if name == "synthetic":
             procedure = Procedure(**settings)

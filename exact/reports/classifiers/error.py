@@ -32,4 +32,5 @@ def _json(result: TrueError) -> dict[str, object]:
         "blanket_size": result.blanket_size,
         "method": result.method,
         "notes": result.notes,
+        "cautions": result.cautions,
     }

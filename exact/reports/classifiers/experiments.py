@@ -4,16 +4,17 @@ from dataclasses import asdict
 
 from exact.classifiers import CRITERIA
 from exact.classifiers.experiments.batches import Design
-from exact.classifiers.experiments.effects import CONTRASTS, Effects
+from exact.classifiers.experiments.effects import Effects
 from exact.classifiers.experiments.ranking import Ranking
 from exact.reports import serialize, tabulate
-from exact.reports.brief import BriefReport
-from exact.reports.classifiers import procedure_notes
+from exact.reports.classifiers import (
+    MARGIN_NOTE,
+    RELATIVE_ERROR_NOTE,
+    CriteriaReport,
+    procedure_notes,
+)
 from exact.reports.table import Report
-from exact.results import Method
 from exact.values import exact_text
-
-_BASELINE = "1S, OFE"
 
 
 @tabulate.register
@@ -22,13 +23,14 @@ def _ranking_table(ranking: Ranking, experiment: str = "") -> Report:
         (
             ranked.subject,
             ranked.rows,
-            *(ranked.rmse[name].value if ranked.rmse else None for name in CRITERIA),
+            *map(ranked.rmse.get, CRITERIA),
             ", ".join(ranked.best),
         )
         for ranked in (*ranking.by_subject, *ranking.pooled)
     ]
-    title = f"Mean RMSE: {ranking.title}, {ranking.procedure}"
-    return BriefReport(title, ("subject", "rows", *CRITERIA, "best"), rows, _ranking_notes(ranking))
+    title = f"Mean relative model selection error: {ranking.title}, {ranking.procedure}"
+    notes = RELATIVE_ERROR_NOTE, MARGIN_NOTE, *_ranking_notes(ranking)
+    return CriteriaReport(title, ("subject", "rows", *CRITERIA, "best"), rows, notes)
 
 
 @serialize.register
@@ -48,18 +50,20 @@ def _ranking_json(ranking: Ranking, experiment: str) -> dict[str, object]:
         "rows": rows,
         "method": ranking.procedure.sampled_method,
         "notes": _ranking_notes(ranking),
+        "cautions": ranking.notes,
     }
 
 
 @tabulate.register
 def _effects_table(effects: Effects, experiment: str = "") -> Report:
+    baseline = str(effects.procedures[0])
     rows = [
-        (each.criterion, each.rows, each.errors[_BASELINE].value, *each.differences.values())
-        for each in effects.pooled
+        (each.criterion, each.subject, each.rows, each.errors[baseline], *each.differences.values())
+        for each in (*effects.by_subject, *effects.pooled)
     ]
     title = f"True error of the pick: {effects.title}"
-    columns = ("criterion", "rows", _BASELINE, *CONTRASTS)
-    return BriefReport(title, columns, rows, _effects_notes(effects))
+    columns = ("criterion", "subject", "rows", baseline, *effects.pooled[0].differences)
+    return CriteriaReport(title, columns, rows, (*_effects_notes(effects), MARGIN_NOTE))
 
 
 @serialize.register
@@ -74,7 +78,7 @@ def _effects_json(effects: Effects, experiment: str) -> dict[str, object]:
         }
         for effect in (*effects.by_subject, *effects.pooled)
     ]
-    how = {"method": Method.SAMPLED_NUMERICAL, "notes": _effects_notes(effects)}
+    how = {"method": effects.procedures[-1].sampled_method, "notes": _effects_notes(effects)}
     return _design_json(experiment, effects.design) | {"rows": rows, **how}
 
 

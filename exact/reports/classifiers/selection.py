@@ -1,33 +1,47 @@
 """What the criteria pick on one training set, and on average."""
 
-from fractions import Fraction
+from collections.abc import Sequence
 from itertools import pairwise
 
-from exact.classifiers import CRITERIA, Curves, Selection, Structure
-from exact.classifiers.selection.evaluation import ClassifierProblem
+from exact.classifiers import Curves, Selection, Structure
+from exact.classifiers.selection.problem import ClassifierProblem
+from exact.networks.families import model_string
 from exact.reports import serialize, tabulate
-from exact.reports.brief import BRIEF_DIGITS, BriefReport, as_reported
-from exact.reports.classifiers import procedure_notes
+from exact.reports.brief import BRIEF_DIGITS, as_reported
+from exact.reports.classifiers import (
+    MARGIN_NOTE,
+    RELATIVE_ERROR,
+    RELATIVE_ERROR_NOTE,
+    CriteriaReport,
+    margin_text,
+    procedure_notes,
+)
 from exact.reports.table import Report
 from exact.results import Method, readable
 from exact.values import Estimate
+
+_FEW_VARIABLES = 8
 
 
 @tabulate.register
 def _curves_table(curves: Curves) -> Report:
     problem = curves.problem
     rows = [
-        (*label, curves.errors[at], *(curves.scores[name][at] for name in CRITERIA))
+        (*label, curves.errors[at], *(scores[at] for scores in curves.scores.values()))
         for at, label in enumerate(_labels(problem))
     ]
     verdicts = [
-        f"{name} picks {', '.join(map(str, curves.picks[name]))}: "
-        f"RMSE {readable(curves.rmse[name], BRIEF_DIGITS)}"
-        for name in CRITERIA
+        f"{name} picks {', '.join(map(str, picks))}: "
+        f"{RELATIVE_ERROR} {readable(curves.rmse[name], BRIEF_DIGITS)}"
+        for name, picks in curves.picks.items()
     ]
+    legend = [RELATIVE_ERROR_NOTE, "Each criterion picks its least score."]
+    if problem.procedure.measures:
+        legend.append("A measure is negated if higher is better, and a product shown by its log.")
     title = f"Criteria for {problem.class_name}, {len(curves.sample):,} rows, {problem.procedure}"
-    columns = ("structure", "change", "blanket size", "true error", *CRITERIA)
-    return BriefReport(title, columns, rows, (*verdicts, *_curves_notes(curves)))
+    columns = ("structure", "change", "blanket size", "true error", *curves.scores)
+    notes = (*_candidates(problem), *verdicts, *legend, *_curves_notes(curves))
+    return CriteriaReport(title, columns, rows, notes)
 
 
 @serialize.register
@@ -47,6 +61,7 @@ def _curves_json(curves: Curves) -> dict[str, object]:
         "criteria": criteria,
         "method": curves.method,
         "notes": _curves_notes(curves),
+        "cautions": [*curves.problem.network.notes, *curves.sample.notes],
     }
 
 
@@ -54,17 +69,20 @@ def _curves_json(curves: Curves) -> dict[str, object]:
 def _selection_table(selection: Selection) -> Report:
     problem = selection.problem
     rows = [
-        (name, rmse, *map(_centre, (selection.picked_error[name], *selection.picks[name])))
+        (name, rmse, selection.picked_error[name], *selection.picks[name])
         for name, rmse in selection.rmse.items()
     ]
-    candidates = [
-        f"Structure {number}: blanket size {size}, "
-        f"mean error {readable(_centre(error), BRIEF_DIGITS)}" + (f"; {change}" if change else "")
-        for (number, change, size), error in zip(_labels(problem), selection.errors, strict=True)
-    ]
+    errors = (
+        margin_text(error) if isinstance(error, Estimate) else readable(error, BRIEF_DIGITS)
+        for error in selection.errors
+    )
+    notes = _candidates(problem, [f", mean error {error}" for error in errors])
+    notes += [RELATIVE_ERROR_NOTE, *_selection_notes(selection)]
+    if selection.method is not Method.EXACT:
+        notes.append(MARGIN_NOTE)
     title = f"Selection for {problem.class_name}, {selection.rows:,} rows, {problem.procedure}"
-    columns = ("criterion", "RMSE", "error", *(f"P({at})" for at in range(len(candidates))))
-    return BriefReport(title, columns, rows, (*candidates, *_selection_notes(selection)))
+    chances = (f"P({at})" for at in range(len(problem.structures)))
+    return CriteriaReport(title, ("criterion", RELATIVE_ERROR, "error", *chances), rows, notes)
 
 
 @serialize.register
@@ -82,6 +100,7 @@ def _selection_json(selection: Selection) -> dict[str, object]:
         ],
         "method": selection.method,
         "notes": _selection_notes(selection),
+        "cautions": selection.problem.network.notes,
     }
 
 
@@ -89,7 +108,7 @@ def _curves_notes(curves: Curves) -> list[str]:
     procedure, network = curves.problem.procedure, curves.problem.network
     notes = [] if procedure.numerical else ["Exact, ties included."]
     if min(curves.errors) == 0:
-        notes.append("The least error is 0, so RMSE is infinite or undefined.")
+        notes.append("The least error is 0, so the relative error is infinite or undefined.")
     return [*notes, *procedure_notes(procedure), *network.notes, *curves.sample.notes]
 
 
@@ -100,7 +119,7 @@ def _selection_notes(selection: Selection) -> list[str]:
     notes = [f"P(i) is the chance of picking structure i. {how}"]
     if selection.perfect:
         share = readable(selection.perfect, BRIEF_DIGITS)
-        notes.append(f"RMSE leaves out the training sets whose least error is 0: {share} of all.")
+        notes.append(f"Relative errors leave out the sets whose least error is 0: {share} of all.")
     return [*notes, *procedure_notes(selection.problem.procedure), *selection.problem.network.notes]
 
 
@@ -115,6 +134,27 @@ def _problem_json(problem: ClassifierProblem) -> dict[str, object]:
         for structure in problem.structures
     ]
     return {"class": problem.class_name, **problem.procedure.settings(), "structures": structures}
+
+
+def _candidates(problem: ClassifierProblem, remarks: Sequence[str] = ()) -> list[str]:
+    """A line for each candidate. In a large network, it leaves out what cannot matter."""
+    dags, name = [structure.dag for structure in problem.structures], problem.class_name
+    shown = [
+        child
+        for child, parents in dags[0].items()
+        if len(dags[0]) <= _FEW_VARIABLES
+        or name in (child, *parents)
+        or any(dag[child] != parents for dag in dags)
+    ]
+    lines = [
+        f"Structure {at}{' (true)' if problem.is_true(structure) else ''}: "
+        f"{model_string({child: dags[at][child] for child in shown})}"
+        + (f", blanket size {structure.blanket_size(name)}{remarks[at]}" if remarks else "")
+        for at, structure in enumerate(problem.structures)
+    ]
+    if len(shown) < len(dags[0]):
+        lines.append("The other families are the same in all, and do not hold the class.")
+    return lines
 
 
 def _labels(problem: ClassifierProblem) -> list[tuple[int, str, int]]:
@@ -136,7 +176,3 @@ def _change(before: Structure, after: Structure) -> str:
     signed = [("+", edge) for edge in sorted(new - old)]
     signed += [("-", edge) for edge in sorted(old - new)]
     return ", ".join(f"{sign} {names[a]} -> {names[b]}" for sign, (a, b) in signed)
-
-
-def _centre(mean: Fraction | Estimate) -> Fraction | float:
-    return mean.value if isinstance(mean, Estimate) else mean
