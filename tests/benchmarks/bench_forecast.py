@@ -74,7 +74,7 @@ JOBS = [
     "edges --method exact EXAMPLES/chain.bif -m bic -n {1e5}",
     "greedy --method exact -m k2 --truth 1 --pr 4/5 --features 100 --max-parents 2 -n {1e5}",
     "greedy --method certified -m er --truth 2 --pr 4/5 --features 100 --max-parents 2 -n {1e5}",
-    "greedy --method sampled -m k2 --truth 1 --pr 4/5 --features 100 --max-parents 2 -n {1e5}",
+    "greedy --method sampled -m k2 --truth 1 --pr 4/5 --features 10 --runs 100 -n {1e5}",
     "thresholds -m er --models 1 2 -n {1e5}",
     "thresholds -m k2 --models 1 2 -n {1e5}",
     "criteria EXAMPLES/chain.bif --class C --exact -n {1e5}",
