@@ -68,11 +68,11 @@ def test_every_coordinate_is_part_of_the_key():
 @pytest.mark.parametrize(
     ("changes", "words"),
     [
-        ({"measures": "mdl"}, "--features"),
+        ({"measures": "mdl"}, "number of features"),
         ({"measures": []}, "at least one measure"),
         ({"measures": ["er", measures.additive("er", better=measures.LOWER)(id)]}, "two different"),
         ({"alpha": 2}, "none of these"),
-        ({"pr": None}, "--pr"),
+        ({"pr": None}, "needs pr"),
         ({"pr": "0.5,2"}, "between 0 and 1"),
         ({"n": "0..3"}, "N must"),
         ({"shared": "0..2"}, "shared"),

@@ -112,7 +112,7 @@ def test_too_much_work_is_refused_with_a_size_that_fits(monkeypatch):
         ({"shared": 2}, "shared parents"),
         ({"truth": 1}, "must be a Model"),
         ({"truth": Model.symmetric(1, sympy.Symbol("p"))}, "not a symbol"),
-        ({"measure": "bds"}, "tables only"),
+        ({"measure": "mdl"}, "number of features"),
     ],
 )
 def test_bad_arguments(changes, message):

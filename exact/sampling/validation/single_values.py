@@ -268,7 +268,7 @@ def validate_selection(
         return certified_p_value(lambda: 2 * mean_tail(mean, standard.runs, nearer))
 
     method = "Hoeffding's bound, doubled; certified enclosure"
-    s = (low + high) / 2
+    s = low if high - low <= _SHARP * low else (low + high) / 2
     target = _Target(f"S({readable(size)})", exact, _relative_variance(s), s, p_value, method)
     return standard.judge(experiment.title(), reported, target)
 
