@@ -111,8 +111,8 @@ class _Narrowing:
 
     def masses(self) -> Masses:
         outlines, best = self._outlines(0.3 * self.tolerance), Masses()
-        if self.lead.larger.split and self._listing_cost(outlines).seconds > 0.1:
-            best = one_sided(self.means, self.lead, self.n, self.tolerance)
+        if self.lead.larger.split:
+            best = one_sided(self.means, self.lead, self.n, self.tolerance / 1000)
             if best.width <= self.tolerance:
                 return best
         if (self.lead.extras + 1) * (self.lead.larger.context.r + 1) > _MOST_TERMS:
@@ -125,7 +125,10 @@ class _Narrowing:
                 if each < 0.5 and self._fits(self._listing_cost(self._outlines(0.3 * each)))
             )
             raise _too_fine("the likely tables are too many", min(next(fitting, 1), best.width))
-        return self._from_tables(0.3 * self.tolerance)
+        # What is skipped hides how near a chance is to 0 or 1, so skip less where that is cheap.
+        thorough = self._listing_cost(self._outlines(self.tolerance / 1000)).seconds < 0.03
+        found = self._from_tables(self.tolerance * (0.001 if thorough else 0.3))
+        return Masses(*map(max, found, best))
 
     def _from_tables(self, skipped: float) -> Masses:
         states = self._listed(skipped)
@@ -149,7 +152,8 @@ class _Narrowing:
                 found = sort_tables(states, bins)
                 continue
             finer = self._finer(bins, states, min(1.2 * undecided / room, 32))
-            stalled = finer == bins or undecided > last or not most
+            is_dear = not most and finer.cost(states).seconds > 0.5
+            stalled = finer == bins or undecided > last or is_dear
             more = max(8 * most, _FEWEST_NEAR_TIES)
             if stalled and bins.margin and self._fits(self._tie_cost(more)):
                 near, most, last = near_ties(states, self.lead, more), more, math.inf

@@ -147,8 +147,8 @@ class State:
             return self
         # Steps of the golden ratio spread evenly over the totals and the depths alike.
         kept = np.flatnonzero(np.arange(len(left.masses)) * 0.6180339887 % 1 < 1 / stride)
-        depths, masses, scores, places = (each[kept] for each in left[1:])
-        few = Half(np.searchsorted(kept, left.starts), depths, masses * stride, scores, places)
+        starts, masses = np.searchsorted(kept, left.starts), left.masses[kept] * stride
+        few = Half(starts, left.depths[kept], masses, left.scores[kept], left.places[kept])
         return replace(self, halves=(few, right))
 
 

@@ -1,0 +1,97 @@
+"""Edges' chances against N, or side by side; and the rows that each edge needs."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import groupby
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from exact.analysis.edges.chances import ends
+from exact.analysis.edges.power import EdgeChance, EdgePower
+from exact.errors import InputError
+from exact.plots.canvas import COLOURS, MARKERS, draw, literal, new_figure, wrapped
+from exact.reports.analysis.edges import title
+from exact.results import readable
+
+_MOST_PANELS = 12
+_MOST_BARS = 60
+_NAMED = len(COLOURS) - 1
+_CHANCE = "chance that the edge improves the score"
+
+
+@draw.register
+def _edges(power: EdgePower) -> Figure:
+    panels = [list(rows) for _, rows in groupby(power.edges, lambda row: row.alpha)]
+    if len(panels) > _MOST_PANELS:
+        raise InputError(f"a picture holds at most {_MOST_PANELS} values of alpha")
+    as_curves = power.target is None and len({row.n for row in power.edges}) > 1
+    height = 3.8 if as_curves else 0.9 + 0.22 * min(len(panels[0]), _MOST_BARS)
+    figure = new_figure(8.5, 0.6 + height * len(panels))
+    named = _weakest(power.edges)[:_NAMED]
+    for at, rows in enumerate(panels, 1):
+        axes = figure.add_subplot(len(panels), 1, at)
+        if as_curves:
+            _curves(axes, rows, named)
+        else:
+            _bars(axes, rows, power.max_n)
+        if len(panels) > 1:
+            axes.set_title(f"alpha = {readable(rows[0].alpha)}")
+    figure.suptitle(wrapped(title(power), 90), fontsize=11)
+    return figure
+
+
+def _weakest(rows: Sequence[EdgeChance]) -> list[str]:
+    """The edges, from the one that is most often decided wrongly."""
+    wrong: dict[str, float] = defaultdict(float)
+    for row in rows:
+        wrong[_name(row)] += abs(row.present - float(row.probability))
+    return sorted(wrong, key=lambda name: -wrong[name])
+
+
+def _curves(axes: Axes, rows: Sequence[EdgeChance], named: Sequence[str]) -> None:
+    by_edge = defaultdict(list)
+    for row in rows:
+        by_edge[_name(row)].append(row)
+    lines = {}
+    for name, points in by_edge.items():
+        sizes, chances = [row.n or 0 for row in points], [float(row.probability) for row in points]
+        style = "-" if points[0].present else "--"
+        if name not in named:
+            axes.plot(sizes, chances, style, color=COLOURS[-1], linewidth=0.7, zorder=1)
+            continue
+        colour, marker = COLOURS[named.index(name)], MARKERS[named.index(name)]
+        [lines[name]] = axes.plot(sizes, chances, style, color=colour, marker=marker, markersize=4)
+        lower, upper = ([float(ends(row.probability)[end]) for row in points] for end in (0, 1))
+        axes.fill_between(sizes, lower, upper, color=colour, alpha=0.2, linewidth=0)
+    legend = {name: lines[name] for name in named}
+    if others := len(by_edge) - len(named):
+        legend[f"{others} more"] = Line2D([], [], color=COLOURS[-1], linewidth=0.7)
+    axes.legend(legend.values(), legend, loc="center left", bbox_to_anchor=(1, 0.5))
+    if max(sizes) >= 20 * min(sizes):
+        axes.set_xscale("log")
+    axes.set(xlabel="N, the rows", ylabel=_CHANCE, ylim=(-0.03, 1.03))
+    axes.grid(alpha=0.25)
+
+
+def _bars(axes: Axes, rows: Sequence[EdgeChance], max_n: int | None) -> None:
+    chosen = _weakest(rows)[:_MOST_BARS]
+    shown = rows[:_MOST_BARS] if max_n else [row for row in rows if _name(row) in chosen]
+    if max_n:
+        lengths = [float(row.n or max_n) for row in shown]
+        labels = [f"{row.n:,}" if row.n else f"over {max_n:,}" for row in shown]
+        axes.set(xscale="log", xlim=(0.8, 5 * max(lengths)))
+    else:
+        lengths = [float(row.probability) for row in shown]
+        labels = [f"{length:.3f}" for length in lengths]
+        axes.set(xlim=(0, 1.09), xticks=[0, 0.2, 0.4, 0.6, 0.8, 1])
+    colours = [COLOURS[0 if row.present and row.n else 1] for row in shown]
+    axes.bar_label(axes.barh(range(len(shown)), lengths, color=colours), labels, padding=3, size=8)
+    axes.set_yticks(range(len(shown)), [_name(row) for row in shown], size=9)
+    cut = f" (the weakest {len(shown)} of {len(rows)} edges)" if len(shown) < len(rows) else ""
+    axes.set(xlabel=("rows needed" if max_n else _CHANCE) + cut, ylim=(len(shown) - 0.4, -0.6))
+
+
+def _name(row: EdgeChance) -> str:
+    return literal(f"{row.parent} → {row.child}") + ("" if row.present else " (absent)")

@@ -1,0 +1,134 @@
+"""The chances of a network's edges, and the rows that they need."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+from exact.analysis.edges.chances import Chance, ends
+from exact.analysis.edges.power import EdgeChance, EdgePower, JointChance
+from exact.reports import itemize, serialize, tabulate
+from exact.reports.table import Report
+from exact.results import Method, readable
+from exact.values import Enclosure, Estimate, rounded_text
+
+_PLACES = 4
+
+
+def title(power: EdgePower) -> str:
+    """The measure, and whatever else all rows have in common."""
+    measure = power.measure.name if _varies(power, "alpha") else str(power.measure)
+    if power.target is not None:
+        target = rounded_text(power.target, 15)
+        return f"{measure}: the rows that each edge needs to be kept with chance {target}"
+    rows = "" if _varies(power, "n") else f", N = {power.edges[0].n}"
+    return f"{measure}{rows}: the chance that the child scores better with the edge than without"
+
+
+@tabulate.register
+def _table(power: EdgePower) -> Report:
+    columns: dict[str, list[object]] = {
+        "parent": [row.parent for row in power.edges],
+        "child": [row.child for row in power.edges],
+    }
+    if not all(row.present for row in power.edges):
+        columns["edge"] = ["present" if row.present else "absent" for row in power.edges]
+    if _varies(power, "alpha"):
+        columns["alpha"] = [row.alpha for row in power.edges]
+    if power.target is not None or _varies(power, "n"):
+        columns["N"] = [row.n or f"over {power.max_n}" for row in power.edges]
+    chances = [row.probability for row in power.edges]
+    places = _places(power.tolerance) + 1
+    columns["chance"] = [_centre(chance, places) for chance in chances]
+    if not all(isinstance(chance, Fraction) for chance in chances):
+        bounds = (_bounds(chance, places) for chance in chances)
+        columns["lower"], columns["upper"] = map(list, zip(*bounds, strict=True))
+    columns["method"] = [row.method for row in power.edges]
+    rows = list(zip(*columns.values(), strict=True))
+    return Report(title(power), list(columns), rows, list(_notes(power)))
+
+
+@itemize.register
+def _items(power: EdgePower) -> Report:
+    return Report(title(power), EdgeChance._fields, power.edges)
+
+
+@serialize.register
+def _json(power: EdgePower) -> dict[str, Any]:
+    sampled = any(row.method is Method.SAMPLED for row in power.edges)
+    return {
+        "edges": [row._asdict() for row in power.edges],
+        "all_kept": list(map(_joint_json, power.all_kept)),
+        "all_right": list(map(_joint_json, power.all_right)),
+        "target": power.target,
+        "max_n": power.max_n,
+        "runs": power.runs if sampled else None,
+        "seed": power.seed if sampled else None,
+        "cautions": list(power.cautions),
+    }
+
+
+def _joint_json(joint: JointChance) -> dict[str, Any]:
+    lower, upper = _outward(joint.lower, joint.upper, 15)
+    return joint._asdict() | {"lower": lower, "upper": upper}
+
+
+def _notes(power: EdgePower) -> Iterator[str]:
+    events = ("All are kept", "All are kept and none is added")
+    if not any(row.present for row in power.edges):
+        events = ("", "None is added")
+    for event, joints in zip(events, (power.all_kept, power.all_right), strict=True):
+        for joint in joints if len({row[:2] for row in power.edges}) > 1 else ():
+            places = max(_PLACES, _places(max(1 - joint.lower, power.tolerance)))
+            lower, upper = map(float, _outward(joint.lower, joint.upper, places))
+            at = [f"N = {joint.n}"] if _varies(power, "n") else []
+            at += [f"alpha = {readable(joint.alpha)}"] if _varies(power, "alpha") else []
+            where = f" at {', '.join(at)}" if at else ""
+            span = f"from {readable(lower)} to {readable(upper)}"
+            yield f"{event}{where} with a chance {span} ({joint.method})."
+    if power.target is not None:
+        yield "One row fewer is not known to reach the target. The chance need not rise with N."
+        if any(row.n is None for row in power.edges):
+            yield f"Where the target is not reached, the chance is that at N = {power.max_n}."
+    methods = {row.method for row in power.edges}
+    yield "The child's other parents are held fixed, and a tie counts half."
+    if Method.CERTIFIED in methods:
+        yield "Certified bounds are proved, rounding included."
+    if Method.SAMPLED in methods:
+        yield f"Sampled bounds are 99.9% intervals from {power.runs:,} datasets, seed {power.seed}."
+    yield from power.cautions
+
+
+def _varies(power: EdgePower, field: str) -> bool:
+    return len({getattr(row, field) for row in power.edges}) > 1
+
+
+def _centre(chance: Chance, places: int) -> Fraction | Enclosure | float:
+    """The chance, with no more digits than its bounds bear out."""
+    if isinstance(chance, Estimate):
+        return float(chance)
+    if isinstance(chance, Fraction) or chance.lower == chance.upper:
+        return chance
+    if 2 * chance.upper * 10**places < 1:
+        return 0.0
+    digits = int(math.log10(chance.upper / (chance.upper - chance.lower)) + 0.31)
+    return replace(chance, digits=min(max(digits, 1), places))
+
+
+def _bounds(chance: Chance, places: int) -> tuple[object, object]:
+    if isinstance(chance, Fraction):
+        return "", ""
+    lower, upper = ends(chance)
+    low, high = _outward(lower, upper, min(places, _places(upper - lower)))
+    return float(low), float(high)
+
+
+def _places(width: Fraction) -> int:
+    """The decimal places that show two digits of `width`."""
+    return 1 + math.ceil(-math.log10(max(width, Fraction(1, 10**12))))
+
+
+def _outward(lower: Fraction, upper: Fraction, places: int) -> tuple[Fraction, Fraction]:
+    scale = 10**places
+    return Fraction(math.floor(lower * scale), scale), Fraction(math.ceil(upper * scale), scale)
