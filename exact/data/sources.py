@@ -4,6 +4,7 @@ import os
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import compress
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -62,7 +63,7 @@ def open_source(data: Any, required: Sequence[str], no_header: bool = False) -> 
     """The labels in `data`. `required` and `no_header` are as in `read_table`."""
     if isinstance(data, str | os.PathLike | Text):
         table = read_table(data, required, no_header=no_header)
-        cells = list(zip(*table.rows, strict=True)) or [()] * len(table.columns)
+        cells = [list(map(itemgetter(at), table.rows)) for at in range(len(table.columns))]
         about = table.states, table.notes, table.lines, table.separator
         return Source(table.name, table.columns, cells, *about)
     if isinstance(data, np.ndarray):

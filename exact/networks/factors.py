@@ -23,6 +23,7 @@ class Factor:
 
     @staticmethod
     def of_table(structure: Structure, child: int, table: Table | Array) -> "Factor":
+        """The `table` of the variable at `child` in `structure`."""
         axes = [axis for axis in (*structure.parents[child], child) if structure.sizes[axis] > 1]
         values = np.asarray(table, object).reshape([structure.sizes[axis] for axis in axes])
         scope = sorted(axes)
@@ -52,6 +53,7 @@ class Factor:
         return Factor(scope, np.asarray(self.values[where], object))
 
     def total(self) -> int:
+        """The sum of all values."""
         return int(self.values.sum())
 
 

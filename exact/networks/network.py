@@ -20,7 +20,12 @@ _SECONDS_PER_DRAW, _BYTES_PER_DRAW = 1e-6, 24
 
 @dataclass(frozen=True, repr=False)
 class Network(Result):
-    """A structure and one table per variable. `notes` say how the tables came about."""
+    """A Bayesian network: a `structure`, and one of `tables` for each variable.
+
+    A table has a row of integer weights for each combination of the parents' states. `notes` say
+    how the tables came about, and `numerical` that floating-point optimization made them.
+    `read_network` and `fit` make one.
+    """
 
     structure: Structure
     tables: tuple[Table, ...]
@@ -33,7 +38,10 @@ class Network(Result):
         return self.structure.variables
 
     def table(self, name: str) -> dict[tuple[str, ...], tuple[Fraction, ...]]:
-        """The variable's distribution for each combination of its parents' states."""
+        """The distribution of the variable `name`, for each combination of its parents' states.
+
+        An unknown name is an InputError.
+        """
         child = self.structure.index(name)
         rows = (tuple(Fraction(weight, sum(row)) for weight in row) for row in self.tables[child])
         return dict(zip(self.structure.row_labels(child), rows, strict=True))
@@ -42,7 +50,15 @@ class Network(Result):
     def probability(
         self, event: Mapping[str, str], given: Mapping[str, str] | None = None
     ) -> Fraction | None:
-        """P(event | given), by variable elimination. None if `given` is impossible."""
+        """P(`event` | `given`), by variable elimination, or None if `given` is impossible.
+
+        Each maps variables to their states. An unknown variable or state is an InputError, and a
+        network too entangled for the budget is a BudgetError.
+
+        >>> from exact.classifiers import example_network
+        >>> example_network().probability({"blight": "yes"}, given={"blight": "no"})
+        Fraction(0, 1)
+        """
         wanted, evidence = self._positions(event), self._positions(given or {})
         chance_of_evidence = self._chance(evidence)
         if chance_of_evidence == 0:
@@ -53,11 +69,18 @@ class Network(Result):
 
     @job()
     def sample(self, rows: Number, seed: Number = 0) -> Sample:
-        """Independent complete rows. The same seed gives the same rows."""
+        """A `Sample` of so many independent `rows`. The same `seed` gives the same rows.
+
+        Fewer than one row is an InputError, and too many for the budget a BudgetError.
+
+        >>> from exact.classifiers import example_network
+        >>> len(example_network().sample(20, seed=1))
+        20
+        """
         return self.draw(as_integer(rows, "rows", 1), seeded(seed, "sample"))
 
     def draw(self, count: int, generator: random.Random) -> Sample:
-        """Like `sample`, from a running generator. Draws are integers, so nothing is rounded."""
+        """`count` rows from a running `generator`. Draws are integers, so nothing is rounded."""
         structure = self.structure
         draws = min(count * len(structure.variables), 10**100)
         require(Cost(draws * _SECONDS_PER_DRAW, draws * _BYTES_PER_DRAW), "drawing the sample")

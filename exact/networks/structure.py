@@ -21,7 +21,14 @@ MAX_TABLE_ENTRIES = 1 << 20
 
 @dataclass(frozen=True, repr=False)
 class Structure:
-    """A graph without cycles. `parents[i]` holds the positions of variable i's parents."""
+    """A DAG over `variables`. `parents[i]` holds the positions of variable i's parents.
+
+    A cycle, or a table of over 2^20 entries, is an InputError.
+
+    >>> pair = Structure((Variable("A", ("x", "y")), Variable("B", ("u", "v"))), ((), ()))
+    >>> pair.with_parents("[B|A]"), pair.with_parents("[B|A]").parameters
+    (<structure [A][B|A]>, 3)
+    """
 
     variables: tuple[Variable, ...]
     parents: tuple[tuple[int, ...], ...]
@@ -65,11 +72,15 @@ class Structure:
         return position(name, self.names, "the network")
 
     def blanket(self, name: str) -> tuple[str, ...]:
-        """The Markov blanket: the variable's parents, its children and their other parents."""
+        """The Markov blanket of `name`: its parents, its children and their other parents."""
         return tuple(self.variables[member].name for member in self.blanket_of(self.index(name)))
 
     def blanket_size(self, name: str) -> int:
-        """k_C, plus r − 1 for each blanket member with r states that is not a child."""
+        """The parameters around the variable `name`.
+
+        These are the free parameters of its own and its children's tables, plus r − 1 for each
+        other member of its blanket that has r states.
+        """
         target = self.index(name)
         touching = self.tables_touching(target)
         others = (member for member in self.blanket_of(target) if member not in touching)
@@ -98,6 +109,7 @@ class Structure:
         return (target, *(child for child, parents in enumerate(self.parents) if target in parents))
 
     def blanket_of(self, target: int) -> tuple[int, ...]:
+        """The positions of the Markov blanket of the variable at `target`."""
         touching = self.tables_touching(target)
         members = {member for child in touching for member in (child, *self.parents[child])}
         return tuple(sorted(members - {target}))
@@ -111,6 +123,7 @@ class Structure:
         return found
 
     def row_count(self, child: int) -> int:
+        """q, the number of rows in the table of the variable at `child`."""
         return math.prod(self.sizes[parent] for parent in self.parents[child])
 
     def row_labels(self, child: int) -> Iterable[tuple[str, ...]]:
@@ -118,6 +131,7 @@ class Structure:
         return product(*(self.variables[parent].states for parent in self.parents[child]))
 
     def parameters_of(self, children: Iterable[int]) -> int:
+        """The free parameters in the tables of the variables at `children`."""
         return sum(self.row_count(child) * (self.sizes[child] - 1) for child in children)
 
     def __str__(self) -> str:
@@ -129,5 +143,6 @@ class Structure:
 
 
 def require_small_table(name: str, entries: int) -> None:
+    """Raise an InputError if the table of `name` has too many `entries` to hold."""
     if entries > MAX_TABLE_ENTRIES:
         raise InputError(f"the table of {quoted(name)} has over {MAX_TABLE_ENTRIES:,} entries")

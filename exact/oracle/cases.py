@@ -20,6 +20,9 @@ TOLERANCE = Fraction(1, 10**5)
 class Case:
     """Rows whose states count from 0. The child is the last column; `parents` are columns too.
 
+    `cardinalities` gives each column's number of states, seen or not. No `rows`, a state out of
+    range or a parent that is not an earlier column is an InputError.
+
     >>> case = Case(cardinalities=(2, 3), rows=((0, 0),), parents=(0,))
     >>> case.expected("k2")
     -1*ln(3)
@@ -45,6 +48,7 @@ class Case:
 
     @property
     def child(self) -> int:
+        """The column that is scored, which is always the last."""
         return len(self.cardinalities) - 1
 
     @cached_property
@@ -53,7 +57,10 @@ class Case:
         return Tally(self.rows).family(self.cardinalities, self.child, self.parents)
 
     def expected(self, measure: str | Measure, alpha: Number | None = None) -> Value:
-        """The exact score as libraries report it: a product's natural log, else the score."""
+        """The exact score by `measure` as libraries report it: for a product, its natural log.
+
+        `alpha` is the equivalent sample size of BDeu and BDs. An unknown measure is an InputError.
+        """
         measure = table_measure(named(measure).using(alpha=alpha), len(self.cardinalities))
         return on_log_scale(self.counts.score(measure))
 

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
+from itertools import accumulate
 from typing import Literal
 
 from exact.data.datasets import Sample
@@ -16,6 +17,7 @@ from exact.runtime.budget import job
 from exact.values import (
     Enclosure,
     Factored,
+    LogSum,
     Value,
     ball,
     certify,
@@ -29,7 +31,10 @@ _MAX_TRIED_DIGITS = 20 * MAX_EXACT_DIGITS
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Score(Result):
-    """The score of `structure`, which maps each child to its parents. `score` makes one."""
+    """The score of a family or a DAG by `measure`. `score` makes one.
+
+    `cautions` say what was left out of the data, and which labels may not be meant as states.
+    """
 
     measure: Measure
     cautions: tuple[str, ...]
@@ -37,6 +42,7 @@ class Score(Result):
     _sample: Sample
     _parts: tuple[Value | Factored, ...]
     _digits: int
+    _over_primes: bool = False
 
     @property
     def structure(self) -> Dag:
@@ -83,9 +89,10 @@ class Score(Result):
         if log is None or isinstance(log, float):
             return Fraction(0)
         # The logarithm's terms are the product's factors after cancelling.
-        powers = {} if isinstance(log, Fraction) else {base: int(n) for base, n in log.terms}
-        if sum(abs(n) * math.log10(base) for base, n in powers.items()) <= _MAX_TRIED_DIGITS:
-            exact = Factored(powers).fraction()
+        terms = () if isinstance(log, Fraction) else log.terms
+        digits = accumulate(abs(int(n)) * math.log10(base) for base, n in terms)
+        if all(so_far <= _MAX_TRIED_DIGITS for so_far in digits):
+            exact = Factored({base: int(n) for base, n in terms}).fraction()
             if max(exact.numerator, exact.denominator) < 10**MAX_EXACT_DIGITS:
                 return exact
         return certify(lambda: ball(log).exp(), self._digits)
@@ -95,7 +102,7 @@ class Score(Result):
         """A product score's natural logarithm (−inf for 0), and None for other scores."""
         if not isinstance(self._total, Factored):
             return None
-        return -math.inf if self._total.is_zero else self._total.log()
+        return -math.inf if self._total.is_zero else _logarithm(self._total, self._over_primes)
 
     @cached_property
     def families(self) -> tuple["Score", ...]:
@@ -109,14 +116,19 @@ class Score(Result):
 
     @job()
     def compare(self, other: "Score") -> "Comparison":
-        """Whether this structure is better than `other`, worse or exactly tied."""
+        """Whether this structure is better than `other`, worse or exactly tied.
+
+        Both must score the same nodes on the same data by the same measure, or it is an InputError.
+        """
         self._require_comparable(other)
         zero, other_zero = (isinstance(each.log, float) for each in (self, other))
         difference: Value | float | None
         if zero or other_zero:
             difference = None if zero and other_zero else math.inf * (other_zero - zero)
         else:
-            difference = on_log_scale(self.measure.combine([(self._total, 1), (other._total, -1)]))
+            lead = self.measure.combine([(self._total, 1), (other._total, -1)])
+            primes = self._over_primes and other._over_primes
+            difference = _logarithm(lead, primes) if isinstance(lead, Factored) else lead
         if difference is None or difference == 0:
             return Comparison(self, other, "tied", difference)
         better = (difference > 0) == (self.measure.better is HIGHER)
@@ -139,8 +151,8 @@ class Score(Result):
 class Comparison(Result):
     """How `first` stands against `second`.
 
-    `difference` is first minus second, between the logarithms for a product score. It is None
-    where both products are 0.
+    `verdict` is on the first. `difference` is first minus second, between the logarithms for a
+    product score. It is None where both products are 0.
     """
 
     first: Score
@@ -175,6 +187,12 @@ def table_measure(measure: str | Measure, columns: int) -> Measure:
 def on_log_scale(score: Value | Factored) -> Value:
     """A product's natural logarithm, and any other score as it is."""
     return score.log() if isinstance(score, Factored) else score
+
+
+def _logarithm(product: Factored, over_primes: bool) -> Value:
+    if over_primes and product.powers:
+        return LogSum(Fraction(0), tuple(sorted(product.powers.items())), "ln")
+    return product.log()
 
 
 def _prior_words(measure: Measure) -> str:

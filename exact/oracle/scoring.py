@@ -9,11 +9,13 @@ from exact.data.variables import listed
 from exact.measures import Measure, named
 from exact.networks.families import Dag, EdgeList, family_or_dag, padded
 from exact.oracle.scores import Score, nodes, table_measure
+from exact.oracle.sieve import sieved_scores
 from exact.runtime.budget import Cost, job, require
 from exact.runtime.progress import track
 from exact.values import DEFAULT_DIGITS, MAX_PRINTED_DIGITS, Number, as_integer
 
 _COST_OF_A_FACTOR = (4e-6, 300)  # Seconds and bytes.
+_ROWS_TO_SIEVE = 20_000
 
 
 def score(
@@ -102,8 +104,11 @@ def score_each(
                 # Weights let a short file ask for a product with a factor for each row.
                 cost = (sample.size * len(counts) * each for each in _COST_OF_A_FACTOR)
                 require(Cost(*cost), f"{measure.name} on {sample.size:,} rows", "try bic")
-            parts = tuple(each.score(measure) for each in track(counts, "families"))
-            found.append(Score(measure, cautions, structure, sample, parts, digits))
+            sieved = sieved_scores(measure, counts) if sample.size >= _ROWS_TO_SIEVE else None
+            parts = sieved or [each.score(measure) for each in track(counts, "families")]
+            found.append(
+                Score(measure, cautions, structure, sample, (*parts,), digits, bool(sieved))
+            )
     return scores
 
 

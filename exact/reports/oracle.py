@@ -7,7 +7,7 @@ from typing import Any
 from exact.networks.families import model_string
 from exact.oracle.checking.findings import Check, Example, Finding
 from exact.oracle.scores import Comparison, Score, ScoresByAlpha
-from exact.reports import serialize, tabulate
+from exact.reports import itemize, serialize, tabulate
 from exact.reports.table import Report
 from exact.values import Enclosure
 
@@ -126,6 +126,13 @@ def _(check: Check, *remarks: str) -> Report:
             notes += [f"{finding.score}:", *(f"  {line}" for line in lines), ""]
     columns = ["score", "verdict", "failed", "largest error"]
     return Report(check.title, columns, rows, [*notes, f"Method: {check.method}.", *remarks])
+
+
+@itemize.register
+def _(check: Check) -> Report:
+    columns = ["score", "verdict", "asked", "failed", "refused", "largest_error", "changes_winner"]
+    rows = [[getattr(finding, column) for column in columns] for finding in check.scores]
+    return Report(check.title, columns, rows)
 
 
 @serialize.register

@@ -26,6 +26,11 @@ def score_vectors(
 
     `xfail` maps an id, a pattern such as `bdeu/unseen-*` or a flag to the reason why it fails.
     Such a test must fail: once it passes, pytest reports it. `file` pins a saved set of vectors.
+    An unknown score, or a key of `xfail` that matches nothing, is an InputError.
+
+    >>> @score_vectors("k2")
+    ... def test_k2(vector):
+    ...     vector.check(vector.case.expected("k2"))
     """
     found = score_vectors_of(_document(file))
     return _parametrize(_chosen(found, [vector.score for vector in found], scores), xfail or {})
@@ -34,7 +39,14 @@ def score_vectors(
 def joint_vectors(
     *measures: str, xfail: Mapping[str, str] | None = None, file: File = None
 ) -> "pytest.MarkDecorator":
-    """Like `score_vectors`, for each JointVector of these measures."""
+    """Pass each JointVector of these `measures` (all by default) as the argument `vector`.
+
+    `xfail`, `file` and the errors are as in `score_vectors`.
+
+    >>> @joint_vectors("er")
+    ... def test_joint(vector):
+    ...     vector.check(vector.expected)
+    """
     found = joint_vectors_of(_document(file))
     return _parametrize(_chosen(found, [vector.measure for vector in found], measures), xfail or {})
 

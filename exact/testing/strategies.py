@@ -20,7 +20,14 @@ def tables(
 ) -> st.SearchStrategy[Case]:
     """Cases of two or more columns, in which a column need not be a parent.
 
+    A case has at most `max_parents` parents, `max_states` states in a column and `max_rows` rows.
     With `unseen_states=False` every declared state occurs, for libraries that cannot declare any.
+    A limit that no case can meet is an InputError.
+
+    >>> from hypothesis import given
+    >>> @given(tables(max_rows=5))
+    ... def test_errors(case):
+    ...     assert case.expected("er") < 5
     """
     max_parents = as_integer(max_parents, "max_parents")
     max_states = as_integer(max_states, "max_states", 2)
@@ -48,12 +55,16 @@ def tables(
 
 
 def probabilities(*, max_denominator: int = 20) -> st.SearchStrategy[Fraction]:
-    """Fractions from 0 to 1, both included."""
+    """Fractions from 0 to 1, both included, with denominators up to `max_denominator`."""
     return st.fractions(0, 1, max_denominator=as_integer(max_denominator, "max_denominator", 1))
 
 
 def models(*, max_parents: int = 3, max_denominator: int = 20) -> st.SearchStrategy[Model]:
-    """Models that list a θ for each cell, and symmetric ones."""
+    """Models that list a θ for each cell, and symmetric ones.
+
+    A model has at most `max_parents` parents, which may be up to 10, and each θ is drawn from
+    `probabilities` with `max_denominator`.
+    """
     most = as_integer(max_parents, "max_parents", 0, 10)
     theta = probabilities(max_denominator=max_denominator)
     lists = st.integers(0, most).flatmap(lambda k: st.lists(theta, min_size=2**k, max_size=2**k))

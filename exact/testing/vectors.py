@@ -16,7 +16,11 @@ _RELATIVE_ROUNDING = 1e-9
 
 @dataclass(frozen=True)
 class ScoreVector:
-    """A local score. `expected` is a product score's natural logarithm, else the score."""
+    """The `score` of one `case`, at the prior size `alpha` if it takes one.
+
+    `expected` is the score, or its natural logarithm if it is a product. `id` names the vector
+    for good, and `why` and `flags` say what it is there to catch.
+    """
 
     id: str
     why: str
@@ -34,7 +38,11 @@ class ScoreVector:
 
 @dataclass(frozen=True)
 class JointVector:
-    """`expected` lists (the truth's score, the rival's score, probability) for `n` rows."""
+    """`expected` lists (the truth's score, the rival's score, probability) for `n` rows.
+
+    `truth` and `rival` list each cell's probability of class 1, and both are scored by `measure`
+    at the prior size `alpha`. `id` names the vector for good, and `why` says what it catches.
+    """
 
     id: str
     why: str
@@ -72,6 +80,9 @@ def assert_score(
     tolerance: Number = TOLERANCE,
 ) -> None:
     """Assert that `value` is the score of `case`; for a product score, its natural logarithm.
+
+    `score` names the measure, and `alpha` is the prior size of BDeu and BDs. A `value` that is off
+    by more than `tolerance`, in the score's own unit, is an AssertionError.
 
     >>> assert_score(math.log(1 / 3), Case((2, 3), ((0, 0),), (0,)), "k2")
     """

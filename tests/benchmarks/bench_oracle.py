@@ -1,4 +1,4 @@
-"""Times `exact score` on 100,000 rows, and `exact check` on each installed library."""
+"""Times `exact score` on wide and long tables, and `exact check` on each installed library."""
 
 import os
 import random
@@ -49,8 +49,22 @@ def time_scores(file):
         )
 
 
+def time_long_table(file):
+    generator, rows = random.Random(0), ["a,b,c,d\n"]
+    for _ in range(2_000_000):
+        a = generator.randrange(3)
+        b = (a + (generator.random() < 0.3)) % 3
+        c = (a + b + (generator.random() < 0.2)) % 3
+        rows.append(f"{a},{b},{c},{(c + (generator.random() < 0.4)) % 3}\n")
+    file.write_text("".join(rows))
+    dags = ["--dag", "[a][b|a][c|a:b][d|c]", "--against", "[a][b|a][c|b][d|a:c]"]
+    for name in ("bic", "bdeu"):
+        timed(f"{name}, two DAGs on 2e6 rows", "score", str(file), "-m", name, *dags)
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         time_scores(Path(folder, "rows.csv"))
+        time_long_table(Path(folder, "rows.csv"))
     for library in LIBRARIES:
         timed(f"check {library}", "check", library)

@@ -24,11 +24,12 @@ def note_lone_remarks(body: Body) -> None:
 
 def drop_rules(body: Body) -> None:
     """The lines of dashes that Markdown and database clients draw around the rows."""
-    ruled = [
-        place
-        for place, row in enumerate(body.rows)
+    rules = {
+        row
+        for row in set(body.rows)
         if _RULE.fullmatch(row[0] or max(row)) and all(map(_RULE.fullmatch, filter(None, row)))
-    ]
+    }
+    ruled = [place for place, row in enumerate(body.rows) if row in rules] if rules else []
     if set(ruled) <= {0, len(body.rows) - 1}:  # Elsewhere, dashes are labels.
         body.leave_out(ruled, "a ruled line")
 

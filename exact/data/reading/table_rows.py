@@ -13,11 +13,12 @@ from exact.data.reading.remarks import (
     drop_rules,
     note_lone_remarks,
 )
-from exact.data.reading.table_body import Body
+from exact.data.reading.table_body import Body, Row
 from exact.errors import InputError, quoted
 from exact.values import as_fraction
 
 _DECIMAL_COMMA = re.compile(r"[+-]?\d+,\d+")
+_MOST_SHARED_ROWS = 20_000
 
 
 def read_body(lines: Sequence[str], header: Header, name: str) -> Body:
@@ -50,9 +51,13 @@ def _split(body: Body, lines: Sequence[str]) -> None:
     trimmed = (padding.sub("", text) if '" ' in text else text for text in lines[start - 1 :])
     reader = csv.reader(trimmed, delimiter=separator, skipinitialspace=True, strict=True)
     line, single, spanning = start, len(body.columns) == 1, []
+    known: dict[Row, Row] = {}  # A long table mostly repeats its rows, which can share memory.
     try:
         for fields in reader:
-            row = tuple(map(str.strip, fields))
+            if (row := known.get(raw := tuple(fields))) is None:
+                row = tuple(map(str.strip, fields))
+                if len(known) < _MOST_SHARED_ROWS:
+                    known[raw] = row
             # In one column, "" is how a missing value is told from a blank line.
             if line > body.header.line and (any(row) or (single and '"' in lines[line - 1])):
                 body.rows.append(row)

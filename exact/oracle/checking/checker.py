@@ -26,10 +26,26 @@ def check(
     seed: Number = 0,
     timeout: Number = DEFAULT_TIMEOUT,
 ) -> Check:
-    """Check a known `library` or an adapter file, or a `command` that speaks the protocol.
+    """Hold another implementation's local scores against the exact values.
 
-    `interpreter` is the Python or Rscript that has the library. `timeout` is the time limit of one
-    answer, in seconds.
+    Args:
+        library: "pgmpy", "pyagrum", "causal-learn", "scikit-learn", "bnlearn", or the path of an
+            adapter file in Python.
+        command: In place of `library`, a program that speaks the checker's protocol.
+        scores: The scores to check; by default all that the implementation offers.
+        interpreter: The Python or Rscript that has the library.
+        seed: The seed of the larger tables, which are drawn at random.
+        timeout: The time limit of one answer, in seconds.
+
+    Returns:
+        A `Check`, with a `Finding` for each score.
+
+    Raises:
+        InputError: The program cannot be started, or does not greet as the protocol asks.
+        MissingExtraError: The library is not installed.
+
+    >>> check("pgmpy", scores=["bic"])["bic"].verdict  # doctest: +SKIP
+    'right'
     """
     under_test = target(library, command, interpreter)
     seed, seconds = as_integer(seed, "the seed"), as_fraction(timeout, "the timeout")

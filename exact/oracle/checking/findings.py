@@ -30,7 +30,13 @@ class Example:
 
 @dataclass(frozen=True)
 class Finding:
-    """The verdict on one score. Of the `asked` cases, `failed` were neither right nor refused."""
+    """The `verdict` on one `score`.
+
+    Of the `asked` cases, `refused` were declined and `failed` were neither right nor declined;
+    `failures` counts those by kind. `conventions` are the legitimate differences found, and
+    `approximation` is the declared reason for being inexact. `largest_error` is in nats or rows.
+    `smallest` is the smallest failing table, and `upset` two parent sets that were ordered wrongly.
+    """
 
     score: str
     verdict: Verdict
@@ -46,6 +52,7 @@ class Finding:
 
     @property
     def is_fault(self) -> bool:
+        """Whether the score is wrong, non-finite or crashed."""
         return self.verdict in FAULTS
 
     @property
@@ -89,7 +96,11 @@ class Finding:
 
 @dataclass(frozen=True, repr=False)
 class Check(Result):
-    """The findings on one implementation. `check` makes one."""
+    """The findings on the implementation `name` in its `version`. `check` makes one.
+
+    `scores` holds a `Finding` for each score, which `result["k2"]` looks up. `seed` drew the
+    larger tables.
+    """
 
     name: str
     version: str | None
@@ -106,10 +117,12 @@ class Check(Result):
 
     @property
     def title(self) -> str:
+        """The implementation's name and version."""
         return f"{self.name} {self.version}" if self.version else self.name
 
     @property
     def method(self) -> str:
+        """Which tables were asked about. A verdict says nothing of any others."""
         shapes = ", ".join(
             f"{'×'.join(map(str, shape))} up to {rows} rows" for shape, rows in SMALL_SHAPES.items()
         )

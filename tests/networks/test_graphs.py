@@ -1,0 +1,120 @@
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from exact import score
+from exact.errors import InputError
+from exact.networks.families import as_dag
+
+PARENTS = {"a": set(), "b": {"a"}, "c": {"a", "b"}}
+PAIRS = [("a", "b"), ("a", "c"), ("b", "c")]
+MATRIX = [[0, 1, 1], [0, 0, 1], [0, 0, 0]]
+FILES = [
+    "[a][b|a]\n[c|a:b]\n",
+    "a,b\na,c\nb,c\n",
+    "# edges\na b {}\na c {'weight': 2}\nb c {}\n",
+    "a -> b -> c\na -> c\n",
+    "Child;Parent;strength\nb;a;0,5\nc;a;1\nc;b;1\n",
+    '"","from","to"\n"1","a","b"\n"2","a","c"\n"3","b","c"\n',
+    '"from" "to"\n"1" "a" "b"\n"2" "a" "c"\n"3" "b" "c"\n',
+    '     from to \n[1,] "a"  "b"\n[2,] "a"  "c"\n[3,] "b"  "c"\n',
+    "a,b,c\n0,1,1\n0,0,1\n0,0,0\n",
+    ",a,b,c\nc,0,0,0\na,0,1.0,1\nb,0,0,1\n",
+    "  a b c\na 0 1 1\nb 0 0 1\nc 0 0 0\n",
+    '/* x */ strict digraph "g" { size=5; node [a=b]\n"a":n -> {b c} [label="x -> y"]; b->c }',
+    'digraph { 0 [label="a"]; 1 [label=b]; 2 [label="(2) c"]; subgraph s { 0 -> 1 -> 2 } 0 -> 2 }',
+]
+
+
+def parents_in(graph):
+    return {child: set(parents) for child, parents in as_dag(graph).items()}
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(text):
+        (tmp_path / "graph").write_text(text)
+        return tmp_path / "graph"
+
+    return save
+
+
+@pytest.mark.parametrize("text", FILES)
+def test_files(saved, text):
+    assert parents_in(saved(text)) == PARENTS
+
+
+def test_objects():
+    networkx = pytest.importorskip("networkx")
+    graph, names = networkx.DiGraph(PAIRS), list("abc")
+    frames = [
+        pd.DataFrame(PAIRS),
+        pd.DataFrame(PAIRS, columns=["from", "to"])[["to", "from"]],
+        pd.DataFrame(MATRIX, columns=names),
+        pd.DataFrame(MATRIX, names, names).iloc[::-1],
+    ]
+    for each in (PAIRS, iter(PAIRS), set(PAIRS), np.array(PAIRS), graph, graph.edges, *frames):
+        assert parents_in(each) == PARENTS
+    assert as_dag(np.array(MATRIX)) == {"0": (), "1": ("0",), "2": ("0", "1")}
+    assert as_dag([(0, 1), (1, 2)]) == {"0": (), "1": ("0",), "2": ("1",)}
+    with pytest.raises(InputError, match="undirected"):
+        as_dag(graph.to_undirected())
+
+
+def test_pyagrums_graphs():
+    model = pytest.importorskip("pyagrum").fastBN("a->b->c<-a")
+    assert parents_in(model) == PARENTS
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("", "no nodes"),
+        ("a,b\nb,a\n", "cycle"),
+        ("a,b\na,b,c\n", "line 2: expected a parent and its child"),
+        ("a,b,c\n0,2,1\n0,0,1\n0,0,0\n", "matrix of 0 and 1"),
+        (",a,b\nx,0,1\ny,0,0\n", "different nodes"),
+        ("graph { a -- b }", "undirected"),
+        ("digraph { a -- b }", "found '--'"),
+        ('digraph {\n edge [dir=none] "a" -> "b" }', "line 2: an edge is undirected"),
+        ("digraph { a -> b", "the end of the file"),
+        ("digraph " + "{" * 5000, "too deeply"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_bad_files(saved, text, words):
+    with pytest.raises(InputError, match=words):
+        as_dag(saved(text))
+
+
+@pytest.mark.parametrize("graph", [3, None, [], ["ab"], [(1, 2, 3)], np.array(1), "no such file"])
+def test_what_is_no_graph(graph):
+    with pytest.raises(InputError):
+        as_dag(graph)
+
+
+def test_an_edge_list_says_which_columns_it_leaves_out(saved, cli, tmp_path):
+    data = {"a": "xy", "b": "xy", "c": "xx"}
+    assert "'c'" in score(data, "k2", dag=PAIRS[:1]).cautions[0]
+    assert score(data, "k2", dag=saved("a,b\nc\n")).cautions == ()
+    pd.DataFrame({name: list(labels) for name, labels in data.items()}).to_csv(tmp_path / "rows")
+    run = cli("score -m bdeu --against [c][b][a|b] --json --dag", saved("a,b\n"), tmp_path / "rows")
+    assert run.json["verdict"] == "tied"
+
+
+@settings(max_examples=150)
+@given(st.sampled_from(FILES), st.randoms(use_true_random=False))
+def test_a_damaged_file_is_a_dag_or_refused(tmp_path_factory, text, chooser):
+    pieces, file = re.findall(r"\w+|\W", text), tmp_path_factory.getbasetemp() / "damaged"
+    for _ in range(2):
+        pieces[chooser.randrange(len(pieces))] = chooser.choice([*pieces, "", '"', "<", "\n"])
+    file.write_text("".join(pieces))
+    try:
+        dag = as_dag(file)
+    except InputError:
+        return
+    assert as_dag(dict(dag)) == dag
