@@ -13,9 +13,11 @@ from exact.errors import InputError
 from exact.measures import Measure, named
 from exact.models import Model
 from exact.networks.families import Family
+from exact.results import Method
 from exact.values import Number, as_fraction, as_integer, exact_text
 
 if TYPE_CHECKING:
+    from exact.networks.network import Network
     from exact.networks.truths import Truth
 
 MAX_ROWS = 10**12
@@ -25,10 +27,12 @@ Source = TypeVar("Source", Model, "Truth")
 
 @dataclass(frozen=True)
 class Candidate:
-    """The families that are scored together. Only a candidate that is a `model` has a θ."""
+    """The families that are scored together. Its θ, if it has any, are those of its `model`
+    or its `network`."""
 
     families: tuple[Family, ...]
     model: Model | None = None
+    network: "Network | None" = None
 
     def __str__(self) -> str:
         return "".join(map(str, self.families))
@@ -99,6 +103,10 @@ class ModelProblem(Problem[Model]):
     def is_symbolic(self) -> bool:
         return any(model.is_symbolic for model in (self.truth, *self.rivals))
 
+    @property
+    def method(self) -> Method:
+        return Method.SYMBOLIC if self.is_symbolic else Method.EXACT
+
     def swapped(self) -> Self:
         return replace(self, truth=self.rival, candidates=self.candidates[::-1])
 
@@ -116,6 +124,21 @@ class ModelProblem(Problem[Model]):
 
     def title(self, first: str = "truth", second: str = "rival") -> str:
         return f"{self.measure}, N = {self.n}; {self.roles(first, second)}"
+
+
+@dataclass(frozen=True)
+class NetworkProblem(Problem["Truth"]):
+    """One child's family in each of two networks. The first network is the truth."""
+
+    method = Method.EXACT
+
+    def swapped(self) -> Self:
+        other = replace(self.truth, source=self.candidates[1].network)  # type: ignore[arg-type]
+        return replace(self, truth=other, candidates=self.candidates[::-1])
+
+    def title(self, first: str, second: str) -> str:
+        roles = f"{first}: {self.candidates[0]}; {second}: {self.candidates[1]}"
+        return f"{self.measure}, N = {self.n}; {roles}"
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any, Literal
 
+from exact.errors import InputError, quoted
 from exact.values import (
     Enclosure,
     Estimate,
@@ -37,6 +38,13 @@ class Method(StrEnum):
 
     def __repr__(self) -> str:
         return repr(self.value)
+
+
+def as_method(method: str | None) -> Method | None:
+    """The method that a user fixed, if any."""
+    if method not in (None, Method.EXACT, Method.CERTIFIED, Method.SAMPLED):
+        raise InputError(f"the method is exact, certified or sampled, not {quoted(method)}")
+    return None if method is None else Method(method)
 
 
 class Result:

@@ -19,7 +19,8 @@ from pathlib import Path
 
 import click
 
-from exact.cli.main import main, program
+from exact.cli.main import main
+from exact.cli.program import program
 from exact.runtime.atomic import write_text
 
 ROOT = Path(__file__).parents[1]

@@ -11,12 +11,12 @@ from exact.engine.exact.chances import Chance
 from exact.engine.greedy.law import search_cost
 from exact.engine.needs import Endings
 from exact.engine.planner import solve
-from exact.errors import InputError, argument, quoted
+from exact.errors import InputError, argument
 from exact.measures import Measure, named
 from exact.measures.families import for_variables
 from exact.models import Model
 from exact.problems import GreedyProblem
-from exact.results import Method, Result, row_repr
+from exact.results import Method, Result, as_method, row_repr
 from exact.runtime.budget import current_limits, job, require_size
 from exact.runtime.progress import track
 from exact.values import (
@@ -24,10 +24,10 @@ from exact.values import (
     MAX_PRINTED_DIGITS,
     Estimate,
     Number,
-    as_fraction,
     as_integer,
 )
 from exact.values.axes import Axis, axis_values, whole_values
+from exact.values.tolerances import as_tolerance
 
 _MOST_ROWS, _MOST_FEATURES, _MOST_RUNS, _WIDEST_BEAM = 10**7, 10**100, 10**12, 1000
 _QUICK_SECONDS = 60
@@ -127,17 +127,17 @@ def greedy(
     """
     if not isinstance(truth, Model) or truth.is_symbolic:
         raise InputError("the truth must be a Model with numbers for θ")
-    if method not in (None, Method.EXACT, Method.CERTIFIED, Method.SAMPLED):
-        raise InputError(f"the method is exact, certified or sampled, not {quoted(method)}")
+    fixed = as_method(method)
     width, chosen = as_integer(beam, "the beam", 1, _WIDEST_BEAM), named(measure)
-    if width > 1 and method in (Method.EXACT, Method.CERTIFIED):
+    if width > 1 and fixed in (Method.EXACT, Method.CERTIFIED):
         raise InputError(f"a {argument('beam')} above 1 can only be sampled")
     most = None if max_parents is None else as_integer(max_parents, "the most parents", 1)
     count, start = (
         as_integer(runs, "the number of runs", 1, _MOST_RUNS),
         as_integer(seed, "the seed"),
     )
-    wanted = max(as_integer(digits, "digits", 1, MAX_PRINTED_DIGITS), _digits_for(tolerance))
+    enough = int(1 / as_tolerance(tolerance)).bit_length() // 3 + 1
+    wanted = max(as_integer(digits, "digits", 1, MAX_PRINTED_DIGITS), enough)
     rows = []
     settings = product(
         whole_values(n, "N", 1, _MOST_ROWS),
@@ -147,7 +147,7 @@ def greedy(
     for size, prior, columns in track(list(settings), "settings"):
         scored = for_variables(chosen.using(alpha=prior), columns + 1)
         problem = GreedyProblem(truth, scored, size, columns, min(most or columns, columns), width)
-        used = Method(method) if method else _strongest_quick(problem)
+        used = fixed or _strongest_quick(problem)
         if used is Method.SAMPLED:
             chances, impossible = _sampled(problem, count, start)
         else:
@@ -162,13 +162,6 @@ def greedy(
     return GreedySearch(
         f"{kind} by {chosen.name}; truth: {truth}{limit}", truth, count, tuple(rows)
     )
-
-
-def _digits_for(tolerance: Number) -> int:
-    width = as_fraction(tolerance, "the tolerance")
-    if not Fraction(1, 10**MAX_PRINTED_DIGITS) <= width:
-        raise InputError(f"the tolerance must be at least 1e-{MAX_PRINTED_DIGITS}")
-    return int(1 / width).bit_length() // 3 + 1
 
 
 def _strongest_quick(problem: GreedyProblem) -> Method:

@@ -7,7 +7,7 @@ from exact.engine.needs import Odds, Scores, Worst
 from exact.engine.planner import solve
 from exact.engine.score_pairs import ScorePairs
 from exact.measures import LOWER, Measure
-from exact.problems import ModelProblem
+from exact.problems import ModelProblem, NetworkProblem
 from exact.values import LogSum, Number, Value, as_value, score_window
 
 # Below this N a whole table is as quick as a cut one, and it serves every later question.
@@ -19,7 +19,7 @@ Solved = TypeVar("Solved", Law, ScorePairs)
 class LazyLaw(Generic[Solved]):
     """`few` is `Scores.FEW` for a problem's law, or `Odds.FEW` for its score pairs."""
 
-    def __init__(self, problem: ModelProblem, few: Scores | Odds) -> None:
+    def __init__(self, problem: ModelProblem | NetworkProblem, few: Scores | Odds) -> None:
         self._problem, self._few = problem, few
         self._whole: Solved | None = None
 
@@ -33,7 +33,8 @@ class LazyLaw(Generic[Solved]):
     def reaching(self, first: Number | LogSum, second: Number | LogSum) -> Solved:
         """Complete at least for these two scores and all better ones."""
         problem = self._problem
-        if self._whole is not None or problem.shared or problem.n < _LEAST_ROWS_TO_CUT:
+        can_cut = isinstance(problem, ModelProblem) and not problem.shared
+        if self._whole is not None or not can_cut or problem.n < _LEAST_ROWS_TO_CUT:
             return self.whole()
         exact = as_value(first), as_value(second)
         rounded = _worst(problem.measure, first), _worst(problem.measure, second)

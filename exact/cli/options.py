@@ -65,12 +65,19 @@ def model_flags(**flags: dict[str, Any]) -> Callable[[Command], Command]:
             from exact.models import Model
             from exact.values import as_probability
 
+            def parse(name: str, text: str, strength: Any) -> Model:
+                if text.strip() != "0":
+                    return Model.parse(text, strength)
+                if name != "rival" or getattr(given.get("measure"), "uses_theta", False):
+                    raise click.UsageError("a model without parents needs its θ here, as in 0.8,")
+                return Model.of(["1/2"])
+
             strength = None if pr is None else as_probability(pr, "pr")
             for name in flags:
                 if isinstance(given[name], tuple):
-                    given[name] = tuple(Model.parse(text, strength) for text in given[name])
+                    given[name] = tuple(parse(name, text, strength) for text in given[name])
                 elif given[name] is not None:
-                    given[name] = Model.parse(given[name], strength)
+                    given[name] = parse(name, given[name], strength)
             return command(**given)
 
         defaults: dict[str, Any] = {"required": True, "metavar": "MODEL"}
@@ -81,13 +88,12 @@ def model_flags(**flags: dict[str, Any]) -> Callable[[Command], Command]:
 
 
 TRUTH = {"help": f"The model that generates the rows: {_MODEL_HELP}"}
-RIVAL = {"help": "A model on other features, written like the truth."}
+RIVAL = {"help": "A model on other features, written like the truth, or 0 for no parents."}
 _RIVALS = {"multiple": True, "help": "A rival, written like the truth. Repeat it for a mixture."}
 
 truth_and_rival = model_flags(truth=TRUTH, rival=RIVAL)
-models = model_flags(
-    models={"nargs": 2, "metavar": "MODEL MODEL", "help": f"Two models, each {_MODEL_HELP}"}
-)
+_MODELS = {"nargs": 2, "metavar": "MODEL MODEL", "help": f"Two models, each {_MODEL_HELP}"}
+models = model_flags(models=_MODELS)
 prior = click.option(
     "--prior", default="1/2", metavar="P", help="The chance that the first model is true [1/2]."
 )
@@ -105,3 +111,20 @@ def truth_and_rivals(command: Command) -> Command:
 
 
 space = click.option("-q", "--space", "q", metavar="Q", help="The number of models in the space.")
+
+
+def models_or_networks(command: Command) -> Command:
+    """--models, or two network files and --child, handed over as `models` and `child`."""
+
+    @functools.wraps(command)
+    def run(*, networks: tuple[str, ...], models: Any, child: str | None, **given: Any) -> Any:
+        if (len(networks), bool(child), bool(models)) not in ((2, True, False), (0, False, True)):
+            raise click.UsageError("give either --models, or two network files and --child")
+        return command(models=models or networks, child=child, **given)
+
+    return with_flags(
+        run,
+        click.argument("networks", nargs=-1, metavar="[NETWORK NETWORK]"),
+        model_flags(models=_MODELS | {"required": False}),
+        click.option("--child", metavar="NAME", help="With two networks: the variable to score."),
+    )

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from exact.engine.exact.forecast import (
     Forecast,
@@ -22,9 +22,7 @@ from exact.runtime.budget import Cost, current_limits, require_size
 _Forecaster: TypeAlias = Callable[[TableQuestion], Forecast]
 
 
-def require_budget(
-    asked: Sequence[tuple[ModelProblem, Worst]], need: Scores | Odds | Ranks
-) -> None:
+def require_budget(asked: Sequence[tuple[Any, Worst]], need: Scores | Odds | Ranks) -> None:
     """Refuse these problems, all of one N, unless together they fit the budget."""
 
     def total(table: _Forecaster) -> Callable[[int], Cost]:
@@ -32,13 +30,17 @@ def require_budget(
         return lambda n: sum((cost(n) for cost in costs), Cost())
 
     first = asked[0][0]
+    what = f"{first.measure.name} at N = {first.n}"
+    if not isinstance(first, ModelProblem):
+        assert not isinstance(need, Ranks)
+        require_size(_under_any_truth([problem for problem, _ in asked], need), first.n, what)
+        return
     # Most jobs are far inside the budget, which a rough forecast shows at no cost.
     for rough, margin in ((pattern_bound, 1), (partial(table_forecast, most_rows=6), 30)):
         with suppress(OverflowError):
             cost = total(rough)(first.n)
             if current_limits().allow(Cost(cost.seconds * margin, cost.bytes * margin)):
                 return
-    what = f"{first.measure.name} at N = {first.n}"
     require_size(total(table_forecast), first.n, what, "or estimate it with exact sample")
 
 
@@ -68,6 +70,22 @@ def _forecast(
         if problem.shared:
             total += _shared_cost(ours.levels * theirs.levels, n, bits)
         return total + _reading_cost(need, ours.levels, theirs.levels, bits)
+
+    return cost
+
+
+def _under_any_truth(problems: Sequence[Any], need: Scores | Odds) -> Callable[[int], Cost]:
+    from exact.engine.exact.any_truth import truth_forecast
+
+    forecasts = list(map(truth_forecast, problems))
+
+    def cost(n: int) -> Cost:
+        total = Cost()
+        for making, pairs, bits in (forecast(n) for forecast in forecasts):
+            # Odds are read from the whole grid of the two candidates' levels.
+            grid = (pairs**1.3 * 2e-7) if isinstance(need, Odds) else 0
+            total += making + listing_cost(pairs, bits) + Cost(grid)
+        return total
 
     return cost
 

@@ -136,6 +136,12 @@ class ListedLaw(Law):
                     block[row, columns[other]] = weight
         return block
 
+    def pairs(self) -> Iterator[tuple[Value, Value, Probability]]:
+        for truth, row in zip(self.truth_levels, self.weights, strict=True):
+            checkpoint()
+            for column, weight in sorted(row.items()):
+                yield truth, self.rival_levels[column], self.probability(weight)
+
     @cached_property
     def truth_weights(self) -> Sequence[Weight]:
         return [sum(row.values(), fmpz(0)) for row in self.weights]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from fractions import Fraction
 from typing import TypeAlias
 
 from exact.values import Value
@@ -46,3 +47,19 @@ class Endings:
     """Where a greedy search ends: to so many certified digits, or with None as fractions."""
 
     digits: int | None = None
+
+
+@dataclass(frozen=True)
+class SelectionBounds:
+    """Proved bounds on S(W) at each of `ws`, no wider than `tolerance`."""
+
+    ws: Sequence[int]
+    tolerance: Fraction
+
+
+@dataclass(frozen=True)
+class ScoreBounds:
+    """Proved bounds on a distribution function and its quantiles."""
+
+    tolerance: Fraction
+    of_rival: bool = False

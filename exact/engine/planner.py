@@ -1,7 +1,8 @@
 """The engine's one door: it picks a route for a problem, checks the budget, and returns a law.
 
-Every route sums over a separator, given which the scores are independent: the class count, or
-the class counts in each state of the shared parents.
+A route sums over a separator, given which the scores are independent: the class count, or the
+counts in each state of the shared parents. Without one, it lists the tables of the joint states.
+Routes that need NumPy are imported when they are taken, which keeps small questions quick.
 """
 
 from typing import TYPE_CHECKING, Any, overload
@@ -13,45 +14,84 @@ from exact.engine.exact.shared_parents import shared_law
 from exact.engine.exact.shared_ranks import shared_rank_law
 from exact.engine.exact.tables import score_table, table_questions
 from exact.engine.laws import FactoredLaw, Law
-from exact.engine.needs import EVERY_SCORE, Endings, Odds, Ranks, Scores, Worst
+from exact.engine.needs import (
+    EVERY_SCORE,
+    Endings,
+    Odds,
+    Ranks,
+    ScoreBounds,
+    Scores,
+    SelectionBounds,
+    Worst,
+)
 from exact.engine.score_pairs import ScorePairs
-from exact.errors import InputError
-from exact.problems import GreedyProblem, ModelProblem
-from exact.runtime.budget import job
+from exact.errors import BudgetError, InputError
+from exact.problems import GreedyProblem, ModelProblem, NetworkProblem, Problem
+from exact.runtime.budget import current_limits, job, limits
+from exact.values import Enclosure
 
 if TYPE_CHECKING:
+    from exact.engine.bounds import BoundedLaw
     from exact.engine.greedy.law import Outcomes
 
 
 @overload
 def solve(
-    problem: ModelProblem, need: Scores, worst: Worst = ..., known: Law | None = ...
+    problem: Problem[Any], need: Scores, worst: Worst = ..., known: Law | None = ...
 ) -> Law: ...
 @overload
 def solve(
-    problem: ModelProblem, need: Odds, worst: Worst = ..., known: ScorePairs | None = ...
+    problem: ModelProblem | NetworkProblem,
+    need: Odds,
+    worst: Worst = ...,
+    known: ScorePairs | None = ...,
 ) -> ScorePairs: ...
 @overload
 def solve(problem: ModelProblem, need: Ranks) -> RankLaw: ...
 @overload
+def solve(problem: ModelProblem, need: SelectionBounds) -> list[Enclosure]: ...
+@overload
+def solve(problem: Problem[Any], need: ScoreBounds) -> "BoundedLaw": ...
+@overload
 def solve(problem: GreedyProblem, need: Endings) -> "Outcomes": ...
 @job()
-def solve(
-    problem: Any,
-    need: Scores | Odds | Ranks | Endings,
-    worst: Worst = EVERY_SCORE,
-    known: Law | ScorePairs | None = None,
-) -> object:
+def solve(problem: Any, need: object, worst: Worst = EVERY_SCORE, known: object = None) -> object:
     """The law that serves `need`, unless making and reading it would pass the budget.
 
     Scores worse than `worst` may be left out. A law that is `known` already is not made again.
     """
-    if isinstance(need, Endings):
-        from exact.engine.greedy.law import outcome_chances  # Loads NumPy.
+    match need:
+        case Scores() | Odds():
+            return _joint(problem, need, worst, known)
+        case Ranks():
+            return _ranks(problem, need)
+        case SelectionBounds():
+            from exact.engine.bounds import selection_bounds
 
-        return outcome_chances(problem, need.digits)
-    if isinstance(need, Ranks):
-        return _ranks(problem, need)
+            return selection_bounds(problem, need)
+        case ScoreBounds():
+            from exact.engine.bounds import bounded_law
+
+            return bounded_law(problem, need)
+        case Endings():
+            from exact.engine.greedy.law import outcome_chances
+
+            return outcome_chances(problem, need.digits)
+    raise TypeError(f"no route serves {need!r}")
+
+
+def fits_exactly(problem: ModelProblem, seconds: float) -> bool:
+    """Whether the exact law of the truth's rank fits the budget, and also so many seconds."""
+    allowed = current_limits()
+    try:
+        with limits(min(seconds, allowed.seconds), allowed.gigabytes):
+            require_budget([(pair, EVERY_SCORE) for pair in problem.pairs()], Ranks())
+    except BudgetError:
+        return False
+    return True
+
+
+def _joint(problem: Any, need: Scores | Odds, worst: Worst, known: object) -> object:
     asked = [(problem, worst)]
     if isinstance(need, Odds):
         asked.append((problem.swapped(), (worst[1], worst[0])))
@@ -59,8 +99,16 @@ def solve(
         require_budget(asked, need)
     if known is not None:
         return known
-    laws = [shared_law(each) if each.shared else _factored(each, cut) for each, cut in asked]
+    laws = [_law(each, cut) for each, cut in asked]
     return ScorePairs(*laws) if isinstance(need, Odds) else laws[0]
+
+
+def _law(problem: Problem[Any], worst: Worst) -> Law:
+    if isinstance(problem, ModelProblem):
+        return shared_law(problem) if problem.shared else _factored(problem, worst)
+    from exact.engine.exact.any_truth import truth_law
+
+    return truth_law(problem)
 
 
 def _factored(problem: ModelProblem, worst: Worst) -> FactoredLaw:

@@ -6,19 +6,19 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, cached_property
 
-from exact.analysis.distributions.marginals import method_of
 from exact.analysis.lookups import LazyLaw
 from exact.engine.exact.violations import find_violations
 from exact.engine.needs import Odds, Ranks, Scores
 from exact.engine.planner import solve
 from exact.engine.score_pairs import Place, ScorePairs
-from exact.errors import InputError, quoted
-from exact.measures import Measure
-from exact.models import Model
-from exact.problems import ModelProblem
+from exact.errors import InputError, argument, quoted
+from exact.measures import Measure, named
+from exact.measures.families import for_variables
+from exact.networks.families import Family
+from exact.problems import MAX_ROWS, Candidate, ModelProblem, NetworkProblem
 from exact.results import Method, Result, readable, row_repr
 from exact.runtime.budget import job
-from exact.values import LogSum, Number, Value, as_probability, find_level
+from exact.values import LogSum, Number, Value, as_integer, as_probability, find_level
 from exact.values.symbolic import Probability, Ratio
 
 EQUAL_PRIOR = Fraction(1, 2)
@@ -67,12 +67,12 @@ class Coherence(Result):
 class Comparison(Result):
     """Made by `compare`. Work is done when first needed, and only as far as a question needs."""
 
-    _problem: ModelProblem
+    _problem: ModelProblem | NetworkProblem
     prior: Fraction
 
     @property
     def method(self) -> Method:
-        return method_of(self._problem)
+        return self._problem.method
 
     @property
     def measure(self) -> Measure:
@@ -146,15 +146,25 @@ class Comparison(Result):
 
 def compare(
     measure: Measure | str,
-    first: Model,
-    second: Model,
+    first: object,
+    second: object,
     n: Number,
     *,
     shared: Number = 0,
     prior: Number = EQUAL_PRIOR,
+    child: str | None = None,
 ) -> Comparison:
-    """Compare two models on n rows. `prior` is the chance that the first is the true one.
+    """Whether the scores of two models by `measure`, on `n` rows, tell which one is true.
 
+    `first` and `second` are Models, whose first `shared` parents are the same features. With
+    `child` they are two networks over the same variables, or their files, and that variable is
+    scored with its parents in each. `prior` is the chance that the first is the true one.
+
+    The result gives the `odds` and the evaluation `ratios` at any pair of scores, all `rows`, and
+    the verdict on `coherence`. Raises InputError for a bad argument. A question past the budget
+    raises BudgetError when it is asked.
+
+    >>> from exact import Model
     >>> pair = compare("k2", Model.symmetric(1, 0.8), Model.symmetric(2, 0.8), n=3)
     >>> pair.odds("1/6", "1/6"), pair.coherence().coherent
     (Fraction(25, 31), False)
@@ -162,7 +172,32 @@ def compare(
     chance = as_probability(prior, "the prior")
     if chance in (0, 1):
         raise InputError("the prior must be strictly between 0 and 1")
-    return Comparison(ModelProblem.of(measure, first, second, n, shared), chance)
+    if child is None:
+        return Comparison(ModelProblem.of(measure, first, second, n, shared), chance)  # type: ignore[arg-type]
+    if as_integer(shared, "the number of shared parents"):
+        raise InputError(f"networks name their own parents; leave out {argument('shared')}")
+    return Comparison(_network_problem(measure, (first, second), str(child), n), chance)
+
+
+def _network_problem(
+    measure: Measure | str, sources: tuple[object, object], child: str, n: Number
+) -> NetworkProblem:
+    from exact.networks.formats.files import read_network  # Loads NumPy.
+    from exact.networks.truths import Truth
+
+    networks = [read_network(source) for source in sources]
+    first, second = ({v.name: set(v.states) for v in each.variables} for each in networks)
+    if odd := sorted(name for name in first | second if first.get(name) != second.get(name)):
+        raise InputError(
+            f"the networks must have the same variables and states, unlike {quoted(odd[0])}"
+        )
+    truth, chosen = Truth(networks[0]), named(measure)
+    name = truth.variable(child).name
+    candidates = (
+        Candidate((Family(name, each.structure.dag[name]),), network=each) for each in networks
+    )
+    scored = chosen if chosen.uses_theta else for_variables(chosen, len(first))
+    return NetworkProblem(truth, tuple(candidates), scored, as_integer(n, "N", 1, MAX_ROWS))
 
 
 def raw_chance(problem: ModelProblem, prior: Fraction) -> Fraction:

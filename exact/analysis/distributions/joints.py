@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from exact.analysis.distributions.marginals import (
     Distribution,
-    method_of,
     rival_marginal,
     truth_marginal,
 )
@@ -42,7 +41,7 @@ class Joint(Result):
 
     @property
     def method(self) -> Method:
-        return method_of(self._problem)
+        return self._problem.method
 
     @property
     def measure(self) -> Measure:

@@ -1,35 +1,60 @@
-"""The distribution of one model's score."""
+"""The distribution of one candidate's score, or of its lead over another."""
 
-from collections.abc import Iterator, Mapping
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from itertools import accumulate
+from typing import TYPE_CHECKING, Any, Literal, overload
 
 from exact.engine.laws import Law
-from exact.engine.needs import Scores
+from exact.engine.needs import ScoreBounds, Scores
 from exact.engine.planner import solve
+from exact.errors import InputError, argument, quoted
 from exact.measures import Measure
+from exact.measures.families import for_variables
 from exact.models import Model
-from exact.problems import ModelProblem
+from exact.networks.families import Family, family_or_dag
+from exact.problems import MAX_ROWS, Candidate, ModelProblem, Problem
 from exact.results import Method, Result
 from exact.runtime.budget import job
-from exact.values import LogSum, Number, Value, find_level
-from exact.values.symbolic import Probability
+from exact.values import (
+    Enclosure,
+    LogSum,
+    Number,
+    Value,
+    as_integer,
+    as_probability,
+    as_value,
+    find_level,
+    ln,
+)
+from exact.values.moments import mean_of, variance_of
+from exact.values.symbolic import Probability, numeric
+from exact.values.tolerances import as_tolerance
+
+if TYPE_CHECKING:
+    from exact.engine.bounds import BoundedLaw
+    from exact.networks.truths import Truth
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Distribution(Result, Mapping[Value, Probability]):
-    """A mapping from each possible score of `model`, ascending, to its probability.
+    """A mapping from each possible score, ascending, to its probability. Made by `distribution`.
 
-    `truth` is None where the model itself generates the rows.
+    `model` is None under a network or a table. `truth` is None unless `model` is its rival.
     """
 
     measure: Measure
-    model: Model
+    model: Model | None
     n: int
     truth: Model | None
+    title: str
     method: Method
     _chances: dict[Value, Probability]
+    cautions: tuple[str, ...] = ()
 
     @cached_property
     def scores(self) -> tuple[Value, ...]:
@@ -39,53 +64,201 @@ class Distribution(Result, Mapping[Value, Probability]):
     def probabilities(self) -> tuple[Probability, ...]:
         return tuple(self._chances.values())
 
+    @cached_property
+    def mean(self) -> Value | Probability:
+        """The expected score, exactly."""
+        return mean_of(self._chances)
+
+    @cached_property
+    def variance(self) -> Probability | Enclosure:
+        """Exact, or an Enclosure if the scores hold logarithms."""
+        return variance_of(self._chances)
+
     def probability(self, score: Number | LogSum) -> Probability:
         """The chance of `score`, which may be text or a rounded decimal; 0 if it is impossible."""
         index = find_level(self.scores, score)
         return Fraction(0) if index is None else self.probabilities[index]
 
+    def cdf(self, score: Number | LogSum) -> Probability:
+        """The chance of `score` or less. A decimal that rounds a possible score stands for it."""
+        index = find_level(self.scores, score)
+        return self._below[
+            bisect_right(self.scores, as_value(score)) if index is None else index + 1
+        ]
+
+    def quantile(self, level: Number) -> Value:
+        """The least score whose `cdf` reaches `level`. Raises InputError for a symbolic θ."""
+        if self.method is Method.SYMBOLIC:
+            raise InputError("a quantile needs numbers for θ, not a symbol")
+        wanted = as_probability(level, "a quantile's level")
+        return self.scores[bisect_left(self._below, wanted, 1, key=numeric) - 1]
+
     def __getitem__(self, score: Value | int) -> Probability:
         return self._chances[Fraction(score) if isinstance(score, int) else score]
 
     def __iter__(self) -> Iterator[Value]:
-        return iter(self.scores)
+        return iter(self._chances)
 
     def __len__(self) -> int:
-        return len(self.scores)
+        return len(self._chances)
 
-    @property
-    def title(self) -> str:
-        rival = f"rival: {self.model}; " if self.truth else ""
-        return f"{self.measure}, N = {self.n}; {rival}truth: {self.truth or self.model}"
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
+        """Rows of (score, probability). Without this, pandas would take the scores alone."""
+        import numpy as np
+
+        return np.array(list(self.items()), dtype or object)
+
+    @cached_property
+    def _below(self) -> list[Probability]:
+        nothing: Probability = Fraction(0)
+        return list(accumulate(self.probabilities, initial=nothing))
 
 
-@job()
+@dataclass(frozen=True, repr=False)
+class DistributionBounds(Result):
+    """Made by `distribution` with the certified method. Each answer is computed when asked for."""
+
+    measure: Measure
+    title: str
+    _law: "BoundedLaw"
+    cautions: tuple[str, ...] = ()
+
+    method = Method.CERTIFIED
+
+    @job()
+    def cdf(self, score: Number | LogSum) -> Enclosure:
+        """Bounds on the chance of `score` or less."""
+        return self._law.cumulative([as_value(score)])[0]
+
+    @job()
+    def quantile(self, level: Number) -> Enclosure:
+        """Bounds on the least score whose `cdf` reaches `level`; of a product, on its logarithm."""
+        return self._law.quantiles([as_probability(level, "a quantile's level")])[0]
+
+
+@overload
 def distribution(
-    measure: Measure | str, model: Model, n: Number, *, truth: Model | None = None
-) -> Distribution:
-    """The distribution of the score of `model`: when it is true, or as a rival of `truth`.
+    measure: Measure | str, model: object, n: Number, *, method: Literal["certified"], **more: Any
+) -> DistributionBounds: ...
+@overload
+def distribution(
+    measure: Measure | str, model: object, n: Number, *, truth: Model | None = ..., **more: Any
+) -> Distribution: ...
+@job()  # type: ignore[misc]
+def distribution(
+    measure: Measure | str,
+    model: object,
+    n: Number,
+    *,
+    truth: Model | None = None,
+    child: object = None,
+    parents: Iterable[object] = (),
+    dag: object = None,
+    against: object = None,
+    method: str = "exact",
+    tolerance: Number = "1e-4",
+) -> Distribution | DistributionBounds:
+    """The distribution of a score by `measure`, over all datasets of `n` rows.
+
+    If `model` is a Model, it is scored: when it generates the rows, or as a rival of `truth`.
+    Otherwise `model` is a network or a table, as in `choose`, and generates the rows. Then `child`
+    given `parents` is scored, or a whole `dag`. With `against`, other parents or another DAG, that
+    score is subtracted; for a product measure such as K2, its logarithm.
+
+    Returns a mapping from scores to probabilities, with `mean`, `variance`, `cdf` and `quantile`.
+    With `method` "certified" it has just `cdf` and `quantile`, as bounds no wider than `tolerance`,
+    and reaches N = 10,000 for a child of two states. Raises InputError for a bad argument, and
+    BudgetError for an N past the budget.
 
     >>> dict(distribution("er", Model.symmetric(1, "4/5"), 2))
     {Fraction(0, 1): Fraction(21, 25), Fraction(1, 1): Fraction(4, 25)}
+    >>> errors = distribution("er", "example", 10, child="blight", parents=["spots"])
+    >>> errors.quantile("0.5"), round(float(errors.mean), 3)
+    (Fraction(2, 1), 1.886)
     """
-    asked = ModelProblem.of(measure, truth or model, model, n)
+    if method not in (Method.EXACT, Method.CERTIFIED):
+        raise InputError(f"a distribution's method is exact or certified, not {quoted(method)}")
+    bounds = ScoreBounds(as_tolerance(tolerance), of_rival=truth is not None)
+    if not isinstance(model, Model) and truth is None and (child, dag) != (None, None):
+        asked = _problem(measure, model, n, child, parents, dag, against)
+        what = " less that of ".join(map(str, asked.candidates))
+        scale = ", as logarithms" if asked.measure.is_product and asked.candidates[1:] else ""
+        title = f"{asked.measure}, N = {asked.n}; the score of {what}{scale}"
+        if method == Method.CERTIFIED:
+            return DistributionBounds(asked.measure, title, solve(asked, bounds), asked.truth.notes)
+        law = solve(asked, Scores.PAIRS)
+        chances = law.truth_marginal() if against is None else _leads(law, asked.measure)
+        return Distribution(
+            asked.measure, None, asked.n, None, title, law.method, chances, asked.truth.notes
+        )
+    if not isinstance(model, Model):
+        named = f"{argument('child')} or {argument('dag')}"
+        raise InputError(
+            f"give a Model, such as Model.symmetric(3, '4/5'), or a network with {named}"
+        )
+    if (child, dag, against) != (None, None, None) or parents:
+        raise InputError(f"a Model has its own parents; {argument('child')} goes with a network")
+    problem = ModelProblem.of(measure, truth or model, model, n)
+    if method == Method.CERTIFIED:
+        return DistributionBounds(
+            problem.measure, _title(problem, bool(truth)), solve(problem, bounds)
+        )
     # Only the class's mean links the two models, so a cheap one of one cell stands for the other.
     if truth:
         law = solve(ModelProblem.of(measure, Model.of([truth.mean]), model, n), Scores.RIVAL)
-        return rival_marginal(asked, law)
+        return rival_marginal(problem, law)
     law = solve(ModelProblem.of(measure, model, Model.of(["1/2"]), n), Scores.TRUTH)
-    return truth_marginal(asked, law)
-
-
-def method_of(problem: ModelProblem) -> Method:
-    return Method.SYMBOLIC if problem.is_symbolic else Method.EXACT
+    return truth_marginal(problem, law)
 
 
 def truth_marginal(problem: ModelProblem, law: Law) -> Distribution:
-    chances = law.truth_marginal()
-    return Distribution(problem.measure, problem.truth, problem.n, None, law.method, chances)
+    known = _title(problem, False), law.method, law.truth_marginal()
+    return Distribution(problem.measure, problem.truth, problem.n, None, *known)
 
 
 def rival_marginal(problem: ModelProblem, law: Law) -> Distribution:
-    method, chances = method_of(problem), law.rival_marginal()
-    return Distribution(problem.measure, problem.rival, problem.n, problem.truth, method, chances)
+    known = _title(problem, True), problem.method, law.rival_marginal()
+    return Distribution(problem.measure, problem.rival, problem.n, problem.truth, *known)
+
+
+def _title(problem: ModelProblem, of_rival: bool) -> str:
+    rival = f"rival: {problem.rival}; " if of_rival else ""
+    return f"{problem.measure}, N = {problem.n}; {rival}truth: {problem.truth}"
+
+
+def _problem(
+    measure: Measure | str,
+    source: object,
+    n: Number,
+    child: object,
+    parents: Iterable[object],
+    dag: object,
+    against: Any,
+) -> "Problem[Truth]":
+    from exact.networks.truths import as_truth  # Loads NumPy.
+
+    graphs = [family_or_dag(child, parents, dag)]
+    if against is not None:
+        graphs.append(
+            family_or_dag(child, against, None) if dag is None else family_or_dag(None, (), against)
+        )
+    if graphs[0].keys() != graphs[-1].keys():
+        raise InputError("the two DAGs must name the same variables")
+    names = [name for graph in graphs for node, given in graph.items() for name in (*given, node)]
+    truth = as_truth(source, columns=dict.fromkeys(names))
+    candidates = tuple(Candidate(tuple(map(Family._make, graph.items()))) for graph in graphs)
+    rows = as_integer(n, "N", 1, MAX_ROWS)
+    return Problem(truth, candidates, for_variables(measure, len(truth.names)), rows)
+
+
+def _leads(law: Law, measure: Measure) -> dict[Value, Probability]:
+    found: defaultdict[Value, Probability] = defaultdict(Fraction)
+    for first, second, chance in law.pairs():
+        if not measure.is_product:
+            found[first - second] += chance
+        elif isinstance(first, Fraction) and isinstance(second, Fraction) and first and second:
+            found[first / second] += chance
+        else:
+            raise InputError(f"{measure.name} can be 0 here, which has no logarithm to subtract")
+    ascending = sorted(found.items(), key=lambda entry: entry[0])
+    return {ln(v) if measure.is_product and isinstance(v, Fraction) else v: p for v, p in ascending}

@@ -1,35 +1,49 @@
 """S(W), the chance that the truth is picked among W models, and PSelect(W) = S(W)·W/Q."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import NamedTuple
 
 from exact.engine.exact.chances import ALWAYS_EXACT, Chance, chance
-from exact.engine.needs import Ranks
+from exact.engine.exact.ranks import RankLaw
+from exact.engine.needs import Ranks, SelectionBounds
 from exact.engine.planner import solve
-from exact.errors import InputError, quoted
+from exact.errors import BudgetError, ExactError, InputError, quoted
 from exact.measures import Measure
 from exact.models import Model
 from exact.problems import ModelProblem
-from exact.results import Method, Result, readable, row_repr
-from exact.runtime.budget import job
+from exact.results import Method, Result, as_method, readable, row_repr
+from exact.runtime.budget import checkpoint, job
 from exact.runtime.progress import track
-from exact.values import DEFAULT_DIGITS, MAX_PRINTED_DIGITS, Number, as_integer, exact_text
+from exact.values import (
+    DEFAULT_DIGITS,
+    MAX_PRINTED_DIGITS,
+    Enclosure,
+    Estimate,
+    Number,
+    as_integer,
+    exact_text,
+)
+from exact.values.tolerances import as_tolerance
 
 _MOST_DECADES = 1000
 
 
-class SelectionRow(NamedTuple):
-    """Each chance is a Fraction, an Enclosure, or below 10^−1000 a Tiny."""
-
+class _Chances(NamedTuple):
     w: int
-    s: Chance
-    p_select: Chance | None
+    s: Chance | Estimate
+    p_select: Chance | Estimate | None
+
+
+class SelectionRow(_Chances):
+    """Each chance is a Fraction, an Enclosure, below 10^−1000 a Tiny, or a sampled Estimate."""
+
+    _method: Method | None = None  # Not a field: a row unpacks into three.
 
     @property
     def method(self) -> Method:
-        return method_of_chances([self.s, self.p_select])
+        return self._method or method_of_chances([self.s, self.p_select])
 
     def __repr__(self) -> str:
         return row_repr(self)
@@ -59,7 +73,7 @@ class Selection(Result):
 
     @property
     def method(self) -> Method:
-        return method_of_chances(value for row in self.rows for value in row[1:])
+        return max((row.method for row in self.rows), key=lambda method: method is not Method.EXACT)
 
 
 @dataclass(frozen=True, repr=False)
@@ -88,12 +102,25 @@ def select(
     *,
     shares: str | Sequence[Number] | None = None,
     shared: Number = 0,
+    method: str | None = None,
+    tolerance: Number = "1e-4",
+    runs: Number = 100_000,
+    seed: Number = 0,
 ) -> Selection:
-    """S(W) for each W in `w`, and PSelect(W) if the space has `q` models.
+    """S(W): the chance that `truth` scores best by `measure` among W models, on `n` rows.
 
-    Values are exact up to W = 100, and have `digits` certified digits beyond. With several
-    rivals, each of the W − 1 is drawn from them in proportion to `shares`, evenly by default.
-    The first `shared` parents of every rival are the truth's; all its others are its own.
+    `w` is one W or several. The other W − 1 models are like `rival`. With several kinds of rival,
+    each is drawn from them in proportion to `shares`, evenly by default. A rival's first `shared`
+    parents are the truth's, and all its others are its own. If the space has `q` models in all,
+    PSelect(W) = S(W)·W/Q is given too.
+
+    With `method` "exact", values are fractions up to W = 100, and have `digits` certified digits
+    beyond. "certified" gives proved bounds no wider than `tolerance`, up to N = 10,000. The default
+    is exact if that fits the budget, and else certified. "sampled" draws `runs` datasets with
+    `seed`, and gives 99.9% intervals.
+
+    Returns `rows` of `w`, `s` and `p_select`. Raises InputError for a bad argument, and BudgetError
+    if the method or the tolerance is out of reach.
 
     >>> model = Model.symmetric(1, "7/10")
     >>> [row.s for row in select("likelihood", model, model, n=2, w=[2, 10**6], digits=4).rows]
@@ -102,16 +129,75 @@ def select(
     problem, ws = ModelProblem.among(measure, truth, rival, n, shared, shares), as_model_counts(w)
     space = as_space(q, max(ws))
     wanted = as_integer(digits, "digits", 1, MAX_PRINTED_DIGITS)
-    small = [each for each in ws if each <= ALWAYS_EXACT]
-    ranks = solve(problem, Ranks(small, [4 * wanted] * (len(ws) - len(small))))
-    rows = []
-    for each in track(ws, "values of W"):
-        s, p_select = chance(ranks, each, wanted), None
-        if space is not None:
-            part = Fraction(each, space)
-            p_select = s * part if isinstance(s, Fraction) else chance(ranks, each, wanted, part)
-        rows.append(SelectionRow(each, s, p_select))
+    fixed, width = as_method(method), as_tolerance(tolerance)
+    if fixed is Method.SAMPLED:
+        rows = _scaled_rows(ws, _estimates(problem, ws, runs, seed), space, fixed)
+    else:
+        rows = strongest_rows(problem, ws, space, wanted, fixed, width)
     return Selection(problem, space, tuple(rows))
+
+
+def strongest_rows(
+    problem: ModelProblem,
+    ws: list[int],
+    space: int | None,
+    digits: int,
+    method: Method | None,
+    tolerance: Fraction,
+) -> list[SelectionRow]:
+    """Exact if that fits the budget, and else certified, unless `method` says which."""
+    refusal = None
+    if method is not Method.CERTIFIED:
+        small = [each for each in ws if each <= ALWAYS_EXACT]
+        try:
+            ranks = solve(problem, Ranks(small, [4 * digits] * (len(ws) - len(small))))
+        except BudgetError as error:
+            if method:
+                raise
+            checkpoint()  # A forecast leaves time for the other engine; a spent budget does not.
+            refusal = error
+        else:
+            return [_exact_row(ranks, each, space, digits) for each in track(ws, "values of W")]
+    try:
+        bounds = solve(problem, SelectionBounds(ws, tolerance))
+    except ExactError as error:
+        if refusal is None:
+            raise
+        raise BudgetError(f"certified: {error}. Exact: {refusal}") from None
+    return _scaled_rows(ws, bounds, space, Method.CERTIFIED)
+
+
+def _exact_row(ranks: RankLaw, w: int, space: int | None, digits: int) -> SelectionRow:
+    s = chance(ranks, w, digits)
+    if space is None:
+        return SelectionRow(w, s, None)
+    part = Fraction(w, space)
+    return SelectionRow(
+        w, s, s * part if isinstance(s, Fraction) else chance(ranks, w, digits, part)
+    )
+
+
+def _scaled_rows(
+    ws: list[int], chances: Sequence[Enclosure | Estimate], space: int | None, method: Method
+) -> list[SelectionRow]:
+    rows = []
+    for w, s in zip(ws, chances, strict=True):
+        ends = ("lower", "upper", "value") if isinstance(s, Estimate) else ("lower", "upper")
+        scaled = {end: getattr(s, end) * Fraction(w, space or w) for end in ends}
+        rows.append(SelectionRow(w, s, None if space is None else replace(s, **scaled)))
+        rows[-1]._method = method
+    return rows
+
+
+def _estimates(problem: ModelProblem, ws: list[int], runs: Number, seed: Number) -> list[Estimate]:
+    from exact.sampling.simulation.samples import sample_selection
+
+    if problem.shared or len(problem.rivals) > 1:
+        raise InputError("S(W) is sampled only for one kind of rival, without shared parents")
+    asked = problem.measure, problem.truth, problem.rival, problem.n, ws
+    return [
+        row.s for row in sample_selection(*asked, runs=runs, seed=seed, confidence="0.999").rows
+    ]
 
 
 def selection_curves(selections: Iterable[Selection]) -> SelectionCurves:
@@ -124,7 +210,7 @@ def selection_curves(selections: Iterable[Selection]) -> SelectionCurves:
     return SelectionCurves(listed)
 
 
-def method_of_chances(values: Iterable[Chance | None]) -> Method:
+def method_of_chances(values: Iterable[object]) -> Method:
     exact = all(value is None or isinstance(value, Fraction) for value in values)
     return Method.EXACT if exact else Method.CERTIFIED_ENCLOSURE
 

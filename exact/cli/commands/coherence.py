@@ -10,13 +10,12 @@ from exact.cli.running import budgeted
 
 if TYPE_CHECKING:
     from exact.measures import Measure
-    from exact.models import Model
 
 
 @click.command("coherence")
 @options.measure
 @options.rows
-@options.models
+@options.models_or_networks
 @options.shared
 @options.prior
 @output(plot=True)
@@ -24,7 +23,8 @@ if TYPE_CHECKING:
 def command(
     measure: "Measure",
     n: str,
-    models: tuple["Model", "Model"],
+    models: tuple[object, object],
+    child: str | None,
     shared: str,
     prior: str,
     output: Output,
@@ -34,10 +34,11 @@ def command(
     Gives the first score pair at which it is not, and the regret. Exits 0 either way.
 
     \b
-    Example:
+    Examples:
       exact coherence -m bic -n 10 --models 1 2 --pr 4/5
+      exact coherence first.bif second.bif --child C -m k2 -n 4
     """
     from exact.analysis.coherence.comparisons import compare
 
-    pair = compare(measure, *models, n, shared=shared, prior=prior)
+    pair = compare(measure, *models, n, shared=shared, prior=prior, child=child)
     output.show(pair.coherence())

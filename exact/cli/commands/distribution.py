@@ -1,35 +1,105 @@
 """`exact distribution`."""
 
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from exact.cli import options
+from exact.cli import options, truth_options
 from exact.cli.output import Output, output
 from exact.cli.running import budgeted
+from exact.cli.table_options import table_flags
 
 if TYPE_CHECKING:
     from exact.measures import Measure
     from exact.models import Model
 
+_OPTIONAL = {"required": False}
+
 
 @click.command("distribution")
+@click.argument("source", metavar="[TRUTH]", required=False)
 @options.measure
 @options.rows
-@options.model_flags(truth=options.TRUTH, rival=options.RIVAL | {"required": False})
+@options.model_flags(truth=options.TRUTH | _OPTIONAL, rival=options.RIVAL | _OPTIONAL)
+@click.option("--child", metavar="NAME", help="With TRUTH: the variable to score.")
+@click.option(
+    "--parents", multiple=True, metavar="A,B", help="Its parents; twice for a difference."
+)
+@click.option("--dag", multiple=True, metavar="G", help="A whole DAG; twice for a difference.")
+@click.option("--at", multiple=True, metavar="V", help="Also the chance of at most this score.")
+@click.option(
+    "--quantiles", metavar="P,...", help="Also the least scores with these chances below."
+)
+@click.option(
+    "--method",
+    type=click.Choice(["exact", "certified"]),
+    help="Certified bounds serve only --at and --quantiles [exact, if it fits the budget].",
+)
+@truth_options.tolerance
+@table_flags
 @output(plot=True)
 @budgeted
 def command(
-    measure: "Measure", n: str, truth: "Model", rival: "Model | None", output: Output
+    source: str | None,
+    measure: "Measure",
+    n: str,
+    truth: "Model | None",
+    rival: "Model | None",
+    child: str | None,
+    parents: tuple[str, ...],
+    dag: tuple[str, ...],
+    at: tuple[str, ...],
+    quantiles: str | None,
+    method: str | None,
+    tolerance: str,
+    reading: dict[str, Any],
+    output: Output,
 ) -> None:
-    """The distribution of one model's score.
+    """The distribution of a score, with its mean and variance.
 
-    That model is the truth, or the rival if one is given.
+    TRUTH is a network file, the word `example`, or a table. It generates the rows, and --child
+    given --parents is scored. Without TRUTH, the model --truth generates the rows and is scored,
+    or its --rival is. A difference of products, such as K2, is that of their logarithms.
 
     \b
-    Example:
+    Examples:
       exact distribution -m xer -n 10 --truth 2 --pr 4/5
+      exact distribution example -m bic -n 8 --child blight --parents humid --parents ""
+      exact distribution -m bic -n 1000 --truth 2 --pr 4/5 --quantiles 0.05,0.95
     """
     from exact.analysis.distributions.marginals import distribution
+    from exact.errors import BudgetError
+    from exact.runtime.budget import checkpoint
+    from exact.values import as_probability, as_value
+    from exact.values.axes import axis_values
 
-    output.show(distribution(measure, rival or truth, n, truth=truth if rival else None))
+    if (source is None) == (truth is None) or (source and rival):
+        raise click.UsageError("give either TRUTH, a network or a table, or a model with --truth")
+    if len(parents) > 2 or len(dag) > 2:
+        raise click.UsageError("give one candidate, or two for their difference")
+    listed = [] if quantiles is None else axis_values(quantiles, "a quantile's level")
+    levels = [as_probability(level, "a quantile's level") for level in listed]
+    scores = list(map(as_value, at))
+    if method == "certified" and not (at or levels):
+        raise click.UsageError("--method certified needs --at or --quantiles")
+    sets = [[name.strip() for name in text.split(",")] if text.strip() else [] for text in parents]
+    named: dict[str, Any] = {"child": child, "parents": sets[0] if sets else ()}
+    named |= {"dag": dag[0] if dag else None, "against": [*dag[1:], *sets[1:], None][0]}
+    if source is None:
+        named["truth"], scored = truth if rival else None, rival or truth
+    else:
+        from exact.networks.truths import as_truth
+
+        used = [child, *(name for each in sets for name in each)] if child else []
+        scored = as_truth(source, columns=dict.fromkeys(used), **reading)  # type: ignore[assignment]
+    answer: Any = partial(distribution, measure, scored, n, tolerance=tolerance, **named)
+    try:
+        result = answer(method=method or "exact")
+    except BudgetError as error:
+        checkpoint()
+        if method or not (at or levels):
+            raise BudgetError(f"{error}; --at and --quantiles reach further") from None
+        result = answer(method="certified")
+    below = list(zip(scores, map(result.cdf, at), strict=True))
+    output.show(result, below, [(level, result.quantile(level)) for level in levels])

@@ -10,13 +10,12 @@ from exact.cli.running import budgeted
 
 if TYPE_CHECKING:
     from exact.measures import Measure
-    from exact.models import Model
 
 
 @click.command("ratio")
 @options.measure
 @options.rows
-@options.models
+@options.models_or_networks
 @click.option("--scores", nargs=2, metavar="V V", help="One score pair, in place of all of them.")
 @options.shared
 @options.prior
@@ -25,7 +24,8 @@ if TYPE_CHECKING:
 def command(
     measure: "Measure",
     n: str,
-    models: tuple["Model", "Model"],
+    models: tuple[object, object],
+    child: str | None,
     scores: tuple[str, str] | None,
     shared: str,
     prior: str,
@@ -34,10 +34,11 @@ def command(
     """Evaluation ratios and odds of two models, by score pair.
 
     \b
-    Example:
+    Examples:
       exact ratio -m er -n 10 --models 1 5 --pr 0.8 --scores 0 0
+      exact ratio first.bif second.bif --child C -m k2 -n 4
     """
     from exact.analysis.coherence.comparisons import compare
 
-    pair = compare(measure, *models, n, shared=shared, prior=prior)
+    pair = compare(measure, *models, n, shared=shared, prior=prior, child=child)
     output.show(pair, [pair.row(*scores)] if scores else pair.rows())

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from exact.cli import options
+from exact.cli import options, truth_options
 from exact.cli.output import Output, output
 from exact.cli.running import budgeted
 
@@ -27,7 +27,8 @@ if TYPE_CHECKING:
 )
 @options.space
 @click.option("--target", metavar="S", help="Instead of -n: find the least N with S(W) ≥ this.")
-@click.option("--max-n", metavar="N", help="The largest N to try [likelihood 10000, others 60].")
+@click.option("--max-n", metavar="N", help="The largest N to try [10000, or 60 if each is tried].")
+@truth_options.methods
 @output(plot=True)
 @budgeted
 def command(
@@ -35,33 +36,35 @@ def command(
     n: str | None,
     truth: "Model",
     rival: tuple["Model", ...],
-    shares: str | None,
-    shared: str,
     w: str,
     q: str | None,
     target: str | None,
     max_n: str | None,
+    runs: str,
+    seed: str,
     output: Output,
+    **kinds: Any,
 ) -> None:
     """The chance S(W) that the truth is picked among W models.
 
     With -q, also PSelect(W) = S(W)·W/Q. Values are exact up to W = 100; beyond, every digit is
-    certified.
+    certified. If N is too large for that, they are proved bounds.
 
     \b
     Examples:
       exact select -m likelihood -n 60 --truth 1 --rival 1 --pr 7/10 -w 1e6 -q 1e7
       exact select -m er -n 10 --truth 1 --rival 1 --rival 3 --pr 4/5 -w 1..1000
+      exact select -m bic -n 1000 --truth 2 --rival 1 --shared 1 --pr 0.558 -w 2
       exact select -m likelihood --truth 1 --rival 1 --pr 7/10 -w 1e6 --target 0.95
     """
     from exact.analysis.selection.least_rows import least_rows
     from exact.analysis.selection.select import select
 
-    kinds: dict[str, Any] = {"digits": output.digits, "shares": shares, "shared": shared}
+    kinds["digits"] = output.digits
     if n is not None and target is None:
         if max_n is not None:
             raise click.UsageError("--max-n goes with --target, not with -n")
-        output.show(select(measure, truth, rival, n, w, q, **kinds))
+        output.show(select(measure, truth, rival, n, w, q, runs=runs, seed=seed, **kinds))
     elif target is not None and n is None:
         if q is not None:
             raise click.UsageError("--target is about S(W), which does not depend on -q")

@@ -1,10 +1,11 @@
 """Distributions, joint distributions and patterns."""
 
+from collections.abc import Sequence
 from itertools import groupby
-from typing import Any
+from typing import Any, TypeAlias
 
 from exact.analysis.distributions.joints import Joint, JointRow
-from exact.analysis.distributions.marginals import Distribution
+from exact.analysis.distributions.marginals import Distribution, DistributionBounds
 from exact.analysis.distributions.pattern_tables import PatternTable
 from exact.engine.exact.patterns import Pattern
 from exact.reports import serialize, tabulate
@@ -13,17 +14,59 @@ from exact.reports.table import Report
 from exact.results import readable
 from exact.values import exact_text
 
+_Answers: TypeAlias = Sequence[tuple[object, object]]
+
 
 @tabulate.register
-def _distribution_table(result: Distribution) -> Report:
-    title, rows = f"Distribution of {result.title}", list(result.items())
-    return Report(title, ("score", "probability"), rows, [footnote(result.measure, result.method)])
+def _distribution_table(
+    result: Distribution, below: _Answers = (), quantiles: _Answers = ()
+) -> Report:
+    notes = [
+        f"Mean: {readable(result.mean)}. Variance: {readable(result.variance)}.",
+        *(f"{asked}: {readable(answer)}." for asked, answer in _asked(below, quantiles)),
+        *result.cautions,
+        footnote(result.measure, result.method),
+    ]
+    return Report(
+        f"Distribution of {result.title}", ("score", "probability"), list(result.items()), notes
+    )
 
 
 @serialize.register
-def _distribution_json(result: Distribution) -> dict[str, Any]:
+def _distribution_json(result: Distribution, *answers: _Answers) -> dict[str, Any]:
     rows = [{"score": score, "probability": chance} for score, chance in result.items()]
-    return {"distribution": rows, "method": result.method}
+    moments = {"mean": result.mean, "variance": result.variance}
+    return _bounds_json(result, *answers) | {"distribution": rows, **moments}
+
+
+@tabulate.register
+def _bounds_table(
+    result: DistributionBounds, below: _Answers = (), quantiles: _Answers = ()
+) -> Report:
+    notes = [*result.cautions, f"Each value lies between proved bounds. Method: {result.method}."]
+    if result.measure.is_product and quantiles:
+        notes.insert(0, "A quantile is that of the score's natural logarithm.")
+    return Report(
+        f"Distribution of {result.title}", ("quantity", "value"), _asked(below, quantiles), notes
+    )
+
+
+@serialize.register(DistributionBounds)
+def _bounds_json(
+    result: Distribution | DistributionBounds, below: _Answers = (), quantiles: _Answers = ()
+) -> dict[str, Any]:
+    of_logarithm = isinstance(result, DistributionBounds) and result.measure.is_product
+    return dict.fromkeys(("distribution", "mean", "variance")) | {
+        "cumulative": [{"score": score, "probability": chance} for score, chance in below],
+        "quantiles": [{"level": p, "score": v, "logarithm": of_logarithm} for p, v in quantiles],
+        "cautions": result.cautions,
+        "method": result.method,
+    }
+
+
+def _asked(below: _Answers, quantiles: _Answers) -> list[tuple[str, object]]:
+    chances = [(f"P(score ≤ {readable(score)})", chance) for score, chance in below]
+    return chances + [(f"Quantile at {readable(level)}", score) for level, score in quantiles]
 
 
 @tabulate.register
