@@ -54,9 +54,9 @@ class BoundedLaw:
         )
 
     def quantiles(self, levels: Sequence[Fraction]) -> list[Enclosure]:
-        """Of a product's logarithm."""
+        """To the tolerance for each row, since scores grow with N. Of a product, its logarithm."""
         measure, n = self.problem.measure, self.problem.n
-        return chances.quantiles(measure, self.family, n, levels, self.tolerance, self.minus)
+        return chances.quantiles(measure, self.family, n, levels, self.tolerance * n, self.minus)
 
 
 def bounded_law(problem: Problem[Truth] | ModelProblem, need: ScoreBounds) -> BoundedLaw:

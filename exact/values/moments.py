@@ -17,7 +17,8 @@ from exact.values.symbolic import Probability, numeric
 
 def mean_of(chances: Mapping[Value, Probability]) -> Value | Probability:
     if not _is_numeric(chances):
-        return _symbolic_moment(chances, 1)
+        mean: Probability = _symbolic_moment(chances, 1)
+        return mean
     # Whole weights over one denominator spare a gcd for every term of every score.
     whole = math.lcm(*{numeric(chance).denominator for chance in chances.values()})
     rationals, logs, logarithm = [], defaultdict[int, Fraction | int](int), None

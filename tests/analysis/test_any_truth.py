@@ -139,3 +139,16 @@ def test_a_data_frame_keeps_the_probabilities():
     assert pd.DataFrame(found).values.tolist() == [[0, Fraction(21, 25)], [1, Fraction(4, 25)]]
     with pytest.raises(InputError, match="its own parents"):
         distribution("er", Model.symmetric(1, "4/5"), 2, child="C")
+
+
+@pytest.mark.parametrize(("name", "against"), [("k2", None), ("bic", ()), ("bic", ("A", "B"))])
+def test_bounds_hold_the_exact_distribution_function(name, against):
+    asked = (name, network([2, 7, 5, 0, 7, 2, 5, 10]), 7)
+    named = {"child": "C", "parents": ("A",), "against": against}
+    exact = distribution(*asked, **named)
+    bounds = distribution(*asked, **named, method="certified", tolerance="0.02")
+    median = exact.quantile("1/2")
+    between = Fraction(float(median + exact.scores[exact.scores.index(median) + 1]) / 2)
+    assert bounds.cdf(between).lower <= exact.cdf(between) <= bounds.cdf(between).upper
+    found = bounds.quantile("1/2")
+    assert found.lower <= (measures.ln(median) if name == "k2" else median) <= found.upper

@@ -171,3 +171,35 @@ def test_bad_arguments(change, words):
 def test_a_huge_job_is_refused(name, shared):
     with pytest.raises(BudgetError, match="would fit"):
         select(name, model(4), model(5), 10**7, 2, shared=shared)
+
+
+@pytest.mark.parametrize(("truth", "rival", "shared"), [(2, 1, 1), (1, 2, 1), (2, 1, 0)])
+def test_the_certified_method_holds_the_exact_value(truth, rival, shared):
+    asked = ("bic", Model.symmetric(truth, "0.7"), Model.symmetric(rival, "0.7"), 12, 2, 10)
+    (exact,) = select(*asked, shared=shared).rows
+    (bounds,) = select(*asked, shared=shared, method="certified", tolerance="0.05").rows
+    assert bounds.s.lower <= exact.s <= bounds.s.upper <= bounds.s.lower + Fraction(1, 20)
+    assert bounds.p_select.lower <= exact.p_select <= bounds.p_select.upper
+    assert (exact.method, bounds.method) == ("exact", "certified")
+
+
+def test_past_the_budget_selection_is_certified_and_never_sampled(cli):
+    asked = "select -m bic -n 200 --truth 2 --rival 1 --shared 1 --pr 0.6 -w 2"
+    assert cli(f"{asked} --json").json["method"] == "certified"
+    assert cli(f"{asked} --method exact").refused("would fit")
+    assert cli(f"{asked} --method sampled").refused("shared parents")
+    drawn = cli("select -m er -n 5 --truth 1 --rival 1 --pr 1 -w 2 --method sampled --json").json
+    exact = select("er", Model.symmetric(1, 1), Model.symmetric(1, 1), 5, 2).rows[0].s
+    assert drawn["method"] == "sampled"
+    assert (
+        Fraction(drawn["rows"][0]["s"]["lower"]) < exact < Fraction(drawn["rows"][0]["s"]["upper"])
+    )
+
+
+def test_a_certified_target_is_a_crossing():
+    models = ("bic", Model.symmetric(2, "0.8"), Model.symmetric(1, "0.8"))
+    found = least_rows(*models, 2, "0.8", shared=1, method="certified")
+    (row,) = found.rows
+    before = select(*models, row.n - 1, 2, shared=1, method="certified").rows[0].s
+    assert before.lower < Fraction(4, 5) <= row.s.lower
+    assert found.method == "bisection for a crossing over N ≤ 10000; certified"

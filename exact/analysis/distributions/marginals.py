@@ -132,7 +132,10 @@ class DistributionBounds(Result):
 
     @job()
     def quantile(self, level: Number) -> Enclosure:
-        """Bounds on the least score whose `cdf` reaches `level`; of a product, on its logarithm."""
+        """Bounds, N tolerances wide at most, on the least score whose `cdf` reaches `level`.
+
+        For a product measure they are bounds on that score's natural logarithm.
+        """
         return self._law.quantiles([as_probability(level, "a quantile's level")])[0]
 
 

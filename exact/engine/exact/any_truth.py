@@ -133,10 +133,10 @@ class _Layout:
                 series.append(polynomial(by_key))
             factors.append((series, 1))
         found: defaultdict[tuple[Value, ...], Weight] = defaultdict(int)
-        for exponent, weight in track(terms(product_series(factors, [n])[0]), "score levels"):
+        for exponent, total in track(terms(product_series(factors, [n])[0]), "score levels"):
             checkpoint()
             keys = zip(sides, divmod(exponent, stride), strict=False)
-            found[tuple(side.score(key) for side, key in keys)] += weight
+            found[tuple(side.score(key) for side, key in keys)] += total
         return found
 
     def counter(self, family: Family) -> Callable[[_Counts], list[_Cell]]:
@@ -181,7 +181,7 @@ class _Layout:
             for count in range(rows if at == len(states) - 1 else 1, rows + 1):
                 here = math.comb(rows, count) * self.row_weights[states[at]] ** count
                 for rest, weight in self._tables(states, rows - count, at + 1):
-                    yield {states[at]: count, **rest}, here * weight  # type: ignore[dict-item]
+                    yield {states[at]: count, **rest}, here * weight
 
     def _onto(self, names: Sequence[str]) -> Callable[[_State], _State]:
         places = [self._names.index(name) for name in names]

@@ -17,9 +17,8 @@ _GUARD_BITS = 64
 
 def confirm(ranks: RankLaw, w: int, factor: Fraction, certified: Enclosure | Tiny) -> None:
     """Compute factor·S(w), and fail unless it lies in `certified`."""
-    bounds, exponent = certified, 0
-    if isinstance(bounds, Tiny):
-        bounds, exponent = bounds.mantissa, bounds.exponent
+    bounds = certified.mantissa if isinstance(certified, Tiny) else certified
+    exponent = certified.exponent if isinstance(certified, Tiny) else 0
     mp = MPContext()  # Our own, so that no precision is shared with the user or another thread.
     mp.prec = 4 * bounds.digits + _GUARD_BITS + exponent.bit_length()
     value = chance_in(mp, ranks, w) * factor.numerator / factor.denominator / mp.mpf(10) ** exponent

@@ -11,7 +11,7 @@ from flint import arb
 from numpy.typing import NDArray
 
 from exact.measures import HIGHER, Cell, Context, Measure
-from exact.measures.families import comparable_score, compare_scores
+from exact.measures.families import Comparable, comparable_score, compare_scores
 from exact.measures.terms import TERM_BITS
 from exact.problems import GreedyProblem
 from exact.runtime.budget import Cost, checkpoint
@@ -142,8 +142,7 @@ class _Judge:
             starts = np.flatnonzero(np.r_[True, np.diff(rough[first][order]) > error, True])
         ranks = np.empty(len(first), np.int64)
         ranks[order] = np.arange(len(first))
-        measure = self._measure
-        exactly = cmp_to_key(lambda a, b: compare_scores(measure, [a], [b]))
+        exactly = cmp_to_key(self._order)
         for at in np.flatnonzero(np.diff(starts) > 1):
             checkpoint()
             close = order[starts[at] : starts[at + 1]]
@@ -152,7 +151,10 @@ class _Judge:
             ranks[close] = [starts[at] + bisect_left(ascending, score) for score in scores]
         return ranks[inverse]
 
-    def _exact_score(self, size: int, *codes: int) -> Any:
+    def _order(self, first: Comparable, second: Comparable) -> int:
+        return compare_scores(self._measure, [first], [second])
+
+    def _exact_score(self, size: int, *codes: int) -> Comparable:
         cells = [divmod(code, self._n + 1) for code in codes]
         return comparable_score(self._measure, cells, size, 1 << size)
 
