@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from exact.analysis.coherence.thresholds import thresholds
     from exact.analysis.distributions.joints import joint
     from exact.analysis.distributions.marginals import distribution
+    from exact.analysis.edges.power import edges
     from exact.analysis.greedy import greedy
     from exact.analysis.search import search
     from exact.analysis.selection.least_rows import least_rows
@@ -40,6 +41,7 @@ _HOMES = {
     "compare": "analysis.coherence.comparisons",
     "distribution": "analysis.distributions.marginals",
     "greedy": "analysis.greedy",
+    "edges": "analysis.edges.power",
     "joint": "analysis.distributions.joints",
     "least_rows": "analysis.selection.least_rows",
     "limits": "runtime.budget",
@@ -66,6 +68,7 @@ __all__ = [
     "classifiers",
     "compare",
     "distribution",
+    "edges",
     "greedy",
     "joint",
     "least_rows",

@@ -105,6 +105,12 @@ def readable(entry: object, digits: int | None = None) -> str:
     if isinstance(entry, Estimate):
         lower, upper = bounds_text(entry, digits or 6)
         return f"{approximate_text(entry, digits or 6)} [{lower}, {upper}]"
+    if isinstance(entry, Enclosure):
+        shown = min(digits or READABLE_DIGITS, entry.digits)
+        if rounded_text(entry.lower, shown) != rounded_text(entry.upper, shown):
+            return (
+                f"[{', '.join(bounds_text(entry, shown))}]"  # Its midpoint's digits are not proved.
+            )
     if isinstance(entry, LogSum):
         return _logarithmic_text(entry, digits or READABLE_DIGITS)
     if isinstance(entry, Fraction | int | float | Enclosure | Tiny):

@@ -6,8 +6,10 @@ from hypothesis import strategies as st
 
 from exact import Model, measures
 from tests import brute_force
+from tests.profiles import size
 
 NAMES = [measure.name for measure in measures.ALL if not measure.tables_only]
+DATASETS = size(5000, 70_000)
 
 chances = st.sampled_from([Fraction(p) for p in ("4/5", "1", "1/2", "0", "1/3", "2/3", "9/10")])
 
@@ -43,10 +45,10 @@ def slow_joint(name, truth, rival, n, shared=0):
     return brute_force.joint(scorer, thetas(truth), thetas(rival), n, shared)
 
 
-def rows_within_reach(truth, rival, shared=0, datasets=5000):
-    """The largest N, up to 5, that the brute force does quickly."""
+def rows_within_reach(truth, rival, shared=0, datasets=DATASETS):
+    """The largest N that the brute force does quickly."""
     outcomes = 2 * truth.cells * rival.cells >> shared
-    return max(n for n in range(1, 6) if n == 1 or outcomes**n <= datasets)
+    return max(n for n in range(1, size(6, 9)) if n == 1 or outcomes**n <= datasets)
 
 
 def as_dict(joint):

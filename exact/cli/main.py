@@ -41,14 +41,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _INTERRUPTED
 
 
-def __getattr__(name: str) -> object:
-    if name != "program":
-        raise AttributeError(name)
-    from exact.cli.program import program
-
-    return program
-
-
 def _fill_closed_streams() -> None:
     """Or the next file to be opened would take their place. Input and output then fail in use."""
     fillings = ("stdin", os.O_WRONLY, "r"), ("stdout", os.O_RDONLY, "w"), ("stderr", os.O_RDWR, "w")

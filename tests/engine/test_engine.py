@@ -12,10 +12,11 @@ from exact import InputError, Model, compare, distribution, joint, measures, pat
 from exact.engine.exact.pattern_counts import pattern_count
 from tests import brute_force
 from tests.cases import NAMES, as_dict, measure, models, rows_within_reach, slow_joint, thetas
+from tests.profiles import size
 
 
 @pytest.mark.parametrize("name", NAMES)
-@settings(max_examples=15)
+@settings(max_examples=size(15, 60))
 @given(models(), models(), st.integers(0, 2))
 def test_joint_equals_brute_force(name, truth, rival, shared):
     shared = min(shared, truth.k, rival.k)
@@ -26,8 +27,8 @@ def test_joint_equals_brute_force(name, truth, rival, shared):
 
 
 @pytest.mark.parametrize("name", NAMES)
-@settings(max_examples=8)
-@given(models(3), st.none() | models(), st.integers(1, 5))
+@settings(max_examples=size(8, 40))
+@given(models(size(3, 4)), st.none() | models(), st.integers(1, size(5, 8)))
 def test_distribution_equals_patterns(name, model, truth, n):
     expected = defaultdict(Fraction)
     for pattern in patterns(model, n, truth=truth):
@@ -36,7 +37,7 @@ def test_distribution_equals_patterns(name, model, truth, n):
     assert dict(distribution(measure(name), model, n, truth=truth)) == expected
 
 
-@given(models(3), st.integers(1, 5))
+@given(models(size(3, 4)), st.integers(1, size(5, 8)))
 def test_patterns_cover_every_dataset_once(model, n):
     listed = list(patterns(model, n))
     assert len({pattern.cells for pattern in listed}) == len(listed)
@@ -48,7 +49,7 @@ def test_patterns_cover_every_dataset_once(model, n):
     assert sum(pattern.probability for pattern in listed) == 1
 
 
-@given(st.sampled_from(NAMES), models(3), models(3), st.integers(1, 6))
+@given(st.sampled_from(NAMES), models(size(3, 4)), models(size(3, 4)), st.integers(1, size(6, 9)))
 def test_mass_and_marginals(name, truth, rival, n):
     both = joint(measure(name), truth, rival, n)
     sums = defaultdict(Fraction), defaultdict(Fraction)
@@ -60,7 +61,7 @@ def test_mass_and_marginals(name, truth, rival, n):
     assert dict(distribution(measure(name), truth, n)) == sums[0]
 
 
-@given(st.sampled_from(NAMES), models(), models(), st.integers(1, 7))
+@given(st.sampled_from(NAMES), models(), models(), st.integers(1, size(7, 10)))
 def test_swapping_the_classes_changes_nothing(name, truth, rival, n):
     swapped = [Model.of([1 - theta for theta in thetas(model)]) for model in (truth, rival)]
     assert list(joint(measure(name), *swapped, n)) == list(joint(measure(name), truth, rival, n))

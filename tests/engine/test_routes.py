@@ -12,6 +12,7 @@ from exact.engine.exact.tables import TableQuestion, score_table
 from exact.engine.exact.weights import WeightScale
 from tests.cases import NAMES, measure, models
 from tests.engine.test_engine import crowded, lopsided
+from tests.profiles import size
 
 ON_A_LINE = [measure("er"), measure("xer"), measure("bd0"), lopsided]
 
@@ -26,7 +27,7 @@ def assert_routes_agree(question, route):
 @given(
     st.sampled_from(ON_A_LINE),
     models(3),
-    st.integers(1, 12),
+    st.integers(1, size(12, 30)),
     st.booleans(),
     st.none() | st.integers(0, 3),
 )
@@ -45,11 +46,11 @@ def test_modular_routes_with_many_primes(route, name, k, n):
     assert_routes_agree(TableQuestion(measure(name), model, n, WeightScale.of(model, n)), route)
 
 
-@settings(max_examples=120)
+@settings(max_examples=size(120, 500))
 @given(
     st.sampled_from([*map(measure, NAMES), lopsided, crowded]),
     models(3),
-    st.integers(1, 7),
+    st.integers(1, size(7, 10)),
     st.data(),
 )
 def test_a_cut_table_is_whole_up_to_its_score(scored_by, model, n, data):
