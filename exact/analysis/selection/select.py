@@ -201,7 +201,15 @@ def _estimates(problem: ModelProblem, ws: list[int], runs: Number, seed: Number)
 
 
 def selection_curves(selections: Iterable[Selection]) -> SelectionCurves:
-    """Results of `select`, to draw with a panel for each setting and a curve for each N."""
+    """Several results of `select`, to `plot` with a panel per setting and a curve for each N.
+
+    Raises InputError unless `selections` are such results, all with a Q or all without.
+
+    >>> model = Model.symmetric(1, "7/10")
+    >>> curves = selection_curves(select("er", model, model, n, [2, 5]) for n in (2, 3))
+    >>> len(curves.panels())
+    1
+    """
     listed = tuple(selections)
     if not listed or not all(isinstance(each, Selection) for each in listed):
         raise InputError("selection_curves takes one or more results of select")
