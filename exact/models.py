@@ -18,7 +18,11 @@ Groups: TypeAlias = tuple[tuple[Theta, int], ...]
 
 @dataclass(frozen=True, repr=False)
 class Model:
-    """A model with `k` binary parents. Build one with `symmetric`, `of` or `parse`.
+    """A binary class that depends on `k` parents, each a fair and independent coin.
+
+    The parents' values sort the rows into 2^k equally likely cells, and θ is a cell's probability
+    of class 1. `pr` is the θ of a symmetric model, and None if the θ were listed. Build a model
+    with `symmetric`, `of` or `parse`; a direct call with unchecked values raises InputError.
 
     >>> Model.symmetric(20, 0.8).groups
     ((Fraction(4, 5), 524288), (Fraction(1, 5), 524288))
@@ -40,12 +44,25 @@ class Model:
 
     @staticmethod
     def symmetric(k: Number, pr: Number | Theta) -> "Model":
-        """θ = pr in the cells with an even number of 1 bits, and 1 − pr in the rest."""
+        """The model of `k` parents with θ = `pr` where an even number are 1, and else 1 − pr.
+
+        `pr` may be a polynomial in one sympy symbol. Raises InputError unless k is from 1 to 1,000
+        and a numeric pr from 0 to 1.
+
+        >>> Model.symmetric(2, "4/5").theta(0b01)
+        Fraction(1, 5)
+        """
         return Model(as_integer(k, "a symmetric model's k", 1, MAX_PARENTS), _theta(pr, "pr"))
 
     @staticmethod
     def of(thetas: Iterable[Number | Theta]) -> "Model":
-        """One θ for each of 2^k cells, the first parent being the most significant bit."""
+        """The model whose cells have these `thetas`; the first parent is the most significant bit.
+
+        Raises InputError unless they are a list of 2^k probabilities.
+
+        >>> Model.of([0.9, 0.9, 0.9, 0.1]).theta(0b11)
+        Fraction(1, 10)
+        """
         if isinstance(thetas, str):
             raise InputError("Model.of takes a list of probabilities; Model.parse reads text")
         if isinstance(thetas, Mapping | Set | bytes) or not isinstance(thetas, Iterable):
@@ -60,7 +77,14 @@ class Model:
 
     @staticmethod
     def parse(text: str, pr: Number | Theta | None = None) -> "Model":
-        """Read `3` (symmetric, with `pr`), `0.9,0.2` (a list of θ) or `0.8,` (no parents)."""
+        """The model that `text` names, as on the command line.
+
+        That is `3` (symmetric, with `pr`), `0.9,0.2` (a list of θ) or `0.8,` (no parents). Raises
+        InputError for anything else.
+
+        >>> Model.parse("3", pr=0.8), Model.parse("0.8,").k
+        (Model.symmetric(3, '4/5'), 0)
+        """
         text = str(text)
         if "," in text:
             return Model.of(text.strip().removesuffix(",").split(","))
@@ -77,6 +101,7 @@ class Model:
 
     @property
     def cells(self) -> int:
+        """The number of cells, 2^k."""
         return 1 << self.k
 
     @property

@@ -63,9 +63,17 @@ def search(
 ) -> Search:
     """The first pair of symmetric models with a fault: by N, then by the larger k, then the other.
 
-    A fault is "incoherence"; a "reversal", in which the strictly worse score has the strictly
-    higher posterior; or "oversearch", at any W. Without `pr`, the first two are sought at every
-    pr in (1/2, 1] where the measure allows it, and otherwise at 0.6, 0.7, 0.8, 0.9 and 1.
+    The `fault` of `measure` is "incoherence", in which the scores and the posterior do not order
+    the models alike; a "reversal", in which the strictly worse score has the strictly higher
+    posterior; or "oversearch", in which scoring one more model lowers the chance of finding the
+    truth. The models have up to `max_k` parents, the first `shared` of them in common, and up to
+    `max_n` rows. `prior` is the first model's chance of being true.
+
+    `pr` is a value or a list. Without it, the first two faults are sought at every pr in (1/2, 1]
+    where the measure allows it; all else is tried at 0.6, 0.7, 0.8, 0.9 and 1.
+
+    The result's `found` is the counterexample, or None if the range holds none. Raises InputError
+    for a bad argument, and BudgetError, with the N that was cleared, if the budget runs out.
 
     >>> search("er").found[:2], search("likelihood", max_n=4).found
     ((2, (1, 2)), None)

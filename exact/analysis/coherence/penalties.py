@@ -95,9 +95,17 @@ def penalties(
 ) -> Penalties:
     """The chance of picking the true one of two models, by the score and by its corrections.
 
-    With a penalty t, the second model is picked when its score is better by more than t; a
-    product's logarithm is penalized. The measures in `beside` are used as they are, MDL with
-    the measure's `features` or those given, and else with just the two models' parents.
+    Either `first`, with the chance `prior`, or `second` generates `n` rows, and `measure` scores
+    both. Their first `shared` parents are the same features. With a penalty t, the second model is
+    picked when its score is better by more than t; a product's logarithm is penalized.
+
+    The measures in `beside` are used as they are, for comparison. MDL's F is `features`, or else
+    the measure's own, or else the number of the two models' parents.
+
+    The result has the chance with no penalty (`raw`), with the best ones (`penalized`, at `best`),
+    by the best rule that sees both scores (`best_rule`), by each of `beside` (`criteria`), and by
+    the best rule that sees both likelihoods (`ceiling`). Raises InputError for a bad argument or
+    a symbolic θ, and BudgetError if N is out of reach.
 
     >>> found = penalties("er", Model.symmetric(1, "4/5"), Model.symmetric(3, "4/5"), n=10)
     >>> [round(float(p), 4) for p in (found.raw, found.penalized, found.best_rule)]

@@ -77,8 +77,17 @@ def thresholds(
 ) -> Thresholds:
     """The intervals of pr in (1/2, 1] on which each score pair, or the one given, is coherent.
 
-    A model is a number of parents, for a symmetric one, or a Model whose θ may hold one symbol.
-    The scores of `likelihood` are given as hit counts.
+    Either `first`, with the chance `prior`, or `second` generates `n` rows, and `measure` scores
+    both. Each is a number of parents, for a symmetric model, or a Model whose θ may hold one
+    symbol. Their first `shared` parents are the same features. `scores` picks one pair; those of
+    `likelihood` are given as hit counts.
+
+    A pair is coherent where the model with the better score is the likelier, or a tie has even
+    odds. That is the sign of a polynomial in pr, whose real roots are isolated exactly.
+
+    The result has `rows`, one for each pair, and the intervals on which all are `coherent` or at
+    least `unreversed`. Raises InputError if the models have no symbol or several, or the scores
+    cannot occur, and BudgetError if N is out of reach.
 
     >>> thresholds("er", 1, 5, n=10, scores=(1, 0)).coherent
     ((0.9916704605…, 1],)

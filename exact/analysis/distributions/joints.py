@@ -81,7 +81,14 @@ class Joint(Result):
 def joint(
     measure: Measure | str, truth: Model, rival: Model, n: Number, *, shared: Number = 0
 ) -> Joint:
-    """The joint distribution of both scores when `truth` generates n rows.
+    """The joint distribution of the scores of `truth` and `rival`, when `truth` generates `n` rows.
+
+    `measure` scores both. Their first `shared` parents are the same features; the rival's other
+    parents say nothing of the class.
+
+    The result iterates over rows of (truth, rival, probability), and has `probability` for one
+    pair and `marginals`. Raises InputError for a bad argument. The work is done at the first
+    question, which raises BudgetError if it is out of reach.
 
     >>> both = joint("er", Model.symmetric(1, "4/5"), Model.symmetric(2, "4/5"), n=2)
     >>> both.probability(0, 0), len(both)

@@ -32,7 +32,10 @@ def pattern_table(
     measure: Measure | str | None = None,
     score: Number | LogSum | None = None,
 ) -> PatternTable:
-    """The `patterns` as a table, scored by `measure`; with `score`, only those that reach it.
+    """The `patterns` of `n` rows in the cells of `model`, true or a rival of `truth`, as a table.
+
+    `measure` adds their scores, and `score` keeps those that have it. Raises InputError if none
+    does, and BudgetError if the patterns are too many.
 
     >>> len(pattern_table(Model.symmetric(1, 0.8), 10, measure="xer", score="1/2").rows)
     8

@@ -86,7 +86,15 @@ def oversearch(
     shares: str | Sequence[Number] | None = None,
     shared: Number = 0,
 ) -> Oversearch:
-    """Where PSelect(W) rises and falls, for every W, or every W up to `q`. Rivals as in `select`.
+    """Where PSelect(W) rises and falls, for every W, or every W up to `q`.
+
+    PSelect(W) is the chance that W models, drawn from a space of `q`, include `truth`, and that
+    `measure` picks it on `n` rows. Where it falls, scoring more models does harm. The others are
+    like `rival`, or like a list of models in the proportions `shares`; their first `shared`
+    parents are the truth's. Gains too long to write out are certified to `digits` digits.
+
+    The result has `stretches` of W, those of them that are `falls`, and the `best` W. Raises
+    InputError for a bad argument, and BudgetError if N is out of reach.
 
     >>> found = oversearch("er", Model.symmetric(1, "4/5"), Model.symmetric(3, "4/5"), n=10)
     >>> [stretch[:3] for stretch in found.stretches]

@@ -42,6 +42,7 @@ class Pattern:
     probability: Probability
 
     def score(self, measure: Measure | str) -> Value:
+        """The score by `measure` of every dataset that has this pattern."""
         measure = named(measure)
         context = measure.binary_context(self.model.k, sum(c.ones + c.zeros for c in self.cells))
         parts = [(measure.of_model(context), 1)]
@@ -59,9 +60,13 @@ class Pattern:
 
 
 def patterns(model: Model, n: Number, *, truth: Model | None = None) -> Iterator[Pattern]:
-    """Every pattern of n rows in the cells of `model`, impossible ones included.
+    """Every pattern of `n` rows in the cells of `model`, impossible ones included.
 
-    The probabilities are those with `model` true, or with it a rival of `truth`.
+    A pattern is the class counts of the occupied cells, up to exchanging cells of equal θ. Each
+    has its `cells`, its number of `datasets`, its `probability` and a `score` by any measure. The
+    probabilities are those with `model` true, or with it a rival of `truth`.
+
+    Raises InputError for a bad N, and BudgetError if the patterns are too many.
 
     >>> for pattern in patterns(Model.of(["4/5"]), 2):
     ...     print(pattern.cells[0][1:], pattern.datasets, pattern.probability)

@@ -1,7 +1,8 @@
 """The general engine: products and powers of exponential generating functions.
 
 A series lists, for each number of rows, a sparse polynomial whose exponents are keys and whose
-coefficients are integer weights.
+coefficients are integer weights. Products are binomial convolutions, and high powers come from
+J. C. P. Miller's recurrence (Knuth 1997, section 4.7).
 """
 
 from collections.abc import Mapping, Sequence
@@ -87,7 +88,10 @@ def product_series(
 
 
 def _power(series: Series, power: int, cut: fmpz_mpoly | None) -> Series:
-    """G = F^power for F(0) = 1, from G′F = power·F′G; its cost barely depends on `power`."""
+    """G = F^power for F(0) = 1, by Miller's recurrence, which follows from G′F = power·F′G.
+
+    Its cost barely depends on `power`.
+    """
     result = [series[0]]
     for rows in track(range(1, len(series)), "multiplying cells"):
         factors = [power * comb(rows - 1, j - 1) - comb(rows - 1, j) for j in range(1, rows + 1)]

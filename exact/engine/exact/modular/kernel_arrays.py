@@ -67,7 +67,7 @@ def _squared(series: Residues, prime: int) -> Residues:
 
 
 def _power(series: Residues, counts: Residues, reciprocals: Residues, prime: int) -> Residues:
-    """n·G_n = Σ_j ((K + 1)·j − n)·F_j·G_(n−j), for each group's series F and count K."""
+    """G = F^K for each group, by Miller's recurrence: n·G_n = Σ_j ((K + 1)·j − n)·F_j·G_(n−j)."""
     length = series.shape[1]
     slopes = reduced((counts[:, None] + 1) * np.arange(length), prime)
     steep = reduced(series * slopes[:, :, None], prime)

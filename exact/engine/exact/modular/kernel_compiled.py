@@ -66,7 +66,8 @@ def _cell_series(cells: Residues, class_powers: Residues, out: Residues, prime: 
 def _power(series: Residues, count: float, reciprocals: Residues, prime: float) -> None:
     """Replace each point's F by G = F^K: G_n = K·Σ F_(n−i)·G_i − (K + 1)/n·Σ F_(n−i)·i·G_i.
 
-    `known` holds G_i and i·G_i. One pass over them serves the next four values of n.
+    This is Miller's recurrence. `known` holds G_i and i·G_i, and one pass over them serves the next
+    four values of n.
     """
     length, reciprocal = len(reciprocals), 1 / prime
     top = length + 3  # flipped[top − j] = F_j, so that both factors of a sum are read forwards.

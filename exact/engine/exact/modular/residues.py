@@ -53,7 +53,10 @@ def powers(bases: Residues, count: int, prime: int) -> Residues:
 
 
 def rebuilt(by_prime: Residues, primes: list[int]) -> list[fmpz]:
-    """The integers below the primes' product that have the residues by_prime[prime, entry]."""
+    """The integers below the primes' product that have the residues by_prime[prime, entry].
+
+    This is the Chinese remainder theorem in Lagrange's form, for all entries in one matrix product.
+    """
     modulus = fmpz(math.prod(primes))
     basis = [(modulus // p) * pow(int(modulus // p % p), -1, p) for p in primes]
     sums = fmpz_mat([basis]) * fmpz_mat(by_prime.astype(np.int64).tolist())
