@@ -54,7 +54,7 @@ def _value(verdict: ValueVerdict) -> Figure:
     reach = 2 * verdict.standard_error
     label = "± 2 standard errors"
     axes.axvspan(max(exact - reach, 0), exact + reach, color=COLOURS[5], alpha=0.3, label=label)
-    axes.axvline(exact, color=COLOURS[6], label="exact")
+    axes.axvline(exact, color=COLOURS[6], label=verdict.reference)
     style = 0 if verdict.consistent else 1
     axes.plot(estimate, 0, MARKERS[style], color=COLOURS[style], markersize=8, label="sampled")
     axes.margins(x=0.3)

@@ -145,6 +145,7 @@ def test_bounds_are_judged_at_their_kindest_end(monkeypatch, estimate, kindest):
     sharp = against_bounds(monkeypatch, kindest, kindest, estimate, 10**4)
     assert wide.p_value == sharp.p_value and not wide.consistent
     assert "between 0.5 and 0.51" in wide.notes[0]
+    assert wide.report().columns[2] == "certified"
     assert against_bounds(monkeypatch, "0.5", "0.51", "0.509", 10**12).p_value == 1
 
 

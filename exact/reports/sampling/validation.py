@@ -38,7 +38,7 @@ def _counts_json(verdict: CountsVerdict) -> dict[str, Any]:
 def _value_table(verdict: ValueVerdict) -> Report:
     numbers = (Rounded(value, 8) for value in (verdict.estimate, verdict.exact))
     row = (verdict.quantity, *numbers, Rounded(verdict.standard_error, 2))
-    columns = ("quantity", "sampled", "exact", "standard error")
+    columns = ("quantity", "sampled", str(verdict.reference), "standard error")
     return Report(verdict.title, columns, [row], _closing(verdict))
 
 

@@ -257,7 +257,7 @@ def validate_selection(
     experiment = Experiment.of(measure, truth, rival, n)
     standard = _Standard.of(runs, false_alarm, tolerance)
     reported, size = Reported.of(estimate, "S(W)", 1), as_integer(w, "W", 1)
-    exact = _exact_selection(experiment, size)
+    exact = _exact_selection(experiment, size, standard.runs)
     low, high = (exact.lower, exact.upper) if isinstance(exact, Enclosure) else (exact, exact)
 
     def p_value(seen: Reported) -> PValue:
@@ -273,8 +273,13 @@ def validate_selection(
     return standard.judge(experiment.title(), reported, target)
 
 
-def _exact_selection(of: Experiment, w: int) -> Fraction | Enclosure:
-    s = select(of.measure, of.truth, of.rival, of.n, w, digits=_SELECTION_DIGITS).rows[0].s
+def _exact_selection(of: Experiment, w: int, runs: int) -> Fraction | Enclosure:
+    # Bounds far narrower than the estimate's own error would only cost time.
+    width = Fraction(1, min(max(10 * math.isqrt(runs), 100), 10_000))
+    found = select(
+        of.measure, of.truth, of.rival, of.n, w, digits=_SELECTION_DIGITS, tolerance=width
+    )
+    s = found.rows[0].s
     if not isinstance(s, Fraction | Enclosure):
         raise InputError("S(W) is below 1e-1000 here, which no simulation can show")
     return s

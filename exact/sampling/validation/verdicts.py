@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TypeAlias
 
-from exact.results import Result, readable
-from exact.values import Enclosure, Value, approximate_text
+from exact.results import Method, Result, readable
+from exact.values import DEFAULT_DIGITS, Enclosure, Value, approximate_text
 
 PValue: TypeAlias = Enclosure | Fraction
 
@@ -90,3 +90,9 @@ class ValueVerdict(SimulationVerdict):
     estimate: Fraction | float
     exact: Fraction | float | Enclosure
     standard_error: float
+
+    @property
+    def reference(self) -> str:
+        """What `exact` is: "exact" to every digit shown, or else "certified" bounds."""
+        wide = isinstance(self.exact, Enclosure) and self.exact.digits < DEFAULT_DIGITS
+        return Method.CERTIFIED if wide else Method.EXACT
