@@ -10,6 +10,7 @@ from exact import measures
 from exact.engine.certified.nested import products
 from exact.engine.certified.nested.chance import nested_chance
 from exact.engine.certified.nested.scores import CellScores, Lead
+from exact.engine.certified.nested.spectral import from_spectrum
 from exact.engine.certified.nested.tails import one_sided
 from exact.engine.certified.rounding import ToleranceError
 from tests.engine.slow_nested import won_and_tied
@@ -50,6 +51,7 @@ def test_the_bounds_hold_what_brute_force_finds(case, name):
     assert holds(found.probability, won + tied / 2)
     assert holds(found.alone, won)
     assert holds(found.tie, tied)
+    assert holds(found.lost, 1 - won - tied)
 
 
 @pytest.mark.parametrize("tolerance", [0.3, 0.01])
@@ -105,6 +107,21 @@ def test_a_chernoff_bound_is_below_the_chance_and_of_some_use(name, state):
     assert max(won, lost) > 0.1
     assert won <= bounds.upper
     assert lost <= 1 - bounds.lower
+
+
+@pytest.mark.parametrize("name", ["bic", "er"])
+def test_the_spectrum_agrees_with_the_tables(name):
+    table, n, measure = (
+        [[[5, 1], [2, 4], [0, 3]], [[3, 3], [1, 8], [0, 0]]],
+        30,
+        measures.named(name),
+    )
+    larger, smaller = (CellScores(measure, measure.context(1, q, 2, n)) for q in (9, 3))
+    means = [[list(map(Fraction, cell)) for cell in state] for state in table]
+    masses = from_spectrum(means, Lead(larger, smaller, 3, 3), n, 0.02, float("inf"))
+    found = chance([*table, [[0, 0]] * 3], name, n, 1e-3)
+    assert masses.width <= 0.02
+    assert all(mass <= bounds.upper for mass, bounds in zip(masses, found[1:], strict=True))
 
 
 def test_products_of_laws_stay_within_their_error_bound():

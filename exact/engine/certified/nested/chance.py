@@ -16,13 +16,14 @@ from exact.engine.certified.nested.scores import (
     Lead,
     in_units,
 )
+from exact.engine.certified.nested.spectral import from_spectrum
 from exact.engine.certified.nested.states import Means, Outline, State
 from exact.engine.certified.nested.tails import one_sided
 from exact.engine.certified.nested.ties import near_ties
 from exact.engine.certified.rounding import ToleranceError, enclose
-from exact.errors import argument
+from exact.errors import BudgetError, InputError, argument
 from exact.measures import Measure
-from exact.runtime.budget import Cost, current_limits, job
+from exact.runtime.budget import Cost, checkpoint, current_limits, job
 from exact.values import Enclosure
 
 MOST_ROWS = 100_000
@@ -31,18 +32,22 @@ _MOST_BYTES = 1.6e9
 _MOST_CELLS = 4096
 _MOST_TERMS = 250
 _MOST_PASSES = 16
+_SKIPPED = 0.3  # Of the tolerance.
+_ROUNDING = "rounding leaves wider bounds"
 _FIRST_BINS = 2048
 _PILOT_TABLES = 1e7
 _FEWEST_NEAR_TIES = 3000
-_SECONDS_PER_NEAR_TIE = 1e-5
+_SECONDS_PER_NEAR_TIE = 2e-5
+_SECONDS_PER_SEARCHED_TABLE = 3e-9
 
 
 class NestedChance(NamedTuple):
-    """The chance that the larger family wins: with a tie counting half, and `alone`, without."""
+    """The chance that the larger family wins, a tie counting half; and the three outcomes'."""
 
     probability: Enclosure
     alone: Enclosure
     tie: Enclosure
+    lost: Enclosure
 
 
 @job()
@@ -77,7 +82,7 @@ def nested_chance(
     if n > MOST_ROWS:
         raise ToleranceError(f"certified bounds reach N = {MOST_ROWS:,} at most")
     if tolerance < FINEST_TOLERANCE:
-        raise _too_fine("rounding leaves wider bounds", 100 * FINEST_TOLERANCE)
+        raise _TooFineError(_ROUNDING, 100 * FINEST_TOLERANCE)
     if weights.size > _MOST_CELLS:
         raise ToleranceError(f"certified bounds take at most {_MOST_CELLS:,} cells and classes")
     smaller = CellScores(measure, measure.context(parents[0], states, classes, n))
@@ -91,11 +96,13 @@ def nested_chance(
     ]
     allowed = current_limits()
     limit = Cost(min(seconds, allowed.seconds), min(_MOST_BYTES, allowed.gigabytes * 1e9))
-    won, tied, lost = _Narrowing(means, lead, n, float(tolerance) * (1 - 1e-6), limit).masses()
+    narrowing = _Narrowing(means, lead, n, float(tolerance) * (1 - 1e-6), limit)
+    won, tied, lost = narrowing.masses(seconds)
     return NestedChance(
         _between(won + tied / 2, 1 - lost - tied / 2),
         _between(won, 1 - lost - tied),
         _between(tied, 1 - won - lost),
+        _between(lost, 1 - won - tied),
     )
 
 
@@ -109,26 +116,43 @@ class _Narrowing:
     tolerance: float
     limit: Cost
 
-    def masses(self) -> Masses:
-        outlines, best = self._outlines(0.3 * self.tolerance), Masses()
+    def masses(self, seconds: float) -> Masses:
+        """By the first route that will do: Chernoff bounds, the tables, or the spectrum."""
+        tails = Masses()
         if self.lead.larger.split:
-            best = one_sided(self.means, self.lead, self.n, self.tolerance / 1000)
-            if best.width <= self.tolerance:
-                return best
+            tails = one_sided(self.means, self.lead, self.n, self.tolerance / 1000)
+            if tails.width <= self.tolerance:
+                return tails
+        try:
+            found = self._from_tables(self._skipped())
+        except _TooFineError as error:
+            width = min(error.width, tails.width)
+            if self.lead.larger.context.r != 2 or error.reason == _ROUNDING:
+                raise _TooFineError(error.reason, width) from None
+            try:
+                found = from_spectrum(self.means, self.lead, self.n, self.tolerance, seconds)
+            except (BudgetError, InputError) as last:
+                checkpoint()  # If the whole job's budget is spent, that is the news.
+                if width > 10 * self.tolerance and seconds == math.inf:
+                    raise ToleranceError(str(last)) from None
+                raise _TooFineError(error.reason, width) from None
+        return Masses(*map(max, found, tails))
+
+    def _skipped(self) -> float:
+        """The mass of the tables to leave out, if the others can be listed."""
+
+        def cost(tolerance: float) -> Cost:
+            return self._listing_cost(self._outlines(_SKIPPED * tolerance))
+
         if (self.lead.extras + 1) * (self.lead.larger.context.r + 1) > _MOST_TERMS:
-            raise _too_fine("the tables have too many cells", best.width)
-        if not self._fits(self._listing_cost(outlines)):
+            raise _TooFineError("the tables have too many cells", 1)
+        if not self._fits(cost(self.tolerance)):
             coarser = (self.tolerance * 10**power for power in range(1, 10))
-            fitting = (
-                each
-                for each in coarser
-                if each < 0.5 and self._fits(self._listing_cost(self._outlines(0.3 * each)))
-            )
-            raise _too_fine("the likely tables are too many", min(next(fitting, 1), best.width))
+            fitting = (each for each in coarser if each < 0.2 and self._fits(cost(each)))
+            raise _TooFineError("the likely tables are too many", next(fitting, 1))
         # What is skipped hides how near a chance is to 0 or 1, so skip less where that is cheap.
-        thorough = self._listing_cost(self._outlines(self.tolerance / 1000)).seconds < 0.03
-        found = self._from_tables(self.tolerance * (0.001 if thorough else 0.3))
-        return Masses(*map(max, found, best))
+        is_cheap = cost(self.tolerance / 300).seconds < 0.03
+        return _SKIPPED * self.tolerance / (300 if is_cheap else 1)
 
     def _from_tables(self, skipped: float) -> Masses:
         states = self._listed(skipped)
@@ -142,7 +166,7 @@ class _Narrowing:
             unlisted = float(masses.width) - undecided - found.rounding
             room = self.tolerance - found.rounding - min(unlisted, self.tolerance / 2)
             if found.rounding > self.tolerance / 3:
-                raise _too_fine("rounding leaves wider bounds", 3 * found.rounding)
+                raise _TooFineError(_ROUNDING, 3 * found.rounding)
             if undecided <= room:
                 skipped *= min(0.5, 0.2 * self.tolerance / unlisted)
                 if not self._fits(self._listing_cost(self._outlines(skipped))):
@@ -152,17 +176,19 @@ class _Narrowing:
                 found = sort_tables(states, bins)
                 continue
             finer = self._finer(bins, states, min(1.2 * undecided / room, 32))
-            is_dear = not most and finer.cost(states).seconds > 0.5
+            is_dear = (
+                not most and finer.cost(states).seconds > 0.5 + self._tie_cost(states, 1).seconds
+            )
             stalled = finer == bins or undecided > last or is_dear
             more = max(8 * most, _FEWEST_NEAR_TIES)
-            if stalled and bins.margin and self._fits(self._tie_cost(more)):
+            if stalled and bins.margin and self._fits(self._tie_cost(states, more)):
                 near, most, last = near_ties(states, self.lead, more), more, math.inf
             elif finer != bins:
                 bins, last = finer, undecided * math.sqrt(finer.width / bins.width)
                 found = sort_tables(states, bins)
             else:
                 break
-        raise _too_fine("the bounds stay wider", found.masses.beside(near).width)
+        raise _TooFineError("the bounds stay wider", found.masses.beside(near).width)
 
     def _first_bins(self, states: Sequence[State]) -> Bins:
         """Bins that should be fine enough, judged from a sample of the tables if they are many."""
@@ -176,8 +202,8 @@ class _Narrowing:
         if reached <= self.tolerance or finer.finest or not bins.margin:
             return finer
         # Atoms do not shrink with the bins, but exact verdicts may yet remove them.
-        if sum(near_ties(states, self.lead, _FEWEST_NEAR_TIES)) < self.tolerance:
-            raise _too_fine("the bins would be too many", reached / 0.7)
+        if sort_tables(pilots, bins.cut_into(_FIRST_BINS // 4)).undecided > 3 * undecided:
+            raise _TooFineError("the bins would be too many", reached / 0.7)
         return finer
 
     def _bins(self, states: Sequence[State], pilots: Sequence[State], count: int) -> Bins:
@@ -213,22 +239,29 @@ class _Narrowing:
     def _listing_cost(self, outlines: Sequence[Outline]) -> Cost:
         return sum((each.cost(bool(self.lead.larger.split)) for each in outlines), Cost())
 
-    def _tie_cost(self, most: int) -> Cost:
+    def _tie_cost(self, states: Sequence[State], most: int) -> Cost:
         key_bytes = 300 + 6 * self.n / math.log(self.n + 1)
         levels = most * (2 * len(self.means) - 1)
-        return Cost(levels * _SECONDS_PER_NEAR_TIE, levels * key_bytes)
+        search = sum(state.outline.tables for state in states) * _SECONDS_PER_SEARCHED_TABLE
+        return Cost(search + levels * _SECONDS_PER_NEAR_TIE, levels * key_bytes)
 
     def _fits(self, cost: Cost) -> bool:
         return cost.seconds <= self.limit.seconds and cost.bytes <= self.limit.bytes
 
 
-def _too_fine(reason: str, width: Fraction | float) -> ToleranceError:
-    message = f"no certified bounds this narrow are in reach: {reason}"
-    if width >= 0.2:
-        return ToleranceError(message)
-    step = 10 ** math.floor(math.log10(width))
-    coarser = math.ceil(width / step - 1e-3) * step
-    return ToleranceError(f"{message}; try {argument('tolerance')} {coarser:.1g}")
+class _TooFineError(ToleranceError):
+    """The tolerance cannot be met for this `reason`, but one of about `width` can."""
+
+    def __init__(self, reason: str, width: Fraction | float) -> None:
+        self.reason, self.width = reason, float(width)
+        message = f"no certified bounds this narrow are in reach: {reason}"
+        if width < 0.2:
+            step = 10 ** math.floor(math.log10(width))
+            message += f"; try {argument('tolerance')} {math.ceil(width / step - 1e-3) * step:.1g}"
+        super().__init__(message)
+
+    def __reduce__(self) -> tuple[type, tuple[str]]:
+        return ToleranceError, (str(self),)
 
 
 def _between(lower: Fraction, upper: Fraction) -> Enclosure:
