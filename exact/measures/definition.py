@@ -88,6 +88,9 @@ class Measure:
     """A score of a model on a dataset. Define one with `additive` or `product`.
 
     It has a `name`, a `better` direction and a `unit`, and the options `alpha` and `features`.
+    `is_product` tells which of the two made it from the function `cell_score`. They explain
+    `model_term`, `options`, `uses_theta`, `uses_occupied`, `uses_class_totals`, `divisor` and
+    `split`.
 
     >>> from exact.measures import ER
     >>> ER.name, ER.better.value, ER.unit
@@ -299,7 +302,7 @@ class _Definer:
             if isinstance(cell_score, FunctionType):
                 # The measure takes over the function's name; this tells pickle where it went.
                 cell_score.__qualname__ += ".cell_score"
-            return Measure(
+            measure = Measure(
                 name,
                 better,
                 self.is_product,
@@ -313,6 +316,9 @@ class _Definer:
                 divisor=divisor,
                 split=split,
             )
+            if isinstance(cell_score, FunctionType) and cell_score.__doc__:
+                object.__setattr__(measure, "__doc__", cell_score.__doc__)
+            return measure
 
         return define
 
