@@ -1,5 +1,6 @@
 """Flags of the commands that ask for chances under a truth. Numbers stay text, as in `options`."""
 
+import csv
 import functools
 from typing import Any
 
@@ -74,3 +75,9 @@ def measure_and_alphas(command: Command) -> Command:
 
 def _joined(context: click.Context, flag: click.Parameter, lists: tuple[str, ...]) -> str | None:
     return ",".join(lists) if lists else None
+
+
+def names(text: str) -> list[str]:
+    """Split as a row of a table is split, so that the same spelling names the same column."""
+    fields = next(csv.reader([" ".join(text.strip().splitlines())], skipinitialspace=True))
+    return [field.strip() for field in fields]

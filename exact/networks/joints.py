@@ -12,6 +12,7 @@ from exact.networks.families import Family
 from exact.networks.truths import Truth
 
 MOST_JOINT_STATES = 1 << 16
+_MOST_MEMBERSHIPS = 1 << 23
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +27,8 @@ class Joint:
     @staticmethod
     def of(truth: Truth, families: Iterable[Family]) -> "Joint":
         """Raises InputError past MOST_JOINT_STATES, counting those that cannot occur."""
-        named = {name for family in families for name in (family.child, *family.parents)}
+        distinct = set(families)
+        named = {name for family in distinct for name in (family.child, *family.parents)}
         names = tuple(name for name in truth.names if name in named)
         sizes = tuple(len(truth.variable(name).states) for name in names)
         if math.prod(sizes) > MOST_JOINT_STATES:
@@ -36,6 +38,8 @@ class Joint:
             )
         weights = truth.weights(names)
         possible = weights != 0
+        if len(distinct) * np.count_nonzero(possible) > _MOST_MEMBERSHIPS:
+            raise InputError(f"{len(distinct):,} families are too many for so many joint states")
         states = np.array(np.nonzero(possible), np.int64)
         return Joint(names, sizes, states, tuple(map(int, weights[possible])))
 

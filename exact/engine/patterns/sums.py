@@ -9,6 +9,7 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
+from exact.engine.certified.rounding import enclose
 from exact.engine.exact.modular.residues import primes_past, rebuilt
 from exact.engine.patterns import kernels
 from exact.engine.patterns.kernels import Array
@@ -41,8 +42,7 @@ class Bounds(Generic[Key]):
 
     def enclosure(self, lower: Fraction) -> Enclosure:
         """Encloses a mean of values in [0, 1], from that mean taken over `self.lower`."""
-        digits = 2 + len(str(int(1 / self.missing))) if self.missing else 12
-        return Enclosure(lower, lower + self.missing, digits)
+        return enclose(lower, lower + self.missing)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""Which structure a score picks under any truth, and how often."""
