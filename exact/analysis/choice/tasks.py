@@ -1,0 +1,116 @@
+"""The rows of a choice as tasks for the sweep runner, and the form in which they are stored."""
+
+import hashlib
+import json
+import os
+import pickle
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+from exact.analysis.choice.candidates import Groups
+from exact.analysis.choice.chances import Chance, Chances, Settings
+from exact.analysis.choice.routes import chances
+from exact.engine.certified.rounding import enclose
+from exact.errors import BudgetError, InputError, quoted
+from exact.measures.families import is_built_in
+from exact.networks.joints import Joint
+from exact.networks.truths import Truth
+from exact.problems import Problem
+from exact.results import Method
+from exact.sweeps import Task, run_tasks
+from exact.values import Enclosure, Estimate, Number, as_fraction, exact_text
+
+# Part of every key. A change to the stored fields, or to their meaning, needs a new one.
+QUESTION = "choice, version 1"
+
+
+def stored_chances(
+    problems: Sequence[Problem[Truth]],
+    groups: Groups,
+    settings: Settings,
+    store: str | os.PathLike[str] | None,
+    workers: Number | None,
+    scheduler: str | None,
+) -> tuple[list[Chances], tuple[str, ...]]:
+    """Each problem's chances, and cautions. A failure is raised once the rest are stored."""
+    measure, cautions = problems[0].measure, []
+    if not is_built_in(measure):
+        _require_portable(problems[0])
+        if store is not None:
+            store = None
+            cautions.append("Nothing was stored: a change to your own measure could go unseen.")
+    question = _digest(problems[0].truth, groups)
+    tasks = [
+        Task(_key(question, each, settings), partial(_evaluate, each, groups, settings))
+        for each in reversed(problems)  # Large ones first, so that no worker is left with one.
+    ]
+    outcomes = run_tasks(tasks, store=store, workers=workers, scheduler=scheduler)[::-1]
+    for problem, outcome in zip(problems, outcomes, strict=True):
+        if outcome.status != "done":
+            error = BudgetError if outcome.status == "refused" else InputError
+            raise error(f"{problem.measure} at N = {problem.n}: {outcome.reason}")
+    return [_read(outcome.value) for outcome in outcomes], tuple(cautions)
+
+
+def _require_portable(problem: Problem[Truth]) -> None:
+    import cloudpickle
+
+    try:
+        cloudpickle.dumps(problem.measure)
+    except (pickle.PicklingError, TypeError) as error:
+        name = quoted(problem.measure.name)
+        raise InputError(f"the measure {name} cannot be sent to a worker: {error}") from None
+
+
+def _digest(truth: Truth, groups: Groups) -> str:
+    """Of all that the chances owe to the truth and the candidates."""
+    speakers = [each.families for each in groups.speakers]
+    facts: list[object] = [speakers, groups.sizes, groups.true]
+    if len(speakers) > 1:
+        joint = Joint.of(truth, (family for each in speakers for family in each))
+        facts += [joint.names, joint.sizes, joint.states.tolist(), list(map(hex, joint.weights))]
+    return hashlib.sha256(json.dumps(facts).encode()).hexdigest()
+
+
+def _key(question: str, problem: Problem[Truth], settings: Settings) -> str:
+    measure = problem.measure
+    numbers: tuple[Fraction | int, ...] = (
+        measure.alpha,
+        measure.features or 0,
+        settings.tolerance,
+        settings.runs,
+        settings.seed,
+    )
+    named = [QUESTION, question, measure.name, problem.n, settings.method]
+    return json.dumps([*named, *map(exact_text, numbers)])
+
+
+def _evaluate(problem: Problem[Truth], groups: Groups, settings: Settings) -> dict[str, Any]:
+    method, shared, alone, true = chances(problem, groups, settings)
+    return {
+        "method": str(method),
+        "shared": list(map(_written, shared)),
+        "alone": list(map(_written, alone)),
+        "true": _written(true),
+    }
+
+
+def _written(chance: Chance) -> list[str]:
+    """[value] if exact, [lower, upper] if certified, and [value, lower, upper] if sampled."""
+    if isinstance(chance, Fraction):
+        return [exact_text(chance)]
+    value = [] if isinstance(chance, Enclosure) else [chance.value]
+    return [exact_text(Fraction(each)) for each in (*value, chance.lower, chance.upper)]
+
+
+def _read(stored: dict[str, Any]) -> Chances:
+    def chance(texts: list[str]) -> Chance:
+        first, *rest = (as_fraction(text, "a stored chance") for text in texts)
+        if len(rest) == 2:
+            return Estimate(first, *rest)
+        return enclose(first, rest[0]) if rest else first
+
+    shared, alone = (list(map(chance, stored[name])) for name in ("shared", "alone"))
+    return Chances(Method(stored["method"]), shared, alone, chance(stored["true"]))
