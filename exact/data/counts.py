@@ -4,12 +4,8 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from operator import itemgetter
-from typing import Protocol, TypeAlias
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TypeAlias
 
 from exact.measures import Measure
 from exact.measures.families import family_score
@@ -19,16 +15,6 @@ from exact.values import Factored, Value
 Row: TypeAlias = tuple[int, ...]
 
 _COST_OF_A_COUNT = Cost(seconds=5e-8, bytes=16)
-
-
-class Shape(Protocol):
-    """What counting needs of a structure: each variable's parents and number of states."""
-
-    @property
-    def parents(self) -> Sequence[tuple[int, ...]]: ...
-
-    @property
-    def sizes(self) -> Sequence[int]: ...
 
 
 @dataclass(frozen=True)
@@ -49,17 +35,6 @@ class Tally:
 
     def __init__(self, rows: Iterable[Row] | Mapping[Row, int]) -> None:
         self.repeats = Counter(rows)
-        self._tables: dict[tuple[int, Row], tuple[Row, ...]] = {}
-
-    @cached_property
-    def columns(self) -> NDArray[np.int64]:
-        """`columns[i]` is variable i's state in each distinct row."""
-        return np.array(list(self.repeats)).T
-
-    @cached_property
-    def times(self) -> NDArray[np.int64]:
-        """How often each distinct row occurs."""
-        return np.array(list(self.repeats.values()))
 
     def family(self, sizes: Sequence[int], child: int, parents: Sequence[int]) -> Counts:
         """The occupied cells of `child` given `parents`. Variable i has `sizes[i]` states."""
@@ -73,20 +48,3 @@ class Tally:
             cells[key][row[child]] += times
         q = math.prod(sizes[parent] for parent in parents)
         return Counts(tuple(map(tuple, cells.values())), len(parents), q)
-
-    def counts(self, structure: Shape, child: int) -> tuple[Row, ...]:
-        """The rows on each entry of the table of `child` in `structure`, empty cells included."""
-        parents, sizes = structure.parents[child], structure.sizes
-        if (child, parents) not in self._tables:
-            axes = [at for at in parents if sizes[at] > 1] + [child]
-            counts = np.zeros([sizes[at] for at in axes], np.int64)
-            np.add.at(counts, tuple(self.columns[axes]), self.times)
-            rows = counts.reshape(-1, sizes[child]).tolist()
-            self._tables[child, parents] = tuple(map(tuple, rows))
-        return self._tables[child, parents]
-
-    def under_each_class(self, target: int, classes: int) -> NDArray[np.int64]:
-        """States by variable, class and row, with `target` set to each of its `classes` in turn."""
-        states = self.columns[:, np.newaxis, :].repeat(classes, axis=1)
-        states[target] = np.arange(classes)[:, np.newaxis]
-        return states

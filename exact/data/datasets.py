@@ -14,8 +14,6 @@ from exact.errors import InputError
 from exact.results import Result
 from exact.runtime.budget import Cost, require
 
-__all__ = ["Row", "Sample", "Tally", "open_columns", "read_sample"]
-
 
 class HasVariables(Protocol):
     """A structure, a network or a sample."""
@@ -30,6 +28,11 @@ class Sample(Result):
 
     `notes` say how the rows were read. `read_sample` and `Network.sample` make one.
     `times` is None, except inside a score or a truth whose table had a column of weights.
+
+    >>> from exact.classifiers import example_network
+    >>> sample = example_network().sample(3)
+    >>> len(sample), len(sample.rows[0]) == len(sample.variables)
+    (3, True)
     """
 
     variables: tuple[Variable, ...]
@@ -91,13 +94,6 @@ class Sample(Result):
         if self is other:
             return True
         return self.times == other.times and all(self._column(n) == other._column(n) for n in names)
-
-    def require_variables(self, variables: Sequence[Variable]) -> None:
-        """Raise an InputError unless there are rows, over just these `variables`."""
-        if self.variables != variables:
-            raise InputError("the sample and the structure have different variables or states")
-        if not self.rows:
-            raise InputError("the sample has no rows")
 
     def _column(self, name: str) -> tuple[Variable, list[int]]:
         at = self.index(name)

@@ -35,10 +35,12 @@ def state_counts_in(source: Source, missing: Collection[str]) -> list[int] | Non
 def first_row_numbers(source: Source) -> list[int] | None:
     """The first row, if each of its entries could be a number of states."""
     firsts = [label(next(iter(column), "")) for column in source.columns]
-    if not all(re.fullmatch(r"[1-9][0-9]{0,6}", first) for first in firsts):
+    if not all(map(_WHOLE.fullmatch, firsts)):
         return None
-    sizes = list(map(int, firsts))
-    return sizes if sizes and max(sizes) <= MOST_STATES else None
+    numbers = list(map(float, firsts))
+    if not numbers or not all(n.is_integer() and 1 <= n <= MOST_STATES for n in numbers):
+        return None
+    return list(map(int, numbers))
 
 
 def header_is_a_row(source: Source) -> bool:

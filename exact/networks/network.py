@@ -25,6 +25,10 @@ class Network(Result):
     A table has a row of integer weights for each combination of the parents' states. `notes` say
     how the tables came about, and `numerical` that floating-point optimization made them.
     `read_network` and `fit` make one.
+
+    >>> from exact.classifiers import example_network
+    >>> list(example_network().table("spots"))
+    [('yes',), ('no',)]
     """
 
     structure: Structure

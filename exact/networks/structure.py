@@ -8,11 +8,11 @@ from functools import cached_property
 from itertools import product
 from typing import TypeAlias
 
-from exact.data.variables import Variable, listed, position
+from exact.data.variables import Variable, position
 from exact.errors import InputError, quoted
 from exact.networks.families import Dag, families_of, model_string, require_acyclic
 
-__all__ = ["MAX_TABLE_ENTRIES", "Edge", "Structure", "Variable", "listed", "require_small_table"]
+__all__ = ["MAX_TABLE_ENTRIES", "Edge", "Structure", "Variable", "require_small_table"]
 
 Edge: TypeAlias = tuple[int, int]
 

@@ -34,6 +34,11 @@ class Score(Result):
     """The score of a family or a DAG by `measure`. `score` makes one.
 
     `cautions` say what was left out of the data, and which labels may not be meant as states.
+
+    >>> from exact import score
+    >>> found = score({"C": ["a", "a", "b"]}, "k2", child="C")
+    >>> found.value, found.log, found.method
+    (Fraction(1, 12), -2*ln(2) - 1*ln(3), 'exact')
     """
 
     measure: Measure
@@ -153,6 +158,11 @@ class Comparison(Result):
 
     `verdict` is on the first. `difference` is first minus second, between the logarithms for a
     product score. It is None where both products are 0.
+
+    >>> from exact import score
+    >>> edge, none = (score({"A": "xy", "C": "ab"}, "er", child="C", parents=p) for p in ("A", ()))
+    >>> edge.compare(none).verdict, edge.compare(none).difference
+    ('better', Fraction(-1, 1))
     """
 
     first: Score

@@ -22,7 +22,7 @@ _current_vectors = cache(vectors)
 def score_vectors(
     *scores: str, xfail: Mapping[str, str] | None = None, file: File = None
 ) -> "pytest.MarkDecorator":
-    """Pass each ScoreVector of these scores (all by default) as the argument `vector`.
+    """Pass each ScoreVector of these `scores` (all by default) as the argument `vector`.
 
     `xfail` maps an id, a pattern such as `bdeu/unseen-*` or a flag to the reason why it fails.
     Such a test must fail: once it passes, pytest reports it. `file` pins a saved set of vectors.

@@ -55,7 +55,13 @@ def tables(
 
 
 def probabilities(*, max_denominator: int = 20) -> st.SearchStrategy[Fraction]:
-    """Fractions from 0 to 1, both included, with denominators up to `max_denominator`."""
+    """Fractions from 0 to 1, both included, with denominators up to `max_denominator`.
+
+    >>> from hypothesis import given
+    >>> @given(probabilities(max_denominator=4))
+    ... def test_complement(chance):
+    ...     assert 0 <= 1 - chance <= 1
+    """
     return st.fractions(0, 1, max_denominator=as_integer(max_denominator, "max_denominator", 1))
 
 
@@ -64,6 +70,11 @@ def models(*, max_parents: int = 3, max_denominator: int = 20) -> st.SearchStrat
 
     A model has at most `max_parents` parents, which may be up to 10, and each θ is drawn from
     `probabilities` with `max_denominator`.
+
+    >>> from hypothesis import given
+    >>> @given(models(max_parents=2))
+    ... def test_cells(model):
+    ...     assert model.cells <= 4
     """
     most = as_integer(max_parents, "max_parents", 0, 10)
     theta = probabilities(max_denominator=max_denominator)

@@ -20,6 +20,9 @@ class ScoreVector:
 
     `expected` is the score, or its natural logarithm if it is a product. `id` names the vector
     for good, and `why` and `flags` say what it is there to catch.
+
+    >>> case = Case((2, 2), ((0, 0), (0, 1)), ())
+    >>> ScoreVector("er/tie", "An even split.", (), "er", None, case, Fraction(1)).check(1.0)
     """
 
     id: str
@@ -42,6 +45,9 @@ class JointVector:
 
     `truth` and `rival` list each cell's probability of class 1, and both are scored by `measure`
     at the prior size `alpha`. `id` names the vector for good, and `why` says what it catches.
+
+    >>> theta, law = (Fraction(1, 2),), ((Fraction(0), Fraction(0), Fraction(1)),)
+    >>> JointVector("one", "A lone row.", "er", None, 1, theta, theta, law).check([(0, 0, 1)])
     """
 
     id: str

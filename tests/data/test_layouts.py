@@ -72,6 +72,7 @@ def test_from_thirty_rows_on_a_row_of_state_counts_is_trusted(scored):
     found = scored(text)
     assert found.value == scored(clean, states={"b": range(3)}).value
     assert "line 2" in found.cautions[0]
+    assert scored(text.replace("2,3", "2.0,3.0e+00")).value == found.value
     assert scored(text, state_counts=False).rows == 31
     assert scored(text, states={"a": range(3), "b": range(4)}).rows == 31
     assert scored(text.removesuffix("1,1\n")).rows == 30

@@ -137,6 +137,11 @@ def test_what_is_not_read_is_refused(kind, old, new, words):
         read(TEXTS[kind].replace(old, new))
 
 
+def test_a_networks_data_frame_lists_its_probabilities():
+    last = read(TEXTS["bif"]).to_pandas().iloc[-1]
+    assert list(last) == ["C", "A=y, B=w", "q", 0.4]
+
+
 def test_a_deterministic_node():
     node = (
         "<state id='n'/><state id='y'/><parents>A</parents><resultingstates>y n</resultingstates>"

@@ -23,6 +23,8 @@ FILES = [
     '"from" "to"\n"1" "a" "b"\n"2" "a" "c"\n"3" "b" "c"\n',
     '     from to \n[1,] "a"  "b"\n[2,] "a"  "c"\n[3,] "b"  "c"\n',
     "a,b,c\n0,1,1\n0,0,1\n0,0,0\n",
+    "sep=;\nMy graph;;\n;;\na;b;c\n0.00e+00;1.00e+00;TRUE\n0;0;1\n0;0;0\n",
+    '```csv\nMy graph\nfrom,to\na,b\n"",""\na,c\nb,c\n```\n',
     ",a,b,c\nc,0,0,0\na,0,1.0,1\nb,0,0,1\n",
     "  a b c\na 0 1 1\nb 0 0 1\nc 0 0 0\n",
     '/* x */ strict digraph "g" { size=5; node [a=b]\n"a":n -> {b c} [label="x -> y"]; b->c }',

@@ -43,7 +43,13 @@ _STATEMENT_INSIDE = re.compile(r";\s*+(?:\([^()]*+\)\s*+[.\d]|(?:table|default|p
 
 
 def read_bif(path: str | os.PathLike[str]) -> Network:
-    """The network in the file at `path`. This is another name for `read_network`."""
+    """The network in the file at `path`. This is another name for `read_network`.
+
+    A file that cannot be read, or is malformed, is an InputError that names the line.
+
+    >>> read_bif("example").structure.dag["spots"]
+    ('blight',)
+    """
     from exact.networks.formats.files import read_network
 
     return read_network(path)

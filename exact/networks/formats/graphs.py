@@ -4,6 +4,7 @@ import csv
 import os
 import re
 from collections.abc import Iterable, Sequence
+from itertools import dropwhile
 from typing import Any
 
 import numpy as np
@@ -23,8 +24,10 @@ Rows = Sequence[tuple[int, list[str]]]
 """The cells of each row, after its line, which is 0 outside a file."""
 
 _ENDS = (("from", "to"), ("parent", "child"), ("source", "target"), ("tail", "head"))
-_IS_EDGE = {"0": False, "0.0": False, "false": False, "1": True, "1.0": True, "true": True}
-_ARROW = re.compile(r"-+>|→")
+_ZERO = re.compile(r"-?0(?:\.0*)?(?:e[+-]?0+)?|false", re.IGNORECASE)
+_ONE = re.compile(r"1(?:\.0*)?(?:e[+-]?0+)?|true", re.IGNORECASE)
+_NO_ROW = re.compile(r'[,;\t" ]*|#.*|```\w*|"?sep=.{1,3}')
+_ARROW = re.compile(r"-{1,3}>|→")
 
 
 def read_graph(graph: Any) -> Dag:
@@ -58,7 +61,12 @@ def _from_file(text: Text) -> Dag:
         if text.content.lstrip().startswith("["):
             return families_of(text.content)
         rows = _split(text.content)
-        return _matrix(rows, first=1) or _edges(_under_header(rows))
+        # Lone cells at the top are a title if a header follows, and otherwise nodes.
+        table = list(dropwhile(lambda row: len(row[1]) == 1, rows))
+        if matrix := _matrix(table, first=1):
+            return matrix
+        below = _under_header(table)
+        return _edges(rows if below is table else below)
     except InputError as error:
         raise InputError(f"{text.name}, {error}") from None
 
@@ -89,7 +97,7 @@ def _rows_of(graph: object) -> Rows:
 def _split(text: str) -> Rows:
     # networkx ends each edge with its attributes in braces.
     lines = [re.sub(r" \{.*\}$", "", line.strip(" ")) for line in text.split("\n")]
-    kept = [(at, line) for at, line in enumerate(lines, 1) if line.strip(",;\t") and line[0] != "#"]
+    kept = [(at, line) for at, line in enumerate(lines, 1) if not _NO_ROW.fullmatch(line)]
     bare = re.sub(r'"[^"\n]*"', "", "\n".join(line for _, line in kept))
     if _ARROW.search(bare):
         split = [(at, _ARROW.split(line.rstrip(";"))) for at, line in kept]
@@ -117,7 +125,7 @@ def _matrix(rows: Rows, first: int, has_header: bool = True) -> Dag | None:
     if not rows:
         return None
     names, body = rows[0][1], [cells for _, cells in rows[1:]]
-    if len(names) == len(rows) and all(name.lower() in _IS_EDGE for name in names):
+    if len(names) == len(rows) and all(map(_is_mark, names)):
         names, body = [str(first + at) for at in range(len(rows))], [names, *body]
     elif not has_header:
         return None
@@ -126,16 +134,22 @@ def _matrix(rows: Rows, first: int, has_header: bool = True) -> Dag | None:
         return None
     names, widths = names[-size:], set(map(len, body))
     is_square = widths == {size + 1} or (widths == {size} and len(rows[0][1]) == size)
-    if not is_square or any(cell.lower() not in _IS_EDGE for row in body for cell in row[-size:]):
+    if not is_square or not all(_is_mark(cell) for row in body for cell in row[-size:]):
         return None
     tails = names if widths == {size} else [row[0] for row in body]
     if sorted(tails) != sorted(names):
         if tails not in ([str(start + at) for at in range(size)] for start in (0, 1)):
             raise FormatError.at(rows[0][0], "the matrix's rows and columns name different nodes")
         tails = names
-    marks = zip(*([_IS_EDGE[cell.lower()] for cell in row[-size:]] for row in body), strict=True)
+    marks = zip(
+        *([bool(_ONE.fullmatch(cell)) for cell in row[-size:]] for row in body), strict=True
+    )
     parents = ([t for t, mark in zip(tails, column, strict=True) if mark] for column in marks)
     return collected(zip(names, parents, strict=True))
+
+
+def _is_mark(cell: str) -> bool:
+    return bool(_ZERO.fullmatch(cell) or _ONE.fullmatch(cell))
 
 
 def _under_header(rows: Rows) -> Rows:

@@ -36,6 +36,9 @@ class Finding:
     `failures` counts those by kind. `conventions` are the legitimate differences found, and
     `approximation` is the declared reason for being inexact. `largest_error` is in nats or rows.
     `smallest` is the smallest failing table, and `upset` two parent sets that were ordered wrongly.
+
+    >>> Finding("k2", "right", 516, 0, 0, (), None, 0.0, None, None).is_fault
+    False
     """
 
     score: str
@@ -100,6 +103,11 @@ class Check(Result):
 
     `scores` holds a `Finding` for each score, which `result["k2"]` looks up. `seed` drew the
     larger tables.
+
+    >>> finding = Finding("k2", "wrong", 516, 3, 0, (), None, 0.7, None, None)
+    >>> result = Check("mylib", "2.0", 0, (finding,))
+    >>> result.passed, result["k2"].failed
+    (False, 3)
     """
 
     name: str
