@@ -36,6 +36,8 @@ BY_MEASURE = [
 ]
 SWEEP = "sweep -m er,k2 -n 3..4 --models 1 2 --pr 0.7,0.8 --workers 1"
 EXPERIMENT = "experiment network -n 5 --sequences 2 --runs 2 --workers 1"
+# The release fills these stores first, and both sides must then find their work in them.
+STORED = [f"{SWEEP} --store grid.db", f"{EXPERIMENT} --store batches.db"]
 RUNS = [
     *(f"{run} -m {measure}" for run in BY_MEASURE for measure in MEASURES),
     *(
@@ -61,10 +63,7 @@ RUNS = [
     "verify ex-4.2-odds thm-4.1-marginal ex-4.2",
     SWEEP,
     EXPERIMENT,
-    # The release fills these stores, and the present code must find all its work in them.
-    f"{SWEEP} --store grid.db",
-    f"{SWEEP} --store grid.db",
-    f"{EXPERIMENT} --store batches.db",
+    *STORED,
 ]
 
 
@@ -97,6 +96,9 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         shutil.copytree(EXAMPLES, folder, dirs_exist_ok=True)
         plain = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+        for run in STORED:
+            command = [sys.argv[1], "-m", "exact.cli", *run.split()]
+            subprocess.run(command, cwd=folder, env=plain, check=True, capture_output=True)
         sides = []
         for python, environment in ((sys.argv[1], plain), (sys.executable, None)):
             command = [python, os.path.abspath(__file__), "--answer", "answers.json"]
