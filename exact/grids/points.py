@@ -13,6 +13,7 @@ from exact.models import Model
 from exact.problems import MAX_ROWS
 from exact.values import as_integer, as_probability
 from exact.values.axes import Axis, axis_values, require_few, whole_values
+from exact.values.symbolic import numeric
 
 MeasureAxis: TypeAlias = Measure | str | Iterable[Measure | str]
 ModelPair: TypeAlias = Sequence[Model | int | str]
@@ -39,7 +40,7 @@ class Setting:
     @property
     def pr(self) -> Fraction | None:
         """The strength of the symmetric models, if there are some and they agree."""
-        strengths = {self.first.pr, self.second.pr} - {None}
+        strengths = {numeric(pr) for pr in (self.first.pr, self.second.pr) if pr is not None}
         return strengths.pop() if len(strengths) == 1 else None
 
 

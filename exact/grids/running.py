@@ -20,6 +20,7 @@ from exact.models import Model
 from exact.sweeps import Outcome, Task, run_tasks
 from exact.values import Number, exact_text
 from exact.values.axes import Axis
+from exact.values.symbolic import numeric
 
 Runner: TypeAlias = Callable[[Iterable[Task]], list[Outcome]]
 
@@ -81,9 +82,9 @@ def sweep(
 
 def point_key(measure: Measure, setting: Setting, fingerprints: Sequence[str] = ()) -> str:
     models = [
-        [model.k, exact_text(model.pr)]
+        [model.k, exact_text(numeric(model.pr))]
         if model.pr is not None
-        else [exact_text(model.theta(cell)) for cell in range(model.cells)]
+        else [exact_text(numeric(model.theta(cell))) for cell in range(model.cells)]
         for model in (setting.first, setting.second)
     ]
     alpha, prior = exact_text(measure.alpha), exact_text(setting.prior)

@@ -41,7 +41,13 @@ class Bins:
     def ranked(levels: Sequence[Value]) -> "Bins":
         """Evenly spaced, whatever their values."""
         ranks = np.arange(len(levels))
-        return Bins(levels, ranks + 0.0, np.arange(len(levels) + 1) - 0.5, ranks, by_rank=True)
+        return Bins(
+            levels,
+            ranks.astype(float),
+            np.arange(-0.5, len(levels), dtype=float),
+            ranks,
+            by_rank=True,
+        )
 
     @staticmethod
     def of(levels: Sequence[Value], most: int, masses: Floats | None = None) -> "Bins":

@@ -2,13 +2,13 @@
 
 import math
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from exact.models import Model
+from exact.values.symbolic import numeric
 
 Integers: TypeAlias = NDArray[np.int64]
 Classes: TypeAlias = NDArray[np.bool_]
@@ -67,11 +67,11 @@ class Thetas:
     """A model's distinct θ values, and which of them each row meets."""
 
     def __init__(self, model: Model) -> None:
-        self.groups: tuple[tuple[Fraction, int], ...] = model.groups
+        self.groups = tuple((numeric(theta), count) for theta, count in model.groups)
         places = {theta: place for place, (theta, _) in enumerate(self.groups)}
         self._by_parity = model.pr is not None
         cells = range(2 if self._by_parity else model.cells)
-        self._group = np.array([places[model.theta(cell)] for cell in cells], np.int64)
+        self._group = np.array([places[numeric(model.theta(cell))] for cell in cells], np.int64)
         # A lottery of whole tickets draws a class with exactly θ, or to within 2^-62.
         self._tickets = min(math.lcm(*(theta.denominator for theta in places)), _FINEST)
         self._winning = np.array([round(theta * self._tickets) for theta in places], np.int64)

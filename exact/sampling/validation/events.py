@@ -23,6 +23,7 @@ from exact.runtime import budget
 from exact.sampling.simulation.rows import Integers
 from exact.sampling.validation.tails import rough_at_least
 from exact.values import Value
+from exact.values.symbolic import numeric
 
 _BANDS = 12
 _FAMILIES = 3
@@ -61,14 +62,14 @@ class Events:
     def __init__(self, distribution: Joint) -> None:
         rows, margins = iter(distribution), distribution.marginals()
         self.levels = [margin.scores for margin in margins]
-        self._margins = [margin.probabilities for margin in margins]
+        self._margins = [list(map(numeric, margin.probabilities)) for margin in margins]
         self._probabilities: list[Fraction] = []
         truth_place, rival_place = map(_locator, self.levels)
         places = array("q")
         for truth, rival, probability in rows:
             budget.checkpoint()
             places.extend((truth_place(truth), rival_place(rival)))
-            self._probabilities.append(probability)
+            self._probabilities.append(numeric(probability))
         self._places = np.array(places).reshape(-1, 2).T
         self._ascending_keys = self._places[0] << 32 | self._places[1]
         self.families = (self._single_pairs(), self._single_levels(), self._regions())

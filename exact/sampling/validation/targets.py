@@ -10,6 +10,7 @@ from exact.results import readable
 from exact.sampling.simulation.experiment import Experiment
 from exact.sampling.validation.ratio_counts import RatioChances
 from exact.values import TypedScore, Value, level_or_value
+from exact.values.symbolic import numeric
 
 Item = TypeVar("Item")
 
@@ -22,7 +23,7 @@ class _Lookup:
     def chance(self, truth: Value, rival: Value) -> Fraction:
         if truth not in self.truth or rival not in self.rival:
             return Fraction(0)
-        return Fraction(self._joint.probability(truth, rival))
+        return numeric(self._joint.probability(truth, rival))
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ def event_probability(
     name = ", ".join(f"{who} = {readable(level)}" for who, _, level in named)
     if len(named) == 1:
         _, margin, level = named[0]
-        return f"P({name})", margin.get(level, Fraction(0))
+        return f"P({name})", numeric(margin.get(level, Fraction(0)))
     return f"P({name})", lookup.chance(named[0][2], named[1][2])
 
 
@@ -63,7 +64,7 @@ def ratio_targets(experiment: Experiment, scores: tuple[TypedScore, TypedScore])
     if not any(together):
         first, second = (quoted(readable(score)) for score in typed)
         raise InputError(f"the scores {first} and {second} cannot occur together")
-    own = forward.truth.get(v, Fraction(0)), backward.truth.get(v2, Fraction(0))
+    own = [numeric(law.truth.get(at, Fraction(0))) for law, at in ((forward, v), (backward, v2))]
     first_ratio = RatioChances(own[0], own[1], together[1])
     return RatioTargets((v, v2), (first_ratio, RatioChances(own[1], own[0], together[0])))
 
