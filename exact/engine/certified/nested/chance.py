@@ -241,9 +241,10 @@ class _Narrowing:
 
     def _tie_cost(self, states: Sequence[State], most: int) -> Cost:
         key_bytes = 300 + 6 * self.n / math.log(self.n + 1)
-        levels = most * (2 * len(self.means) - 1)
+        levels = most * (2 * len(states) - 1)
+        sifting = 64 * 100 * most if len(states) > 2 else 0
         search = sum(state.outline.tables for state in states) * _SECONDS_PER_SEARCHED_TABLE
-        return Cost(search + levels * _SECONDS_PER_NEAR_TIE, levels * key_bytes)
+        return Cost(search + levels * _SECONDS_PER_NEAR_TIE, levels * key_bytes + sifting)
 
     def _fits(self, cost: Cost) -> bool:
         return cost.seconds <= self.limit.seconds and cost.bytes <= self.limit.bytes

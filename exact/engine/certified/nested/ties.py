@@ -8,14 +8,14 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from functools import cache, reduce
+from functools import cache
 from typing import TypeAlias
 
 import numpy as np
 
 from exact.engine.certified.nested import kernels, likely
 from exact.engine.certified.nested.binning import Masses, conditioned
-from exact.engine.certified.nested.kernels import Integers
+from exact.engine.certified.nested.kernels import Floats, Integers
 from exact.engine.certified.nested.scores import CellScores, Lead, in_units
 from exact.engine.certified.nested.states import State
 from exact.measures.terms import LogRising
@@ -30,6 +30,8 @@ _SLOT_BITS = 48
 _LARGEST_COEFFICIENT = 1 << 22  # A lead sums fewer than 2^25 of these, so no slot overflows.
 _ANY_LEAD = int(kernels.FAR)
 _STRIDE = 64
+_SIFTED = 64  # Pairs of levels that are compared roughly, for each that may be added exactly.
+_LEAD_BITS = 44
 
 
 def near_ties(states: Sequence[State], lead: Lead, most: int) -> Masses:
@@ -40,16 +42,13 @@ def near_ties(states: Sequence[State], lead: Lead, most: int) -> Masses:
     # A state whose own lead is 0 ties in many light tables, as when one of two cells is empty.
     windows = [(0, slack), (0, _ANY_LEAD)] if len(states) > 1 else [(-in_units(offset)[0], slack)]
     levels = [_levels(state, keys, windows, most) for state in track(states, "near ties")]
-    ours, theirs = (
-        reduce(lambda a, b: _added(a, b, most), group)
-        for group in ([start, *levels[1::2]], levels[::2])
-    )
+    ours, theirs = _halves([start, *levels], n, slack, most)
     by_total = defaultdict(list)
     for (total, key), (units, mass) in theirs.items():
         by_total[n - total].append((-units, key, mass))
     for listed in by_total.values():
         listed.sort()
-    sums, budget = [0.0, 0.0, 0.0], 2 * most
+    sums, budget = [0.0, 0.0, 0.0], 4 * most
     for (total, key), (units, mass) in ours.items():
         listed = by_total[total]
         low, high = (
@@ -60,7 +59,7 @@ def near_ties(states: Sequence[State], lead: Lead, most: int) -> Masses:
             checkpoint()
             budget -= 1
             sums[1 - keys.sign(key + other)] += mass * other_mass
-    steps = sum(state.operations + 4 * most for state in states)
+    steps = sum(state.operations + 4 * most for state in states) + 16 * most
     *chances, rounding = conditioned([Fraction(each) for each in sums], n, steps)
     return Masses(*(max(Fraction(0), chance - rounding) for chance in chances))
 
@@ -157,23 +156,59 @@ def _likeliest(state: State, centre: int, radius: int, most: int) -> Integers:
         shallower += max(0.1, left * (1 - (most / count) ** 0.3))
 
 
-def _added(ours: _Levels, theirs: _Levels, most: int) -> _Levels:
-    """The levels of a sum of two leads, from its `most` likeliest pairs of levels."""
-    first, second = (
-        -np.log([max(mass, 1e-300) for _, mass in each.values()]) for each in (ours, theirs)
+def _halves(terms: list[_Levels], n: int, slack: int, most: int) -> list[_Levels]:
+    """Two groups' sums, with only such levels as the other group may bring near to 0."""
+    terms += [{(0, 0): (0, 1.0)}] * (4 - len(terms))
+    while len(terms) > 4:
+        first, second = terms.pop(0), terms.pop(0)
+        terms.append(_added(first, second, *_likeliest_pairs(first, second, most)))
+    groups = terms[::2], terms[1::2]
+    pairs = [_likeliest_pairs(first, second, _SIFTED * most) for first, second in groups]
+    # Rows and leads in one number. Where two collide, a pair is kept in vain.
+    ours, theirs = (
+        _marks(first)[i] + _marks(second)[j]
+        for (first, second), (i, j) in zip(groups, pairs, strict=True)
     )
+    theirs = (n << _LEAD_BITS) - theirs
+    halves = []
+    for (first, second), (i, j), own, other in zip(
+        groups, pairs, (ours, theirs), (theirs, ours), strict=True
+    ):
+        order, ordered = np.argsort(own), np.sort(other)
+        low, high = (np.searchsorted(ordered, own[order] + end) for end in (-slack, slack + 1))
+        kept = order[low < high]
+        kept = kept[np.argsort(_depths(first)[i[kept]] + _depths(second)[j[kept]])[: 4 * most]]
+        halves.append(_added(first, second, i[kept], j[kept]))
+    return halves
+
+
+def _marks(levels: _Levels) -> Integers:
+    return np.array(
+        [(total << _LEAD_BITS) + units for (total, _), (units, _) in levels.items()], np.int64
+    )
+
+
+def _depths(levels: _Levels) -> Floats:
+    return np.asarray(-np.log([max(mass, 1e-300) for _, mass in levels.values()]))
+
+
+def _likeliest_pairs(ours: _Levels, theirs: _Levels, most: int) -> tuple[Integers, Integers]:
+    first, second = _depths(ours), _depths(theirs)
     ordered, low, high = np.sort(second), 0.0, 2000.0
     for _ in range(20):
         middle = (low + high) / 2
         fits = np.searchsorted(ordered, middle - first, side="right").sum() <= most
         low, high = (middle, high) if fits else (low, middle)
+    return likely.pairs_within(first, second, low)
+
+
+def _added(ours: _Levels, theirs: _Levels, i: Integers, j: Integers) -> _Levels:
+    """The levels of a sum of two leads, from those pairs of their levels."""
     left, right = list(ours.items()), list(theirs.items())
     levels: _Levels = {}
-    for i, j in zip(
-        *(each.tolist() for each in likely.pairs_within(first, second, low)), strict=True
-    ):
+    for first, second in zip(i.tolist(), j.tolist(), strict=True):
         checkpoint()
-        ((total, key), (units, mass)), ((more, other), (added, factor)) = left[i], right[j]
+        ((total, key), (units, mass)), ((more, other), (added, factor)) = left[first], right[second]
         level = total + more, key + other
         levels[level] = units + added, mass * factor + levels.get(level, (0, 0.0))[1]
     return levels
