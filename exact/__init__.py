@@ -12,6 +12,7 @@ from exact.lazy import exported
 
 if TYPE_CHECKING:
     from exact import classifiers, measures, oracle, sampling
+    from exact.analysis.choice.choose import choose
     from exact.analysis.coherence.comparisons import compare
     from exact.analysis.coherence.penalties import penalties
     from exact.analysis.coherence.thresholds import thresholds
@@ -42,6 +43,7 @@ _HOMES = {
     "distribution": "analysis.distributions.marginals",
     "greedy": "analysis.greedy",
     "edges": "analysis.edges.power",
+    "choose": "analysis.choice.choose",
     "joint": "analysis.distributions.joints",
     "least_rows": "analysis.selection.least_rows",
     "limits": "runtime.budget",
@@ -65,6 +67,7 @@ __all__ = [
     "ExactError",
     "InputError",
     "Model",
+    "choose",
     "classifiers",
     "compare",
     "distribution",

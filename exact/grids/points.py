@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TypeAlias
 
-from exact.analysis.coherence.comparisons import Comparison, compare
+from exact.analysis.coherence.comparisons import ModelComparison, compare
 from exact.errors import InputError, argument, quoted
 from exact.measures import Measure, named
 from exact.models import Model
@@ -32,7 +32,7 @@ class Setting:
     shared: int
     prior: Fraction
 
-    def comparison(self, measure: Measure) -> Comparison:
+    def comparison(self, measure: Measure) -> ModelComparison:
         return compare(
             measure, self.first, self.second, self.n, shared=self.shared, prior=self.prior
         )

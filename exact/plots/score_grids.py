@@ -12,7 +12,7 @@ from matplotlib.image import AxesImage
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from exact.analysis.coherence.comparisons import Coherence, Comparison
+from exact.analysis.coherence.comparisons import Coherence, ModelComparison
 from exact.analysis.distributions.joints import Joint
 from exact.analysis.distributions.marginals import Distribution
 from exact.errors import InputError
@@ -66,7 +66,7 @@ def _joint(result: Joint) -> Figure:
 
 
 @draw.register
-def _comparison(result: Comparison) -> Figure:
+def _comparison(result: ModelComparison) -> Figure:
     _require_numbers(result.method)
     rows = result.rows()
     figure = new_figure(7, 5.6)

@@ -9,7 +9,7 @@ from matplotlib.ticker import MaxNLocator
 
 from exact.analysis.selection.least_rows import LeastRows
 from exact.analysis.selection.oversearch import Oversearch
-from exact.analysis.selection.select import Selection, SelectionCurves
+from exact.analysis.selection.select import SelectionChances, SelectionCurves
 from exact.engine.exact.chances import order_of_magnitude
 from exact.plots.canvas import COLOURS, draw, layered, new_figure, wrapped
 from exact.results import readable
@@ -19,7 +19,7 @@ _MOST_MARKERS = 20
 
 
 @draw.register
-def _selection(selection: Selection) -> Figure:
+def _selection(selection: SelectionChances) -> Figure:
     quantities = ["s"] if selection.q is None else ["s", "p_select"]
     figure = new_figure(3 + 3.5 * len(quantities), 4.2)
     for index, quantity in enumerate(quantities, 1):
@@ -79,7 +79,7 @@ def _oversearch(found: Oversearch) -> Figure:
     return figure
 
 
-def _curves(axes: Axes, selections: Sequence[Selection], quantity: str) -> None:
+def _curves(axes: Axes, selections: Sequence[SelectionChances], quantity: str) -> None:
     for index, selection in enumerate(selections):
         rows = sorted(selection.rows, key=lambda row: row.w)
         heights = [order_of_magnitude(getattr(row, quantity)) for row in rows]

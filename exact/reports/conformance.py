@@ -23,7 +23,7 @@ A convention is not a fault, and neither is an approximation made on purpose. Th
 share of failed cases says nothing of how often a fault matters in practice. A blank means that the
 adapter does not ask for that score.
 
-Each score is held to [its published definition](scoring-tables.md#the-scores). For BDs that is
+Each score is held to [its published definition](tables.md#the-scores). For BDs that is
 Scutari (2016): the prior's size α is spread over the q′ states of the parents that occur, so each
 count gets α/(q′·r), where r is the child's number of states. pgmpy 1.1 follows the formula in its
 own documentation, which gives each count α/(q·r), with all q states. So its **wrong** for `bds`

@@ -50,7 +50,7 @@ class Coherence(Result):
     model with the best rule on the two scores, minus that chance when the better score is picked.
     """
 
-    comparison: "Comparison"
+    comparison: "ModelComparison"
     coherent: bool
     witness: RatioRow | None
     regret: Fraction
@@ -64,7 +64,7 @@ class Coherence(Result):
 
 
 @dataclass(frozen=True, repr=False)
-class Comparison(Result):
+class ModelComparison(Result):
     """Made by `compare`. Work is done when first needed, and only as far as a question needs."""
 
     _problem: ModelProblem | NetworkProblem
@@ -153,7 +153,7 @@ def compare(
     shared: Number = 0,
     prior: Number = EQUAL_PRIOR,
     child: str | None = None,
-) -> Comparison:
+) -> ModelComparison:
     """Whether the scores of two models by `measure`, on `n` rows, tell which one is true.
 
     `first` and `second` are Models, whose first `shared` parents are the same features. With
@@ -173,10 +173,10 @@ def compare(
     if chance in (0, 1):
         raise InputError("the prior must be strictly between 0 and 1")
     if child is None:
-        return Comparison(ModelProblem.of(measure, first, second, n, shared), chance)  # type: ignore[arg-type]
+        return ModelComparison(ModelProblem.of(measure, first, second, n, shared), chance)  # type: ignore[arg-type]
     if as_integer(shared, "the number of shared parents"):
         raise InputError(f"networks name their own parents; leave out {argument('shared')}")
-    return Comparison(_network_problem(measure, (first, second), str(child), n), chance)
+    return ModelComparison(_network_problem(measure, (first, second), str(child), n), chance)
 
 
 def _network_problem(
@@ -225,3 +225,6 @@ def _order(left: Value, right: Value) -> int:
 
 def _typed(score: Number | LogSum) -> str:
     return quoted(readable(score) if isinstance(score, int | Fraction | LogSum) else score)
+
+
+Comparison = ModelComparison

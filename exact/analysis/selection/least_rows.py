@@ -98,24 +98,24 @@ def least_rows(
         raise InputError(
             f"{argument('target')} is not sampled; use the exact or the certified method"
         )
-    judge = _Judge(problem, goal, fixed, as_tolerance(tolerance))
+    test = _TargetTest(problem, goal, fixed, as_tolerance(tolerance))
     exact_reach = 0 if fixed is Method.CERTIFIED else most
     if fixed is None and not monotone:
-        exact_reach = bisect_left(range(1, most + 1), True, key=lambda n: not judge.fits(n))
+        exact_reach = bisect_left(range(1, most + 1), True, key=lambda n: not test.fits(n))
     if exact_reach < most and max_n is None:
         most = _MOST_ROWS_BISECTED
     # A rival that can tie with the truth on one row can on all, so more rows bring no certainty.
     last = 1 if monotone and goal == 1 else most
     found, used, n = {each: LeastRow(each, None, None) for each in ws}, set(), 1
     for each in sorted(found):  # S falls with W, so the search goes on from where it was.
-        is_enough, start = partial(judge.is_enough, each), n
+        is_enough, start = partial(test.is_enough, each), n
         enough = None if monotone else _scanned(is_enough, start, exact_reach)
         if enough is None and (monotone or exact_reach < most):
             enough = _bisected(is_enough, start if monotone else max(start, exact_reach + 1), last)
         if enough is None:
             break
         n = enough
-        (row,) = strongest_rows(replace(problem, n=n), [each], None, wanted, fixed, judge.tolerance)
+        (row,) = strongest_rows(replace(problem, n=n), [each], None, wanted, fixed, test.tolerance)
         found[each] = LeastRow(each, n, row.s)
         used.add(row.method)
     within_reach = exact_reach == most or all(
@@ -135,7 +135,7 @@ def least_rows(
 
 
 @dataclass(frozen=True)
-class _Judge:
+class _TargetTest:
     """Whether S(W) is known to reach the target, by the quickest way that can tell."""
 
     problem: ModelProblem

@@ -50,7 +50,7 @@ class SelectionRow(_Chances):
 
 
 @dataclass(frozen=True, repr=False)
-class Selection(Result):
+class SelectionChances(Result):
     """Made by `select`: one row for each W, in the order given."""
 
     _problem: ModelProblem
@@ -80,11 +80,11 @@ class Selection(Result):
 class SelectionCurves(Result):
     """Made by `selection_curves`."""
 
-    selections: tuple[Selection, ...]
+    selections: tuple[SelectionChances, ...]
 
-    def panels(self) -> dict[str, list[Selection]]:
+    def panels(self) -> dict[str, list[SelectionChances]]:
         """The selections that differ only in N, under what they have in common."""
-        panels: dict[str, list[Selection]] = {}
+        panels: dict[str, list[SelectionChances]] = {}
         for selection in self.selections:
             panels.setdefault(selection.setting, []).append(selection)
         return panels
@@ -106,7 +106,7 @@ def select(
     tolerance: Number = "1e-4",
     runs: Number = 100_000,
     seed: Number = 0,
-) -> Selection:
+) -> SelectionChances:
     """S(W): the chance that `truth` scores best by `measure` among W models, on `n` rows.
 
     `w` is one W or several. The other W − 1 models are like `rival`. With several kinds of rival,
@@ -134,7 +134,7 @@ def select(
         rows = _scaled_rows(ws, _estimates(problem, ws, runs, seed), space, fixed)
     else:
         rows = strongest_rows(problem, ws, space, wanted, fixed, width)
-    return Selection(problem, space, tuple(rows))
+    return SelectionChances(problem, space, tuple(rows))
 
 
 def strongest_rows(
@@ -200,7 +200,7 @@ def _estimates(problem: ModelProblem, ws: list[int], runs: Number, seed: Number)
     ]
 
 
-def selection_curves(selections: Iterable[Selection]) -> SelectionCurves:
+def selection_curves(selections: Iterable[SelectionChances]) -> SelectionCurves:
     """Several results of `select`, to `plot` with a panel per setting and a curve for each N.
 
     Raises InputError unless `selections` are such results, all with a Q or all without.
@@ -211,7 +211,7 @@ def selection_curves(selections: Iterable[Selection]) -> SelectionCurves:
     1
     """
     listed = tuple(selections)
-    if not listed or not all(isinstance(each, Selection) for each in listed):
+    if not listed or not all(isinstance(each, SelectionChances) for each in listed):
         raise InputError("selection_curves takes one or more results of select")
     if len({each.q is None for each in listed}) > 1:
         raise InputError("give q to every selection, to draw PSelect, or to none, to draw S")

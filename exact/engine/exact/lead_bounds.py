@@ -24,7 +24,7 @@ _LARGEST_SHIFT = 64  # Past the 53 bits of a product, a further shift changes no
 
 
 @dataclass(frozen=True)
-class _Vectors:
+class _RoundedVectors:
     """Each row of `exact`, times 2^shift by column, lies in [low, high]·2^exponent."""
 
     exact: _Integers
@@ -33,14 +33,16 @@ class _Vectors:
     exponent: NDArray[np.int64]
 
     @staticmethod
-    def of(table: fmpz_mat, scale: int, column_shifts: list[int]) -> "_Vectors":
+    def of(table: fmpz_mat, scale: int, column_shifts: list[int]) -> "_RoundedVectors":
         exact = np.array([list(map(int, row)) for row in table.tolist()], dtype=object) * scale
         bits = (52 - len(column_shifts).bit_length()) // 2
         least = min(column_shifts)
         shifted = exact << (np.array(column_shifts, dtype=object) - least)
         exponent = np.array([largest.bit_length() for largest in shifted.max(axis=1)], dtype=object)
         low = ((shifted << bits) >> exponent[:, None]).astype(np.float64)
-        return _Vectors(exact, low, low + (exact != 0), exponent.astype(np.int64) + least - bits)
+        return _RoundedVectors(
+            exact, low, low + (exact != 0), exponent.astype(np.int64) + least - bits
+        )
 
 
 def scan_factors(
@@ -78,15 +80,19 @@ def scan_factors(
     return witness, doubled_loss
 
 
-def _balanced(truth: fmpz_mat, rival: fmpz_mat, scale: int) -> tuple[_Vectors, _Vectors]:
+def _balanced(
+    truth: fmpz_mat, rival: fmpz_mat, scale: int
+) -> tuple[_RoundedVectors, _RoundedVectors]:
     """Moves half of the binomial's bulge from the truth's columns to the rival's."""
     n = truth.ncols() - 1
     shifts = [comb(n, ones).bit_length() // 2 for ones in range(n + 1)]
-    return _Vectors.of(truth, scale, [-shift for shift in shifts]), _Vectors.of(rival, 1, shifts)
+    return _RoundedVectors.of(truth, scale, [-shift for shift in shifts]), _RoundedVectors.of(
+        rival, 1, shifts
+    )
 
 
 def _signs(
-    x: _Vectors, y: _Vectors, x2: _Vectors, y2: _Vectors, part: slice
+    x: _RoundedVectors, y: _RoundedVectors, x2: _RoundedVectors, y2: _RoundedVectors, part: slice
 ) -> tuple[NDArray[np.int8], NDArray[np.bool_]]:
     """The sign of X·Y − X′·Y′ for these rows, and whether either product is above 0."""
     shift = (x.exponent - x2.exponent)[part, None] + (y.exponent - y2.exponent)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from exact.analysis.coherence.comparisons import EQUAL_PRIOR, Coherence, Comparison, RatioRow
+from exact.analysis.coherence.comparisons import EQUAL_PRIOR, Coherence, ModelComparison, RatioRow
 from exact.analysis.coherence.penalties import Penalties
 from exact.analysis.coherence.thresholds import Thresholds
 from exact.reports import serialize, tabulate
@@ -14,7 +14,7 @@ from exact.values.polynomial_signs import Interval
 
 
 @tabulate.register
-def _ratios_table(pair: Comparison, rows: Sequence[RatioRow] | None = None) -> Report:
+def _ratios_table(pair: ModelComparison, rows: Sequence[RatioRow] | None = None) -> Report:
     columns = ["first score", "second score", "first ratio", "second ratio", "odds"]
     with_prior = pair.prior != EQUAL_PRIOR
     table = [
@@ -30,7 +30,7 @@ def _ratios_table(pair: Comparison, rows: Sequence[RatioRow] | None = None) -> R
 
 
 @serialize.register
-def _ratios_json(pair: Comparison, rows: Sequence[RatioRow] | None = None) -> dict[str, Any]:
+def _ratios_json(pair: ModelComparison, rows: Sequence[RatioRow] | None = None) -> dict[str, Any]:
     return {"rows": list(map(_row_json, rows or pair.rows())), "method": pair.method}
 
 

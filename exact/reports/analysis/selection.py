@@ -5,7 +5,7 @@ from typing import Any
 
 from exact.analysis.selection.least_rows import LeastRows
 from exact.analysis.selection.oversearch import Oversearch
-from exact.analysis.selection.select import Selection, SelectionCurves
+from exact.analysis.selection.select import SelectionChances, SelectionCurves
 from exact.reports import serialize, tabulate
 from exact.reports.analysis.wording import count_json
 from exact.reports.table import Report
@@ -13,7 +13,7 @@ from exact.results import readable
 
 
 @tabulate.register
-def _selection_table(result: Selection) -> Report:
+def _selection_table(result: SelectionChances) -> Report:
     width = 2 if result.q is None else 3
     return Report(
         f"Selection by {result.title}",
@@ -24,7 +24,7 @@ def _selection_table(result: Selection) -> Report:
 
 
 @serialize.register
-def _selection_json(result: Selection) -> dict[str, Any]:
+def _selection_json(result: SelectionChances) -> dict[str, Any]:
     rows = [row._asdict() | {"w": count_json(row.w), "method": row.method} for row in result.rows]
     return {"rows": rows, "method": result.method}
 

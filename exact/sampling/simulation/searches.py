@@ -26,7 +26,7 @@ _ENTRIES_PER_BATCH = 1 << 21
 
 def sampled_outcomes(problem: GreedyProblem, runs: int, seed: int) -> Counter[tuple[int, int]]:
     """How many of `runs` searches end with each number of true and of false parents."""
-    random, judge = np.random.default_rng(seed), _Judge(problem.measure, problem.n)
+    random, ranker = np.random.default_rng(seed), _SetRanker(problem.measure, problem.n)
     k, thetas, shape = problem.truth.k, Thetas(problem.truth), (problem.n, problem.features)
     batch = max(1, _ENTRIES_PER_BATCH // (math.prod(shape) * problem.beam))
     outcomes: Counter[tuple[int, int]] = Counter()
@@ -37,7 +37,7 @@ def sampled_outcomes(problem: GreedyProblem, runs: int, seed: int) -> Counter[tu
         bits = np.take_along_axis(columns, true[:, None], axis=2)
         cells = bits[..., -WORD_BITS:] @ (1 << np.arange(min(k, WORD_BITS)))[::-1]
         labels = thetas.classes(Features(k, cells, bits.sum(axis=2, dtype=np.int64) & 1), random)
-        found = _searched(judge, columns, labels, problem.depth, problem.beam)
+        found = _searched(ranker, columns, labels, problem.depth, problem.beam)
         hits = np.take_along_axis(found, true, axis=1).sum(axis=1)
         outcomes.update(zip(hits.tolist(), (found.sum(axis=1) - hits).tolist(), strict=True))
     return outcomes
@@ -53,10 +53,10 @@ def sampling_cost(problem: GreedyProblem, n: int, runs: int) -> Cost:
 
 def searched(measure: Measure, columns: Array, labels: Array, depth: int, beam: int = 1) -> Array:
     """found[dataset, feature] for the searches on columns[dataset, row, feature]."""
-    return _searched(_Judge(measure, labels.shape[1]), columns, labels, depth, beam)
+    return _searched(_SetRanker(measure, labels.shape[1]), columns, labels, depth, beam)
 
 
-def _searched(judge: "_Judge", columns: Array, labels: Array, depth: int, beam: int) -> Array:
+def _searched(ranker: "_SetRanker", columns: Array, labels: Array, depth: int, beam: int) -> Array:
     datasets, n, features = columns.shape
     found, running = np.zeros((datasets, features), bool), np.arange(datasets)
     kept = np.zeros((datasets, 1, 0), np.int64)  # The kept sets' sorted columns, best set first.
@@ -73,7 +73,7 @@ def _searched(judge: "_Judge", columns: Array, labels: Array, depth: int, beam: 
         tables = np.concatenate([ones, totals - ones], axis=3).reshape(*ones.shape[:3], -1, 2)
         present = totals[:, 0, 0].reshape(len(running), -1, 2)
         width = min(beam, math.comb(features, size))
-        parent, added, improves = judge.best(tables, kept, present, width)
+        parent, added, improves = ranker.best(tables, kept, present, width)
         running, columns, labels = running[improves], columns[improves], labels[improves]
         if not len(running):
             break
@@ -104,7 +104,7 @@ def _new_sets(kept: Array, features: int) -> Array:
     return is_new
 
 
-class _Judge:
+class _SetRanker:
     """Floats with a proved error sort out the clear cases, and exact scores decide the others."""
 
     def __init__(self, measure: Measure, n: int) -> None:
