@@ -6,12 +6,13 @@ import pkgutil
 from collections.abc import Mapping
 from functools import cache
 from types import ModuleType
+from typing import NoReturn
 
 import proofs
-from exact.errors import InputError, quoted
+from exact.errors import BudgetError, InputError, quoted
 from proofs import helman
 from proofs.checking.checker import check
-from proofs.checking.claims import Claim
+from proofs.checking.claims import Claim, claim
 from proofs.checking.results import Result
 
 
@@ -20,10 +21,8 @@ def parts() -> Mapping[str, tuple[Claim, ...]]:
     """The claims of each module that has any, under the first line of its docstring."""
     found: dict[str, tuple[Claim, ...]] = {}
     seen: set[Claim] = set()  # A module may import a claim of an earlier one.
-    for module in [*_modules_of(helman), *_modules_of(proofs)]:
-        declared = dict.fromkeys(each for each in vars(module).values() if isinstance(each, Claim))
+    for title, declared in map(_contents, [*_modules_of(helman), *_modules_of(proofs)]):
         if own := tuple(each for each in declared if each not in seen):
-            title = (module.__doc__ or module.__name__).splitlines()[0].removesuffix(".")
             found[title] = found.get(title, ()) + own
             seen.update(own)
     return found
@@ -44,6 +43,8 @@ def claim_named(id: str) -> Claim:
         similar = [each for each in claims() if id and each.startswith(id)][:3]
         similar = similar or difflib.get_close_matches(id.lower(), claims())
         hint = f"did you mean {' or '.join(similar)}? " if similar else ""
+        if unloaded := [each for each in claims() if each.startswith(f"{proofs.__name__}.")]:
+            hint = f"it may be in a module that cannot be loaded (exact verify {unloaded[0]}); "
         raise InputError(
             f"no claim has the id {quoted(id)}; {hint}exact verify --list names them all"
         )
@@ -57,6 +58,25 @@ def verify(id: str) -> Result:
     return check(chosen, verify(chosen.correction) if chosen.correction else None)
 
 
-def _modules_of(package: ModuleType) -> list[ModuleType]:
-    names = sorted(module.name for module in pkgutil.iter_modules(package.__path__))
-    return [importlib.import_module(f"{package.__name__}.{name}") for name in names]
+def _modules_of(package: ModuleType) -> list[str]:
+    found = pkgutil.iter_modules(package.__path__, f"{package.__name__}.")
+    return sorted(module.name for module in found)
+
+
+def _contents(name: str) -> tuple[str, list[Claim]]:
+    """A module's title and claims. One that cannot be loaded has one claim, which is undecided."""
+    try:
+        module = importlib.import_module(name)
+    except BudgetError:
+        raise
+    except Exception as error:
+        return name, [_unloaded(name, error)]
+    declared = dict.fromkeys(each for each in vars(module).values() if isinstance(each, Claim))
+    return (module.__doc__ or name).splitlines()[0].removesuffix("."), list(declared)
+
+
+def _unloaded(name: str, error: Exception) -> Claim:
+    def fail() -> NoReturn:
+        raise error
+
+    return claim(name, "The claims of this module can be loaded.", ours=True)(fail)

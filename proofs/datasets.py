@@ -13,6 +13,7 @@ from exact import Model
 from exact.measures import Measure, named
 from exact.measures.definition import multiplied_out
 from exact.values import Value
+from exact.values.symbolic import numeric
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -78,7 +79,7 @@ def score(measure: Measure | str, model: Model, rows: Sequence[tuple[int, int]])
     chosen, counts = named(measure), Counter(rows)
     context = chosen.binary_context(model.k, len(rows))
     cells = (
-        chosen.binary_cell(context, counts[cell, 0], counts[cell, 1], model.theta(cell))
+        chosen.binary_cell(context, counts[cell, 0], counts[cell, 1], numeric(model.theta(cell)))
         for cell in range(model.cells)
     )
     return multiplied_out(chosen.score(cells, context))

@@ -40,7 +40,8 @@ def no_penalty_is_coherent(n: int, k2: int, pr: Fraction) -> Iterator[Obligation
     for_first, for_second = penalties("er", _model(1, pr), _model(k2, pr), n, beside=()).obstacle
     high, low = (pair("er", n, 1, k2, pr).odds(*scores) for scores in (for_first, for_second))
     gaps = [first - second for first, second in (for_first, for_second)]
-    yield Equal("the odds at one pair are at least 1, at the other at most", high >= 1 >= low, True)
+    yield AtMost("the odds at one pair are at least 1", 1, high)
+    yield AtMost("and at the other at most 1", low, 1)
     yield AtMost("yet the second model leads at least as far at the former", gaps[1], gaps[0])
     yield Equal("and they are not one tie", high == low and gaps[0] == gaps[1], False)
 

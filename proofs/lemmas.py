@@ -1,6 +1,7 @@
 """Steps that several proofs share, and the symbols that they are written in.
 
 A range is built into a symbol: N ≥ h is written N = h + m, and 1/2 < pr < 1 as `NOISY_PR`.
+h and m are any whole numbers from 0, and s and t any positive reals.
 """
 
 from collections.abc import Iterator
@@ -21,6 +22,11 @@ NOISY_PR = (1 + 2 * s) / (2 + 2 * s)
 COLLISION = N * (N - 1) / (2 * Q2)
 
 
+def uncancelled(top: Expression, bottom: Expression) -> Expression:
+    """A quotient as it is written, so that the cancelling is a step which can be seen."""
+    return sympy.Mul(top, sympy.Pow(bottom, -1, evaluate=False), evaluate=False)
+
+
 def level(rows: Expression, hits: Expression, pr: Expression) -> Expression:
     """The likelihood of `rows` rows with so many hits."""
     return pr**hits * (1 - pr) ** (rows - hits)
@@ -33,6 +39,7 @@ def binomial_chance(rows: Expression, hits: Expression, pr: Expression) -> Expre
 def binomial_law() -> Iterator[Obligation]:
     """Independent rows, each a hit with chance p, have B(N, h, p) hits. By induction on N."""
     chance = binomial_chance
+    yield Argued("The rows are independent, so induction on N gives the law of their hits.")
     yield Identity("no rows have no hits", chance(0, 0, p), 1)
     yield Identity("one more row, still no hit", chance(m + 1, 0, p), (1 - p) * chance(m, 0, p))
     yield Identity("one more row, all hits", chance(m + 1, m + 1, p), p * chance(m, m, p))
@@ -51,6 +58,18 @@ def levels_ascend() -> Iterator[Obligation]:
     yield Positive("those odds exceed 1", NOISY_PR / (1 - NOISY_PR) - 1)
 
 
+def levels_without_noise() -> Iterator[Obligation]:
+    """At pr = 1 the likelihood tells only whether all rows hit, so Theorem 3.4 does not apply."""
+    yield Identity("at pr = 1, N hits score 1", level(N, N, 1), 1)
+    yield Identity("and fewer score 0", level(h + m + 1, h, 1), 0)
+    yield Identity("the truth never has fewer", binomial_chance(h + m + 1, h, 1), 0)
+    yield Argued(
+        "So at pr = 1 the truth scores 1. Whatever the labels, each row falls in a rival's cell of "
+        "its own class with chance 1/2, independently of the other rows and rivals. A rival thus "
+        "ties with chance 2^−N, and otherwise does worse."
+    )
+
+
 def complex_models_are_pure() -> Iterator[Obligation]:
     """With N fixed, a model of many cells has only pure cells, whatever the labels."""
     yield Argued(
@@ -64,6 +83,7 @@ def complex_models_are_pure() -> Iterator[Obligation]:
 
 def larger_power(base: Expression, smaller: Expression) -> Iterator[Obligation]:
     """base^N > smaller^N for every N ≥ 1, by induction."""
+    yield Argued("Two powers keep the order of their bases, by induction on the exponent.")
     yield Positive("the smaller base is not negative", smaller, or_zero=True)
     yield Positive("the larger base exceeds it", base - smaller)
     low = sympy.Symbol("low", nonnegative=True)

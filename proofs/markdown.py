@@ -1,12 +1,14 @@
 """The generated page of verdicts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
 from exact.reports.table import Report
 from proofs.catalogue import parts
-from proofs.checking.results import Result
-from proofs.reports import facts, figure_table, tallies
+from proofs.checking.results import LAST_LINK, Result
+from proofs.pages import facts
+from proofs.reports import figure_table, tallies, theorem_words
+from proofs.verification import Verification
 
 _INTRODUCTION = """\
 # Claims
@@ -16,15 +18,21 @@ _INTRODUCTION = """\
 Every verdict here is computed. `exact verify ID` shows the steps behind one,
 [Verifying](verifying.md) explains the verdicts, methods and notation, and [Errata](errata.md)
 discusses what is wrong. The statements are paraphrases; † marks one that is ours, not the paper's.
+
+The method `symbolic` means a sketch with checked algebra, not a proof. Its unchecked links are
+listed, but for one that every sketch has: that its steps add up to the statement, and that its
+symbols cover the hypotheses. `exact verify --formal` checks the proof of each statement “in Coq”.
 """
 
 
-def claims_page(results: Sequence[Result]) -> str:
-    return "\n\n".join([_INTRODUCTION.rstrip(), *_blocks(results)]) + "\n"
+def claims_page(run: Verification) -> str:
+    """The text of the page, which is the same whether or not Coq was run."""
+    return "\n\n".join([_INTRODUCTION.rstrip(), *_blocks(run)]) + "\n"
 
 
-def _blocks(results: Sequence[Result]) -> Iterator[str]:
-    yield "\n".join(f"- {tally}" for tally in tallies(results))
+def _blocks(run: Verification) -> Iterator[str]:
+    results = run.results
+    yield "\n".join(f"- {tally}" for tally in tallies(run))
     for title, claims in parts().items():
         here = [result for result in results if result.claim in claims]
         if not here:
@@ -40,6 +48,15 @@ def _blocks(results: Sequence[Result]) -> Iterator[str]:
                 f"- {label}: `{text}`" if label == "Reproduce" else f"- {label}: {_inert(text)}"
                 for label, text in facts(result)
             ]
+            lines += [
+                f"- In Coq, `{theorem_words(each)}`: {_inert(each.summary)}"
+                for each in run.statements_of(result)
+            ]
+            lines += [
+                f"- Unchecked link: {_inert(link)}"
+                for link in result.unchecked_links
+                if link != LAST_LINK
+            ]
             if lines:
                 yield "\n".join([f"**{result.claim.id}**", "", *lines])
     figures = figure_table(results)
@@ -53,11 +70,11 @@ def _blocks(results: Sequence[Result]) -> Iterator[str]:
 
 
 def _reach(result: Result) -> str:
-    """The grids on which a claim passed, and how much of its proof no machine checked."""
-    own = [each for each in result.evidence if not each.is_cross_check]
-    argued = sum(not step.mechanical for each in own for step in each.steps)
-    scopes = [each.scope for each in own if each.scope and result.verdict.passes]
-    return "; ".join(scopes + [f"{argued} argued step{'s' * (argued > 1)}"] * bool(argued))
+    """The grids on which a claim passed, and how much of its reasoning no machine checked."""
+    parts = [each.scope for each in result.own_evidence if each.scope and result.verdict.passes]
+    if links := len(result.unchecked_links):
+        parts.append(f"{'sketch, ' * result.is_sketch}{links} unchecked link{'s' * (links > 1)}")
+    return "; ".join(parts)
 
 
 def _inert(text: str) -> str:

@@ -8,26 +8,30 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 import sympy
-from sympy import binomial, oo
+from sympy import binomial, factorial, oo
 
 from proofs.checking.obligations import (
     Argued,
+    AtMost,
     Equal,
     Expression,
     Identity,
+    Less,
     Limit,
     Obligation,
     Positive,
 )
 from proofs.lemmas import HALF, Q2, N, h, m, s, t
-from proofs.setting import pair, value_of
+from proofs.setting import finite, pair, value_of
 
 i, Y = sympy.symbols("i y", integer=True, positive=True)
 CELL_FACTOR = (Q2 / 2 - i) / (Q2 - i)
 PAPERS_FACTOR = (Q2 / 2 - i) / Q2
 # Bounds the chance that a random M is pure, given both classes and y occupied cells.
-_SPARE = ((Y - 1) / Y) ** N
-STRAY_PURITY = 2**Y * _SPARE / (1 - Y * _SPARE)
+STRAY_PURITY = 2**Y * Y**Y / factorial(Y) * ((Y - 1) / Y) ** N
+# The counts behind it, of the ways to put N ≥ y rows in y given cells and leave none empty.
+MOST_PURE_FILLINGS = 2**Y * (Y - 1) ** N
+FEWEST_FILLINGS = factorial(Y) * Y ** (N - Y)
 # R for k = 1, k′ = 2 and y = y′ = 2, the smallest case of Theorem 4.2.
 SMALLEST_RATIO = 3 * (2 ** (N - 1) - 1) / (2 ** (N - 1) + 1)
 SMALLEST_COMMAND = "exact ratio -m bd0 -n 40 --models 1 2 --pr 1 --scores 1/4 1/4"
@@ -44,7 +48,7 @@ def one_class_at(k2: int, y2: int, factor: Expression = CELL_FACTOR) -> Fraction
 
 def ratios(n: int, k: int, k2: int, y: int, y2: int) -> tuple[Fraction, Fraction]:
     """R and R′, by the engine."""
-    return pair("bd0", n, k, k2, 1).ratios(Fraction(1, 2**y), Fraction(1, 2**y2))
+    return finite(pair("bd0", n, k, k2, 1).ratios(Fraction(1, 2**y), Fraction(1, 2**y2)))
 
 
 def cells_are_drawn_without_replacement() -> Iterator[Obligation]:
@@ -70,13 +74,36 @@ def denominator_tends_to_c() -> Iterator[Obligation]:
     yield Argued(
         "With both classes present, pure fillings of y given cells number at least 1 and at most "
         "2^y·(y − 1)^N, as each row is barred from a cell of the other class. All fillings number "
-        "at least y^N − y·(y − 1)^N. So 0 < φ ≤ 2^y·ρ^N/(1 − y·ρ^N), with ρ = (y − 1)/y."
+        "at least y!·y^(N − y), as the first y rows may take a cell each. φ is their quotient."
     )
+    whole_range = {Y: m + 2, N: m + 2 + h}
+    bound = STRAY_PURITY.subs(whole_range)
+    yield Positive("the bound on φ is positive for all N ≥ y ≥ 2", bound)
+    quotient = (MOST_PURE_FILLINGS / FEWEST_FILLINGS).subs(whole_range)
+    yield Identity("it is the quotient of those two counts", bound / quotient, 1)
+    step = STRAY_PURITY.subs(N, N + 1).subs(whole_range) / bound
+    yield Identity("each row multiplies it by ρ = (y − 1)/y", step, (m + 1) / (m + 2))
     yield Identity(
         "ρ is 1/(1 + s) for an s > 0", ((Y - 1) / Y).subs(Y, m + 2), 1 / (1 + 1 / (m + 1))
     )
-    yield Limit("so ρ^N vanishes", sympy.exp(-N * sympy.log(1 + s)), N, oo, 0)
-    yield Limit("and the bound on φ with it", STRAY_PURITY.subs(_SPARE, t), t, 0, 0)
+    yield Limit(
+        "so ρ^N vanishes, and the bound with it", sympy.exp(-N * sympy.log(1 + s)), N, oo, 0
+    )
+
+
+def fillings_are_bounded(y: int, n: int) -> Iterator[Obligation]:
+    """The argued counts against the true ones, for a lone row of class 1 and for an even split."""
+
+    def onto(rows: int, cells: int) -> int:
+        return sum((-1) ** j * math.comb(cells, j) * (cells - j) ** rows for j in range(cells + 1))
+
+    point = {N: n, Y: y}
+    yield AtMost("the bound on all fillings", value_of(FEWEST_FILLINGS, point), onto(n, y))
+    for ones in (1, n // 2):
+        pure = sum(math.comb(y, j) * onto(ones, j) * onto(n - ones, y - j) for j in range(y + 1))
+        yield Less("some filling is pure", 0, pure)
+        yield AtMost("the bound on pure fillings", pure, value_of(MOST_PURE_FILLINGS, point))
+        yield AtMost("the bound on φ", Fraction(pure, onto(n, y)), value_of(STRAY_PURITY, point))
 
 
 def factors_rise(factor: Expression) -> Iterator[Obligation]:

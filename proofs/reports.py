@@ -1,47 +1,136 @@
-"""Results as tables, as a page for one claim, and as JSON."""
+"""Results as tables, and the sentences that stand under them."""
 
-import textwrap
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import replace
 from fractions import Fraction
-from typing import Any
 
-from exact.reports.table import Report, readable
+from exact.reports import tabulate
+from exact.reports.table import Report
 from exact.values import approximate_text
-from proofs.checking.claims import Claim, Verdict
-from proofs.checking.results import Evidence, Failure, Result
+from proofs.checking.claims import Claim, Flaw, Verdict
+from proofs.checking.outcomes import Method
+from proofs.checking.results import Result
+from proofs.formal import Statement
+from proofs.verification import Listing, PrintedFigures, Verification
 
-_WIDTH = 100
-_LONGEST_FORMULA = 200
 _FIGURE_DIGITS = 9
+_FLAW_WORDS = {
+    Flaw.ERROR: ("distinct error of the paper", "distinct errors of the paper"),
+    Flaw.REPEAT: ("repeat of an error", "repeats of an error"),
+    Flaw.SLIP: ("slip", "slips"),
+    Flaw.BROAD_READING: ("broad reading of our own", "broad readings of our own"),
+}
+_SKETCHES = (
+    "A sketch is no proof: sympy checks its algebra, and no machine checks the links between the "
+    "steps."
+)
 
 
 def source(claim: Claim) -> str:
     return "ours" if claim.ours else "paper"
 
 
-def listing(claims: Sequence[Claim]) -> Report:
-    rows = [(each.id, source(each), each.statement) for each in claims]
+def basis(result: Result, run: Verification) -> str:
+    """What a verdict rests on, in a word or two."""
+    stated = run.statements_of(result)
+    if not stated:
+        return "sketch" if result.is_sketch else "" if result.method is Method.NONE else "cases"
+    if not all(each.has_proof for each in stated):
+        return "Coq, unproved"
+    return "Coq" if run.kernel_accepted else "Coq, failed" if run.kernel else "Coq, not run"
+
+
+def theorem_words(statement: Statement) -> str:
+    return statement.theorem if statement.has_proof else f"{statement.name} (UNPROVED)"
+
+
+def kernel_words(run: Verification) -> Iterator[str]:
+    """Whether Coq's kernel ran this time, on what, and what it found."""
+    kernel = run.kernel
+    if kernel is None:
+        yield "The Coq kernel did not run this time; exact verify --formal runs it."
+        return
+    if not kernel.passed:
+        yield "THE FORMAL CHECK FAILED, so Coq vouches for no statement this time."
+        yield from (f"Problem: {problem}" for problem in kernel.problems)
+        return
+    count = len(kernel.statements)
+    if kernel.reused:
+        yield (
+            f"The kernel of Coq {kernel.coq_version} ran this time, but took on trust the proofs "
+            f"in {len(kernel.reused)} files that an earlier run compiled (EXACT_COQ_CACHE). It "
+            f"confirmed that the theorems have all {count} statements as their types, and no axiom."
+        )
+    else:
+        yield (
+            f"The kernel of Coq {kernel.coq_version} ran this time, and accepted the proofs of all "
+            f"{count} statements, with no axiom."
+        )
+    yield f"The Coq definitions and the engine agree on {kernel.compared} values."
+
+
+@tabulate.register
+def _listing(listing: Listing) -> Report:
+    rows = [(each.id, source(each), each.statement) for each in listing.claims]
     return Report("Claims, not yet checked", ("id", "source", "statement"), rows)
 
 
-def summary(results: Sequence[Result]) -> Report:
-    rows = [(r.claim.id, source(r.claim), r.verdict, r.method, r.as_expected) for r in results]
-    surprises = [result.claim.id for result in results if not result.as_expected]
+@tabulate.register
+def _summary(run: Verification) -> Report:
+    columns = ("id", "source", "verdict", "method", "as expected", "rests on", "flaw")
+    rows = [
+        (
+            r.claim.id,
+            source(r.claim),
+            r.verdict,
+            r.method,
+            r.as_expected,
+            basis(r, run),
+            r.flaw or "",
+        )
+        for r in run.results
+    ]
+    stated = [
+        f"  {each.claim}, {theorem_words(each)}: {each.summary}"
+        for result in run.results
+        for each in run.statements_of(result)
+    ]
+    notes = ["Stated in Coq, for all N:", *stated, ""] if stated else []
+    notes += [*tallies(run), *kernel_words(run)]
+    notes += [_SKETCHES] * any(result.is_sketch for result in run.results)
+    notes += [f"Undecided: {r.claim.id}. {r.reason}" for r in run.results if r.reason]
+    surprises = [result.claim.id for result in run.results if not result.as_expected]
     last = f"Not as expected: {', '.join(surprises)}." if surprises else "All are as expected."
-    notes = [*tallies(results), f"{last} exact verify ID shows the evidence."]
-    return Report("Verdicts", ("id", "source", "verdict", "method", "as expected"), rows, notes)
+    if run.kernel and not (run.kernel.passed or surprises):
+        last = "The verdicts are as expected, but the formal check failed."
+    return Report(
+        "Verdicts", columns, rows, [*notes, f"{last} exact verify ID shows the evidence."]
+    )
 
 
-def tallies(results: Sequence[Result]) -> Iterator[str]:
-    for ours, whose in ((False, "Statements of Helman (2005)"), (True, "Our own statements")):
-        counts = Counter(result.verdict for result in results if result.claim.ours == ours)
+@tabulate.register
+def _figures(figures: PrintedFigures) -> Report:
+    run = figures.verification
+    table = figure_table(run.results, figures.digits)
+    return replace(table, notes=[*table.notes, *kernel_words(run)]) if run.kernel else table
+
+
+def tallies(run: Verification) -> Iterator[str]:
+    """The verdicts counted, and the false ones by what they amount to."""
+    for ours, whose in (
+        (False, "Statements read from Helman (2005)"),
+        (True, "Our own statements"),
+    ):
+        counts = Counter(result.verdict for result in run.results if result.claim.ours == ours)
         if counts:
             each = ", ".join(
                 f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict]
             )
             yield f"{whose}: {counts.total()} ({each})."
+        if counts[Verdict.FALSE] and not ours:
+            kinds = (f"{n} {_FLAW_WORDS[flaw][n > 1]}" for flaw, n in run.flaws.items() if n)
+            yield f"The false ones amount to: {', '.join(kinds)}."
 
 
 def figure_table(results: Sequence[Result], digits: int | None = None) -> Report:
@@ -65,107 +154,5 @@ def figure_table(results: Sequence[Result], digits: int | None = None) -> Report
     return Report("Printed figures", columns, rows, [note] * any(row[4] for row in rows))
 
 
-def facts(result: Result) -> Iterator[tuple[str, str]]:
-    """What there is to say of a claim beyond its statement, verdict and evidence."""
-    claim = result.claim
-    if claim.given:
-        yield "Given", "; ".join(hypothesis.text for hypothesis in claim.given)
-    if claim.needs and result.exception:
-        yield "Needs", claim.needs.text
-        yield "Without it", str(result.exception)
-        yield "Reproduce", result.exception.command
-    if result.counterexample:
-        yield "Counterexample", str(result.counterexample)
-        yield "Reproduce", result.counterexample.command
-    if mended := result.correction:
-        yield "Correction", f"{mended.claim.id} ({mended.verdict}). {mended.claim.statement}"
-    if result.reason:
-        yield "Undecided", result.reason
-    if claim.note:
-        yield "Note", claim.note
-
-
-def page(result: Result, digits: int | None = None) -> str:
-    claim = result.claim
-    whose = "ours" if claim.ours else "Helman 2005"
-    heading = f"{claim.id} ({whose}): {result.verdict}; method: {result.method}"
-    if not result.as_expected:
-        heading += f"\nNOT AS EXPECTED: the recorded expectation is {claim.expect}"
-    labelled = [
-        f"{label}: {text}" if label == "Reproduce" else _wrapped(f"{label}: {text}", "", "  ")
-        for label, text in facts(result)
-    ]
-    blocks = [heading, _wrapped(claim.statement), "\n".join(labelled)]
-    blocks += ["\n".join(_evidence_lines(each)) for each in result.evidence]
-    if result.figures:
-        table = figure_table([result], digits)
-        kept = [i for i in range(1, len(table.columns)) if any(row[i] != "" for row in table.rows)]
-        rows = [[row[i] for i in kept] for row in table.rows]
-        blocks.append(Report("", [table.columns[i] for i in kept], rows, table.notes).text())
-    return "\n\n".join(filter(None, blocks))
-
-
-def claim_json(claim: Claim) -> dict[str, Any]:
-    return {
-        "id": claim.id,
-        "source": source(claim),
-        "statement": claim.statement,
-        "expected": claim.expect,
-    }
-
-
-def result_json(result: Result) -> dict[str, Any]:
-    claim = result.claim
-    return claim_json(claim) | {
-        "verdict": result.verdict,
-        "method": result.method,
-        "as_expected": result.as_expected,
-        "given": [hypothesis.text for hypothesis in claim.given],
-        "needs": claim.needs.text if claim.needs else None,
-        "needed_at": _failure_json(result.exception),
-        "counterexample": _failure_json(result.counterexample),
-        "correction": claim.correction,
-        "note": result.reason or claim.note or None,
-        "checks": [
-            {
-                "cross_check": each.is_cross_check,
-                "method": each.method,
-                "scope": each.scope,
-                "cases": each.cases,
-                "steps": [asdict(step) for step in each.steps],
-            }
-            for each in result.evidence
-        ],
-        "figures": [vars(figure) for figure in result.figures],
-    }
-
-
-def _failure_json(failure: Failure | None) -> dict[str, Any] | None:
-    return asdict(failure) if failure else None
-
-
-def _evidence_lines(evidence: Evidence) -> Iterator[str]:
-    role = "Cross-check" if evidence.is_cross_check else "Check"
-    count = f"{evidence.cases:,} case{'s' * (evidence.cases != 1)}"
-    scope = f", {count}: {evidence.scope}" if evidence.scope else ""
-    yield _wrapped(f"{role} ({evidence.method}){scope}", "", "    ")
-    tabulated = {figure.what for figure in evidence.figures}
-    failed = {each.what for each in (evidence.counterexample, evidence.doubt) if each}
-    for step in evidence.steps:
-        if step.what not in tabulated:
-            mark = "failed" if step.what in failed else "checked" if step.mechanical else "argued"
-            yield _wrapped(step.what, f"  {mark:9}", " " * 11)
-            if 0 < len(step.shown) <= _LONGEST_FORMULA:
-                yield _wrapped(step.shown, " " * 13, " " * 13)
-    if tabulated:
-        yield f"  {readable(len(evidence.figures))} printed, in the table below"
-
-
 def _hits(expected: Fraction) -> str:
     return f"{round(expected):,}" if expected >= 100 else f"{float(expected):.1f}"
-
-
-def _wrapped(text: str, first: str = "", rest: str = "") -> str:
-    return textwrap.fill(
-        text, _WIDTH, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False
-    )

@@ -1,8 +1,9 @@
 """The paper's setting as the engine computes it: symmetric models, their ratios, their grids."""
 
+from collections.abc import Mapping
 from fractions import Fraction
 from functools import cache, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import sympy
 from flint import fmpq_poly
@@ -15,7 +16,7 @@ from exact.measures import Measure
 from exact.problems import ModelProblem
 from exact.values import Number, Value
 from exact.values.polynomial_signs import Interval
-from exact.values.symbolic import Ratio
+from exact.values.symbolic import Ratio, numeric
 from proofs.checking.claims import Hypothesis
 from proofs.checking.obligations import Expression
 
@@ -45,8 +46,13 @@ def larger(k: int, most: int = 5) -> range:
     return range(k + 1, most + 1)
 
 
-def order(left: Ratio, right: Ratio) -> int | None:
-    """−1, 0 or 1, or None where a side is undefined. The only float allowed is infinity."""
+def finite(both: tuple[Ratio, Ratio]) -> tuple[Fraction, Fraction]:
+    """Two ratios or chances of models without symbols, where neither divides by 0."""
+    return numeric(both[0]), numeric(both[1])
+
+
+def order(left: Any, right: Any) -> int | None:
+    """Of ratios or scores: −1, 0 or 1, or None where a side is undefined. A float is infinity."""
     return None if left is None or right is None else (right < left) - (left < right)
 
 
@@ -69,17 +75,14 @@ def chance(
 ) -> Fraction:
     """That a symmetric model has this score, when it is true or else when it is random."""
     truth = None if true else Model.of([HALF])
-    found: Fraction = distribution(measure, Model.symmetric(k, pr), n, truth=truth).probability(
-        score
-    )
-    return found
+    return numeric(distribution(measure, Model.symmetric(k, pr), n, truth=truth).probability(score))
 
 
 def chances(
     measure: Measure | str, n: int, k: int, k2: int, pr: Number, *scores: Number | Value
 ) -> Chances:
     alone = chance(measure, n, k, pr, scores[0]), chance(measure, n, k2, pr, scores[1])
-    return Chances(alone, pair(measure, n, k, k2, pr).row(*scores).probabilities)
+    return Chances(alone, finite(pair(measure, n, k, k2, pr).row(*scores).probabilities))
 
 
 @cache
@@ -104,7 +107,7 @@ def tie_advantages(measure: Measure | str, n: int, k: int, k2: int) -> dict[Valu
     return advantages
 
 
-def value_of(formula: Expression, point: dict[Expression, Fraction | int]) -> Fraction:
+def value_of(formula: Expression, point: Mapping[Expression, Fraction | int]) -> Fraction:
     """A proof's formula at a rational point, to hold against the engine."""
     value = formula.xreplace({symbol: sympy.Rational(number) for symbol, number in point.items()})
     return Fraction(int(value.p), int(value.q))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from exact.measures import Measure
+from exact.values.symbolic import numeric
 from proofs.checking.obligations import Frequency, Obligation, Sampled
 from proofs.setting import chances, pair
 
@@ -23,8 +24,7 @@ class Simulation:
     runs: int
 
     def odds(self, scores: Scores) -> Fraction:
-        found: Fraction = pair(self.measure, self.n, self.k, self.k2, self.pr).odds(*scores)
-        return found
+        return numeric(pair(self.measure, self.n, self.k, self.k2, self.pr).odds(*scores))
 
     def frequencies(self, scores: Scores) -> list[tuple[Frequency, Frequency]]:
         """The numerator and denominator of R, then those of R′.

@@ -25,6 +25,15 @@ class Verdict(StrEnum):
         return self in (Verdict.HOLDS, Verdict.HOLDS_WITH_HYPOTHESIS, Verdict.WITHIN_SAMPLING_ERROR)
 
 
+class Flaw(StrEnum):
+    """What a false statement of the paper amounts to. Only an `ERROR` counts as one of its own."""
+
+    ERROR = "error"
+    REPEAT = "repeat"
+    SLIP = "slip"
+    BROAD_READING = "broad-reading"
+
+
 @dataclass(frozen=True)
 class Hypothesis:
     """A condition on the parameters that `test` names.
@@ -64,11 +73,13 @@ class Claim:
     given: Sequence[Hypothesis] = ()
     needs: Hypothesis | None = None
     correction: str | None = None
-    slip: bool = False
+    misprint: bool = False
     ours: bool = False
     checkable: bool = True
     note: str = ""
     checks: list[Check] = field(default_factory=list)
+    flaw: Flaw = Flaw.ERROR
+    repeats: str | None = None
 
     def also(self, over: Grid | None = None, reproduce: str = "") -> Callable[[Body], Body]:
         """Decorates the check of a further part of the statement."""
@@ -98,22 +109,38 @@ def claim(
     needs: Hypothesis | None = None,
     reproduce: str = "",
     correction: str | None = None,
-    slip: bool = False,
+    misprint: bool = False,
+    flaw: Flaw = Flaw.ERROR,
+    repeats: str | None = None,
     ours: bool = False,
     note: str = "",
 ) -> Callable[[Body], Claim]:
     """Decorates a claim's first check.
 
+    `over` is the grid, smallest values first, and `reproduce` a command that shows a case.
+    The result's `also` and `cross_check` add further checks.
+
     `given` are the statement's own hypotheses, and `needs` one that it leaves out. `correction`
-    is the id of the claim that mends a false one, and `slip` says that a failure would be one of
-    typing. `ours` marks a statement that is not the paper's. `expect` is compared with the
-    verdict, and never used to reach it.
+    is the id of the claim that mends a false one, and `misprint` says that a failure would be one
+    of typing. `flaw` is what it amounts to if it is false, unless it `repeats` the error of the
+    claim with that id. `ours` marks a statement that is not the paper's. `expect` is compared with
+    the verdict, and never used to reach it.
     """
 
     def define(body: Body) -> Claim:
-        checks = [Check(body, over or {}, reproduce)]
         return Claim(
-            id, statement, expect, given, needs, correction, slip, ours, True, note, checks
+            id,
+            statement,
+            expect,
+            given,
+            needs,
+            correction,
+            misprint,
+            ours,
+            note=note,
+            checks=[Check(body, over or {}, reproduce)],
+            flaw=Flaw.REPEAT if repeats else flaw,
+            repeats=repeats,
         )
 
     return define

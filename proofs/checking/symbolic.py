@@ -6,7 +6,7 @@ from itertools import islice, product
 
 import sympy
 
-from proofs.checking.obligations import Expression, Identity, Limit, Positive
+from proofs.checking.obligations import Expression, Identity, Limit, Obligation, Positive
 from proofs.checking.outcomes import Method, Outcome
 
 _TRIAL_VALUES = tuple(map(sympy.Rational, ("2", "1/3", "0", "1", "5", "-1")))
@@ -58,6 +58,24 @@ def limit(step: Limit) -> Outcome:
     infinite = found in (sympy.oo, -sympy.oo) or step.value in (sympy.oo, -sympy.oo)
     same = False if infinite else identity(Identity(step.what, found, step.value)).true
     return Outcome(same, Method.SYMBOLIC, words if same else f"{words}, not {step.value}")
+
+
+def is_general(step: Obligation) -> bool:
+    """Whether a step does algebra in a variable. A proof for all N needs one that does.
+
+    >>> n = sympy.Symbol("n")
+    >>> [is_general(Identity("", *sides)) for sides in ((1, 1), (n, n), (n * (n + 1), n**2 + n))]
+    [False, False, True]
+    """
+    match step:
+        case Identity(_, left, right) if left != right:
+            sides = [left, right]
+        case Positive(_, expression) | Limit(_, expression):
+            sides = [expression]
+        case _:
+            return False
+    expressions = (sympy.sympify(side, strict=True) for side in sides)
+    return any(each.free_symbols and not each.is_Symbol for each in expressions)
 
 
 def _has_float(*sides: Expression) -> bool:

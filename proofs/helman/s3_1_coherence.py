@@ -7,6 +7,7 @@ import sympy
 
 from exact import Model, compare
 from exact.values import Value
+from exact.values.symbolic import numeric
 from proofs.checking.claims import Hypothesis, Verdict, claim
 from proofs.checking.obligations import (
     Argued,
@@ -18,7 +19,8 @@ from proofs.checking.obligations import (
     Some,
 )
 from proofs.datasets import datasets, score_law
-from proofs.setting import ONE, RATIO_COMMAND, chance, larger, order, pair, rows_of
+from proofs.lemmas import uncancelled
+from proofs.setting import ONE, RATIO_COMMAND, chance, finite, larger, order, pair, rows_of
 
 Scores = tuple[Value, Value]
 
@@ -26,6 +28,7 @@ T, T2, J, J2, prior, prior2 = sympy.symbols("T T′ J J′ π π′", positive=T
 elsewhere = sympy.Symbol("Z", nonnegative=True)  # The score pair's chance under all other models.
 R, R2 = T / (J2 / T2), T2 / (J / T)
 POSTERIOR, POSTERIOR2 = (each / (J + J2 + elsewhere) for each in (J, J2))
+BAYES = Argued("By Bayes' rule the posteriors are J and J′ over the pair's total chance.")
 
 SCORE_PAIRS = {
     "n": range(1, 5),
@@ -71,7 +74,7 @@ def _(measure: str, n: int, k: int, k2: int, pr: Fraction, scores: Scores) -> Ob
 )
 def ratios_order_posteriors() -> Iterator[Obligation]:
     factor = J * J2 / (T * T2 * (J + J2 + elsewhere))
-    yield Argued("By Bayes' rule the posteriors are J and J′ over the pair's total chance.")
+    yield BAYES
     yield Identity("the two gaps are proportional", POSTERIOR2 - POSTERIOR, factor * (R2 - R))
     yield Positive("and their factor is positive", factor)
 
@@ -90,16 +93,18 @@ def _(measure: str, n: int, k: int, k2: int, pr: Fraction, scores: Scores) -> Ob
     needs=BOTH_POSSIBLE,
 )
 def quotient_is_the_odds() -> Iterator[Obligation]:
-    yield Identity("T and T′ cancel", R / R2, J / J2)
-    yield Identity("so does the pair's total chance", POSTERIOR / POSTERIOR2, J / J2)
+    yield Identity("T and T′ cancel", uncancelled(R, R2), J / J2)
+    yield BAYES
+    yield Identity("that total cancels too", uncancelled(POSTERIOR, POSTERIOR2), J / J2)
 
 
 @quotient_is_the_odds.cross_check(FEW_SCORE_PAIRS, RATIO_COMMAND)
 def _(measure: str, n: int, k: int, k2: int, pr: Fraction, scores: Scores) -> Obligation:
     first, second = rows_of(measure, n, k, k2, pr)[scores].ratios
     own, other = _row_by_row(measure, n, k, k2, pr, scores)
-    is_finite = isinstance(first, Fraction) and isinstance(second, Fraction)
-    quotient = first / second if is_finite and second else None
+    quotient = None
+    if isinstance(first, Fraction) and isinstance(second, Fraction) and second:
+        quotient = first / second
     return Equal("R/R′ is J/J′, found row by row", quotient, own / other if other else None)
 
 
@@ -108,18 +113,19 @@ def _(measure: str, n: int, k: int, k2: int, pr: Fraction, scores: Scores) -> Ob
     "With unequal priors, R/R′ is the Bayes factor: it turns prior odds into posterior odds.",
     given=[BOTH_POSSIBLE],
 )
-def quotient_is_the_bayes_factor() -> Obligation:
+def quotient_is_the_bayes_factor() -> Iterator[Obligation]:
+    yield Argued("By Bayes' rule the posteriors are π·J and π′·J′ over the pair's total chance.")
     total = prior * J + prior2 * J2 + elsewhere
-    odds = (prior * J / total) / (prior2 * J2 / total)
-    return Identity("the posterior odds", odds, prior / prior2 * R / R2)
+    odds = uncancelled(prior * J / total, prior2 * J2 / total)
+    yield Identity("the posterior odds", odds, prior / prior2 * R / R2)
 
 
 @quotient_is_the_bayes_factor.cross_check(FEW_SCORE_PAIRS)
 def _(measure: str, n: int, k: int, k2: int, pr: Fraction, scores: Scores) -> Obligation:
     models = Model.symmetric(k, pr), Model.symmetric(k2, pr)
     row = compare(measure, *models, n, prior="3/4").row(*scores)
-    odds = row.posterior / (1 - row.posterior)
-    return Equal("at prior odds of 3", odds, 3 * row.ratios[0] / row.ratios[1])
+    posterior, (first, second) = numeric(row.posterior), finite(row.ratios)
+    return Equal("at prior odds of 3", posterior / (1 - posterior), 3 * first / second)
 
 
 @claim(
@@ -162,7 +168,7 @@ def some_dataset_misleads() -> Iterator[Obligation]:
 
 @some_dataset_misleads.cross_check(FEW_SCORE_PAIRS | {"n": (2, 3), "pr": (Fraction(4, 5),)})
 def _(measure: str, n: int, k: int, k2: int, pr: Fraction, scores: Scores) -> Iterator[Obligation]:
-    if rows_of(measure, n, k, k2, pr)[scores].odds < 1:
+    if order(rows_of(measure, n, k, k2, pr)[scores].odds, 1) == -1:
         every = datasets(n, Model.symmetric(k, pr), Model.symmetric(k2, pr))
         options = (Less("a dataset", *d.chances) for d in every if d.scores(measure) == scores)
         yield Some("such a dataset exists", options, complete=True)

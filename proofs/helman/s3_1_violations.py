@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from exact.measures import HIGHER, named
-from proofs.checking.claims import Hypothesis, Verdict, claim
+from proofs.checking.claims import Flaw, Hypothesis, Verdict, claim
 from proofs.checking.obligations import (
     AtMost,
     Equal,
@@ -15,6 +15,7 @@ from proofs.checking.obligations import (
     Positive,
 )
 from proofs.helman.s3_1_coherence import (
+    BAYES,
     BOTH_POSSIBLE,
     J2,
     POSTERIOR,
@@ -68,6 +69,7 @@ def _simpler_is_likelier(
 )
 def displayed_violation_favours_first() -> Iterator[Obligation]:
     yield Identity("R/R′ = 1 + t is J = (1 + t)·J′", R / R2 - 1, (J - J2) / J2)
+    yield BAYES
     yield Positive("then M leads", (POSTERIOR - POSTERIOR2).subs(J, (1 + t) * J2))
 
 
@@ -82,6 +84,7 @@ every_violation_favours_simpler = claim(
     given=[BOTH_POSSIBLE, VIOLATION],
     reproduce=RATIO_COMMAND,
     correction="cor-3.2-corrected",
+    flaw=Flaw.BROAD_READING,
     note="This is the corollary read to the letter; cor-3.2 is the charitable reading.",
 )(_simpler_is_likelier)
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 import sympy
 
 from exact import Model, compare
-from proofs.checking.claims import Verdict, claim
+from proofs.checking.claims import Flaw, Verdict, claim
 from proofs.checking.obligations import (
     Argued,
     AtMost,
@@ -19,7 +19,7 @@ from proofs.checking.obligations import (
     Some,
 )
 from proofs.datasets import datasets, law
-from proofs.lemmas import m
+from proofs.lemmas import m, uncancelled
 from proofs.setting import TENTHS, order, rows_of
 
 v, v2, scale = sympy.symbols("v v′ c", positive=True)
@@ -54,9 +54,9 @@ def _(n: int) -> Iterator[Obligation]:
 def likelihood_is_coherent() -> Iterator[Obligation]:
     count = m + 1
     yield Argued("Each of the m + 1 datasets that score (v, v′) has the chances c·v and c·v′.")
-    yield Identity("so J/J′ is v/v′", (count * scale * v) / (count * scale * v2), v / v2)
+    yield Identity("so J/J′ is v/v′", uncancelled(count * scale * v, count * scale * v2), v / v2)
     evidence = scale * (v + v2 + others) / (m + 2)
-    posterior = scale * v / (m + 2) / evidence
+    posterior = uncancelled(scale * v / (m + 2), evidence)
     yield Identity("among m + 2 models, Bayes' rule gives", posterior, v / (v + v2 + others))
 
 
@@ -84,6 +84,7 @@ def _(n: int) -> Iterator[Obligation]:
     over=SMALL_SPACES,
     reproduce=ER_TABLE,
     correction="sec-3.2-strict-reversal-corrected",
+    flaw=Flaw.BROAD_READING,
     note="The counterexample is ER in a space of two models. With more rows ER does reverse "
     "strictly (ex-4.1-reversal), so the remark is true of each measure that the paper studies.",
 )

@@ -10,6 +10,7 @@ import sympy
 
 from exact import Model, distribution, joint, patterns
 from exact.values import Value
+from exact.values.symbolic import numeric
 from proofs.checking.claims import Hypothesis, Verdict, claim
 from proofs.checking.obligations import Argued, Equal, Expression, Identity, Not, Obligation
 from proofs.datasets import datasets, law, score_law
@@ -58,7 +59,7 @@ def _by_patterns(model: Model, n: int, truth: Model | None) -> dict[Value, Fract
     """Unlike `distribution`, this does not use the closed form that is being checked."""
     chances: defaultdict[Value, Fraction] = defaultdict(Fraction)
     for pattern in patterns(model, n, truth=truth):
-        chances[pattern.score("likelihood")] += pattern.probability
+        chances[pattern.score("likelihood")] += numeric(pattern.probability)
     return chances
 
 

@@ -8,6 +8,7 @@ from sympy import oo
 
 from exact import Model, compare, distribution
 from exact.values import Value, ln
+from exact.values.symbolic import numeric
 from proofs.checking.claims import Verdict, claim
 from proofs.checking.obligations import (
     Argued,
@@ -21,7 +22,7 @@ from proofs.checking.obligations import (
 )
 from proofs.datasets import datasets, law
 from proofs.lemmas import HALF, N, binomial_chance, h, level, m, p
-from proofs.setting import TENTHS, chance, larger, rows_of, value_of
+from proofs.setting import TENTHS, chance, finite, larger, rows_of, value_of
 
 COMMON, REVERSED = Model.of([1, 1, 1, 0]), Model.of([0, 0, 0, 1])
 Q = sympy.Symbol("Q", integer=True, positive=True)
@@ -39,8 +40,7 @@ STRONG, WEAK = Fraction(99, 100), Fraction(3, 5)
 )
 def marginal_ratios_differ() -> Iterator[Obligation]:
     def perfect(model: Model, truth: Model | None) -> Fraction:
-        found: Fraction = distribution("likelihood", model, 1, truth=truth)[1]
-        return found
+        return numeric(distribution("likelihood", model, 1, truth=truth)[1])
 
     for model in (COMMON, REVERSED):
         yield Printed(f"P(L = 1 | true), {model}", perfect(model, None), "1.0")
@@ -48,13 +48,14 @@ def marginal_ratios_differ() -> Iterator[Obligation]:
     yield Printed("P(L = 1 | not true), common model, large Q", perfect(COMMON, COMMON), "10/16")
     yield Printed("marginal ratio, reversed model", 1 / perfect(REVERSED, COMMON), "16/6")
     yield Printed("marginal ratio, common model, large Q", 1 / perfect(COMMON, COMMON), "16/10")
-    first, second = compare("likelihood", COMMON, REVERSED, 1).ratios(1, 1)
+    first, second = finite(compare("likelihood", COMMON, REVERSED, 1).ratios(1, 1))
     yield Printed("denominator of R", 1 / first, "6/16")
     yield Printed("denominator of R′", 1 / second, "6/16")
 
 
 @marginal_ratios_differ.also()
 def _() -> Iterator[Obligation]:
+    yield Argued("A common model that is not true has Q − 1 common rivals and the reversed one.")
     yield Limit("the approximation for large Q", COMMON_BY_CHANCE, Q, oo, sympy.Rational(10, 16))
     gap = COMMON_BY_CHANCE.subs(Q, m + 2) - sympy.Rational(6, 16)
     yield Positive("the marginal ratios differ for every Q ≥ 2", gap)
@@ -83,7 +84,8 @@ def complexity_is_irrelevant() -> Iterator[Obligation]:
     yield Identity("a true model's row hits with chance p", half * p + (1 - half) * p, p)
     yield Identity("a random model's with chance 1/2", half * p + half * (1 - p), HALF)
     yield Argued(
-        "Theorems 3.2 to 3.4 use nothing else of a model, so the number of cells drops out."
+        "A score depends only on the hits, and their law on nothing else of a model, so the number "
+        "of cells drops out."
     )
 
 
@@ -135,9 +137,13 @@ def ratios_follow_scores() -> Iterator[Obligation]:
     "For symmetric θ the likelihood's ratio is 2^N times the score, so ratios follow scores "
     "even between models of different pr.",
 )
-def ratio_is_a_multiple_of_the_score() -> Obligation:
+def ratio_is_a_multiple_of_the_score() -> Iterator[Obligation]:
+    yield Argued(
+        "By Theorem 3.4, for 1/2 < pr < 1, the other model's score tells nothing, so R is "
+        "B(N, h, pr)/B(N, h, 1/2)."
+    )
     ratio = binomial_chance(h + m, h, p) / binomial_chance(h + m, h, HALF)
-    return Identity("the binomial coefficient cancels", ratio, 2 ** (h + m) * level(h + m, h, p))
+    yield Identity("the binomial coefficient cancels", ratio, 2 ** (h + m) * level(h + m, h, p))
 
 
 @ratio_is_a_multiple_of_the_score.cross_check({"n": range(1, 7)})
@@ -159,7 +165,7 @@ def no_common_score() -> Obligation:
     "ex-3.3-digit",
     "At N = 100, ln R for 98 hits at pr = 0.6 is 17.42125.",
     expect=Verdict.MISPRINT,
-    slip=True,
+    misprint=True,
     reproduce="exact ratio -m likelihood -n 100 --models 1 1 --pr 3/5 "
     "--scores 2.9036383e-23 2.9036383e-23",
     correction="ex-3.3-digit-corrected",

@@ -21,10 +21,11 @@ from proofs.checking.obligations import (
     Printed,
 )
 from proofs.lemmas import COLLISION, HALF, Q2, N, complex_models_are_pure, larger_power, m, p, s, t
-from proofs.setting import TENTHS, TWO_ROWS, chance, chances, pair, value_of
+from proofs.setting import TENTHS, TWO_ROWS, chance, chances, finite, pair, value_of
 
 PERFECT_FITS = "exact ratio -m er -n {n} --models 1 {k2} --pr {pr} --scores 0 0"
 FIXED_SIZES = {"n": range(1, 11), "k2": (2, 3, 5, 10, 20), "pr": TENTHS}
+TELLING_CASE = {"n": (10,), "k2": (2,), "pr": (Fraction(3, 5),)}
 
 
 def perfect_fit(rows: Expression, pr: Expression) -> Expression:
@@ -78,11 +79,15 @@ def _spread(rows: Expression, d: Expression) -> Expression:
     needs=TWO_ROWS,
     reproduce=PERFECT_FITS,
     correction="thm-4.1-large-k",
-    note="The proof argues only for large k′, which is all that the conclusion needs. The "
+    note="R can fall far short: it is 0.084 at N = 10, pr = 0.6 and k′ = 2. The proof argues only "
+    "for large k′, which is all that the conclusion needs. The "
     "theorem's second half is thm-4.1-limit.",
 )
 def ratio_exceeds_one(n: int, k2: int, pr: Fraction) -> Obligation:
     return Less("1 < R", 1, pair("er", n, 1, k2, pr).ratios(0, 0)[0])
+
+
+ratio_exceeds_one.also(TELLING_CASE, PERFECT_FITS)(ratio_exceeds_one.checks[0].body)
 
 
 @claim(
@@ -193,7 +198,7 @@ def _(k2: int) -> Obligation:
 
 @two_rows.cross_check()
 def _() -> Iterator[Obligation]:
-    ratio = pair("er", 2, 1, 2, 1).ratios(0, 0)[0]
+    ratio, _ = finite(pair("er", 2, 1, 2, 1).ratios(0, 0))
     yield Printed("denominator of R", 1 / ratio, "0.75")
     yield Printed("R", ratio, "1.33")
 
@@ -204,7 +209,7 @@ def _() -> Iterator[Obligation]:
     expect=Verdict.MISPRINT,
     over=FIXED_SIZES,
     reproduce=PERFECT_FITS,
-    slip=True,
+    misprint=True,
     correction="thm-4.1-stray-zero-corrected",
 )
 def denominator_vanishes(n: int, k2: int, pr: Fraction) -> Obligation:

@@ -9,6 +9,7 @@ from exact import Model, patterns
 from exact.values import Value
 from proofs.checking.claims import Verdict, claim
 from proofs.checking.obligations import (
+    Argued,
     AtMost,
     Equal,
     Exceeds,
@@ -52,6 +53,7 @@ def held_out_errors(first: Expression, second: Expression) -> Expression:
     "and n + m if m = n. In the last two cases an occupied cell's XER exceeds its ER.",
 )
 def cases_are_leave_one_out() -> Iterator[Obligation]:
+    yield Argued("Each row is voted on by the others in its cell, and a tied vote costs 1/2.")
     yield Identity("counts that differ by 2 or more", held_out_errors(h, h + 2 + m), h)
     yield Identity("counts that differ by 1", held_out_errors(h, h + 1), h + (h + 1) / 2)
     yield Identity("equal counts", held_out_errors(h, h), 2 * h)

@@ -25,6 +25,7 @@ from proofs.datasets import score_of_counts
 from proofs.lemmas import HALF, N, h, m, s, t, x
 from proofs.setting import (
     RATIO_COMMAND,
+    order,
     rows_of,
     value_of,
 )
@@ -38,7 +39,7 @@ LOWER_RATIOS = {
     "k2": (2, 3),
     "pr": (Fraction(4, 5),),
     "scores": lambda n, k, k2, pr: [
-        scores for scores, row in rows_of("bd0", n, k, k2, pr).items() if row.odds < 1
+        scores for scores, row in rows_of("bd0", n, k, k2, pr).items() if order(row.odds, 1) == -1
     ],
 }
 
@@ -97,7 +98,7 @@ def _(count: int, zeros: int, ones: int) -> Iterator[Obligation]:
     over=LOWER_RATIOS,
     given=[Hypothesis("v ≤ v′", lambda scores: scores[0] <= scores[1])],
     reproduce=RATIO_COMMAND,
-    slip=True,
+    misprint=True,
     correction="sec-4.3-misorder-corrected",
     note="A higher BD is better, so v < v′ with R < R′ is the right order.",
 )

@@ -9,7 +9,7 @@ import sympy
 from exact import Model, distribution, measures
 from exact.measures import Measure
 from exact.values.polynomial_signs import POSITIVE, ZERO, Interval
-from proofs.checking.claims import Hypothesis, Verdict, claim
+from proofs.checking.claims import Flaw, Hypothesis, Verdict, claim
 from proofs.checking.obligations import (
     Argued,
     Equal,
@@ -105,6 +105,7 @@ MEANS = {"n": range(1, 9), "k": (1, 2, 5), "measure": (measures.BD0, measures.BD
     expect=Verdict.FALSE,
     reproduce="exact distribution -m bd0 -n 2 --truth 1 --rival 3 --pr 4/5",
     correction="sec-4.3-expected-bd-corrected",
+    flaw=Flaw.BROAD_READING,
     note="The passage also mentions a particular score, which supports the charitable reading "
     "sec-4.3-crossover.",
 )

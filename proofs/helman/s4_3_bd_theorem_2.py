@@ -8,7 +8,8 @@ from sympy import oo
 from sympy.functions.combinatorial.numbers import stirling
 
 from exact import Model, patterns
-from proofs.checking.claims import Verdict, claim
+from exact.values.symbolic import numeric
+from proofs.checking.claims import Flaw, Verdict, claim
 from proofs.checking.obligations import (
     Argued,
     AtMost,
@@ -19,7 +20,7 @@ from proofs.checking.obligations import (
     Obligation,
     Positive,
 )
-from proofs.lemmas import HALF, Q2, N, s, t
+from proofs.lemmas import HALF, Q2, N, s, t, uncancelled
 from proofs.occupancy import (
     CELL_FACTOR,
     PAPERS_FACTOR,
@@ -30,6 +31,7 @@ from proofs.occupancy import (
     cells_are_drawn_without_replacement,
     denominator_tends_to_c,
     factors_rise,
+    fillings_are_bounded,
     one_class,
     one_class_at,
     ratios,
@@ -39,13 +41,15 @@ from proofs.occupancy import (
 from proofs.setting import chance, value_of
 
 SMALLEST = {"n": range(2, 21)}
-LARGE_SAMPLES = {
-    "n": (10, 20, 30),
+# Every y and y′ that the theorem allows for these models, down to N = y.
+OCCUPANCIES = {
+    "n": (2, 3, 4, 5, 8, 20),
     "k": (1, 2, 3),
-    "k2": (2, 3),
-    "y": lambda k: range(2, min(2**k, 4) + 1),
-    "y2": lambda k2: range(2, 2 ** (k2 - 1) + 1),
+    "k2": lambda n: (2, 3, 4) if n <= 8 else (2, 3),
+    "y": lambda n, k: range(2, min(n, 2**k) + 1),
+    "y2": lambda n, k2: range(2, min(n, 2 ** (k2 - 1)) + 1),
 }
+FILLINGS = {"y": range(2, 17), "n": lambda y: (y, y + 1, 2 * y, 4 * y * y)}
 TOUCHED = {"n": (2, 4, 5), "k2": (2, 3), "y2": lambda n, k2: range(2, min(n, 2 ** (k2 - 1)) + 1)}
 
 
@@ -91,6 +95,7 @@ def true_limit() -> Iterator[Obligation]:
     over=TOUCHED,
     reproduce="exact patterns -m bd0 -n {n} --truth {k2} --pr 1",
     correction="thm-4.2-product-corrected",
+    repeats="thm-4.2",
 )
 def papers_product(n: int, k2: int, y2: int) -> Obligation:
     stated = one_class_at(k2, y2, PAPERS_FACTOR)
@@ -114,9 +119,8 @@ def _(n: int, k2: int, y2: int) -> Obligation:
 def _one_class_by_patterns(n: int, k2: int, y2: int) -> Fraction:
     touched = [each for each in patterns(Model.symmetric(k2, 1), n) if len(each.cells) == y2]
     alike = (each for each in touched if len({cell.theta for cell in each.cells}) == 1)
-    return Fraction(
-        sum(each.probability for each in alike), sum(each.probability for each in touched)
-    )
+    part, whole = (sum(numeric(each.probability) for each in some) for some in (alike, touched))
+    return Fraction(part, whole)
 
 
 @claim(
@@ -125,6 +129,7 @@ def _one_class_by_patterns(n: int, k2: int, y2: int) -> Fraction:
     expect=Verdict.FALSE,
     reproduce="exact ratio -m bd0 -n 2 --models 1 2 --pr 1 --scores 1/4 1/4",
     correction="thm-4.2-epsilon-corrected",
+    flaw=Flaw.SLIP,
     note="R is below the true limit, and so below the larger stated one. The proof and Lemma 4.2 "
     "add ε to the denominator, where it is indeed positive.",
 )
@@ -155,7 +160,7 @@ def occupancy_cancels() -> Iterator[Obligation]:
         "cells alone. So M has y occupied cells with one chance t under both conditions."
     )
     yield Argued("A true M at pr = 1 is pure; a random one is pure with some chance 1/(1 + s).")
-    yield Identity("so t cancels from R", (1 * t) / (t / (1 + s)), 1 + s)
+    yield Identity("so t cancels from R", uncancelled(t, t / (1 + s)), 1 + s)
 
 
 @occupancy_cancels.cross_check(
@@ -173,6 +178,7 @@ def _(n: int, k: int, y: int) -> Obligation:
     expect=Verdict.FALSE,
     reproduce=SMALLEST_COMMAND,
     correction="thm-4.2-y2-corrected",
+    repeats="thm-4.2",
 )
 def papers_two_cells() -> Iterator[Obligation]:
     yield from smallest_ratio_derived()
@@ -199,11 +205,13 @@ def true_two_cells() -> Iterator[Obligation]:
     expect=Verdict.FALSE,
     reproduce="exact ratio -m bd0 -n 30 --models 1 20 --pr 1 --scores 1/4 1/8",
     correction="lem-4.2-monotone",
+    flaw=Flaw.SLIP,
     note="Most likely y is a slip for y′, and only y = y′ is used later. The lemma also inherits "
     "the product of Theorem 4.2, and its q′ = 2 lies outside its own range.",
 )
-def papers_bound() -> Obligation:
-    return Limit("the limit at y = 2, y′ = 3", one_class(3, PAPERS_FACTOR), Q2, oo, HALF)
+def papers_bound() -> Iterator[Obligation]:
+    yield Argued("The lemma's denominator is the printed product, in which y does not occur.")
+    yield Limit("the limit at y = 2, y′ = 3", one_class(3, PAPERS_FACTOR), Q2, oo, HALF)
 
 
 @claim(
@@ -227,8 +235,9 @@ def _(y2: int, k2: int) -> Iterator[Obligation]:
 for _each in (papers_limit, ratio_exceeds_its_limit, papers_two_cells):
     _each.cross_check(SMALLEST)(smallest_ratio_is_right)
 for _each in (true_limit, ratio_is_below_its_limit):
-    _each.cross_check(LARGE_SAMPLES)(_within_bounds)
-true_two_cells.cross_check(LARGE_SAMPLES | {"y2": (2,)})(_within_bounds)
+    _each.cross_check(OCCUPANCIES)(_within_bounds)
+true_limit.cross_check(FILLINGS)(fillings_are_bounded)
+true_two_cells.cross_check(OCCUPANCIES | {"y2": (2,)})(_within_bounds)
 papers_bound.cross_check({"n": (30,), "k": (1,), "k2": (20,), "y": (2,), "y2": (3,)})(
     _within_bounds
 )

@@ -166,6 +166,7 @@ def _unequal_ratios_are_right(n: int) -> Obligation:
     expect=Verdict.FALSE,
     reproduce="exact ratio -m bd0 -n 40 --models 1 3 --pr 1 --scores 1/4 1/8",
     correction="ex-4.3-bd-limit-corrected",
+    repeats="thm-4.2",
     note="The figure comes from Theorem 4.2. The paper's own simulation, 6.93, agrees with 7.",
 )
 def papers_unequal_limit() -> Iterator[Obligation]:

@@ -26,7 +26,7 @@ from proofs.checking.obligations import (
 )
 from proofs.datasets import score_of_counts
 from proofs.lemmas import COLLISION, Q2, N, complex_models_are_pure, h, m
-from proofs.setting import chance, pair, value_of
+from proofs.setting import chance, finite, pair, value_of
 from proofs.simulations import Simulation
 
 MDL, LAM_BACCHUS = (each.using(features=1000) for each in (measures.MDL, measures.MDL_LB))
@@ -162,7 +162,7 @@ def _even_split_chances() -> tuple[Fraction, Fraction]:
 
 
 def _even_against_perfect(k2: int) -> tuple[Fraction, Fraction]:
-    return pair("ml", 10, 1, k2, "0.7").ratios(score_of_counts("ml", *EVEN_SPLIT), 1)
+    return finite(pair("ml", 10, 1, k2, "0.7").ratios(score_of_counts("ml", *EVEN_SPLIT), 1))
 
 
 @claim(

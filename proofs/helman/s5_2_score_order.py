@@ -6,6 +6,7 @@ from fractions import Fraction
 import sympy
 
 from exact import Model, distribution
+from exact.values.symbolic import numeric
 from proofs.checking.claims import claim
 from proofs.checking.obligations import (
     Argued,
@@ -54,7 +55,10 @@ def _cdf_falls_with_pr() -> Iterator[Obligation]:
     yield Positive(
         "the slope is negative for 0 < p < 1", falling.subs(1 - p, s / (1 + s)).subs(p, 1 / (1 + s))
     )
-    yield Argued("By Theorems 3.2 and 3.3, a random model's CDF is the true one's at p = 1/2.")
+    yield Argued(
+        "By Theorem 3.2 (pr > 1/2) and Theorem 3.3 (1/2 < pr < 1), a random model's CDF is the "
+        "true one's at p = 1/2."
+    )
 
 
 def _cdf(n: int, k: int, pr: Fraction, hits: int, true: bool) -> Fraction:
@@ -62,7 +66,7 @@ def _cdf(n: int, k: int, pr: Fraction, hits: int, true: bool) -> Fraction:
         "likelihood", Model.symmetric(k, pr), n, truth=None if true else Model.symmetric(2, pr)
     )
     bound = value_of(level(N, h, p), {N: n, h: hits, p: pr})
-    return sum((mass for score, mass in scores.items() if score <= bound), Fraction(0))
+    return sum((numeric(mass) for score, mass in scores.items() if score <= bound), Fraction(0))
 
 
 @claim(
@@ -89,6 +93,7 @@ def _(n: int, k: int, pr: Fraction, hits: int) -> Iterator[Obligation]:
 def gap_grows() -> Iterator[Obligation]:
     yield from _cdf_falls_with_pr()
     yield Argued("So the gap at each H grows with p, and k occurs nowhere in it.")
+    yield Argued("At pr = 1 it is 1 − 2^−N, which no gap below the top reaches for pr < 1.")
 
 
 @gap_grows.cross_check(BELOW_THE_TOP)

@@ -23,7 +23,8 @@ from proofs.checking.obligations import (
     Positive,
     Printed,
 )
-from proofs.lemmas import N, binomial_law, h, m, s, t
+from proofs.datasets import datasets, score_law
+from proofs.lemmas import HALF, N, binomial_chance, binomial_law, h, levels_without_noise, m, s, t
 from proofs.selecting import FIGURE_CURVES, W, a, b, chances_of_selection, papers_sum, tie_share
 from proofs.setting import TENTHS, WITH_ENDS
 
@@ -37,8 +38,9 @@ QUOTED_POINT = "exact select -m likelihood -n 60 --truth 1 --rival 1 --pr 7/10 -
 )
 def selection_formula() -> Iterator[Obligation]:
     yield Argued(
-        "By Theorem 3.4 each rival ties with the truth with chance a and does worse with chance b, "
-        "independently. If r of W − 1 tie and the rest do worse, the truth wins 1 time in r + 1."
+        "For 1/2 < pr < 1, by Theorem 3.4, each rival ties with the truth with chance a and does "
+        "worse with chance b, independently. If r of W − 1 tie and the rest do worse, the truth "
+        "wins 1 time in r + 1."
     )
     ties, models = h, h + m + 1
     won = binomial(models - 1, ties) * a**ties * b**m / (ties + 1)
@@ -50,6 +52,27 @@ def selection_formula() -> Iterator[Obligation]:
     yield Identity(
         "only its first term is missing", ((a + b) ** W - missing) / (W * a), tie_share(W)
     )
+    yield from levels_without_noise()
+    yield Identity(
+        "that is the formula's one term at pr = 1, h = N",
+        binomial_chance(N, N, 1) * (1 - (1 - HALF**N) ** W) / (W * binomial_chance(N, N, HALF)),
+        tie_share(W).subs({a: HALF**N, b: 1 - HALF**N}),
+    )
+    yield Argued(
+        "At pr = 1/2 all models tie, so S(W) = 1/W. There B(N, h, pr) = a_h, and the sum "
+        "telescopes to 1."
+    )
+
+
+@selection_formula.cross_check({"n": (1, 2), "w": (2, 3), "pr": WITH_ENDS})
+def _(n: int, w: int, pr: Fraction) -> Obligation:
+    by_scores = score_law("likelihood", datasets(n, *[Model.symmetric(1, pr)] * w), 0)
+    won = sum(
+        chance / scores.count(scores[0])
+        for scores, chance in by_scores.items()
+        if scores[0] == max(scores)
+    )
+    return Equal("the formula, row by row, assuming no independence", papers_sum(n, pr, w), won)
 
 
 @selection_formula.cross_check({"n": range(1, 4), "w": range(1, 5), "pr": WITH_ENDS})
@@ -75,6 +98,7 @@ def _(n: int, w: int, pr: Fraction) -> Obligation:
 @claim("thm-5.2-decreasing", "S(W) falls as W grows and, with N fixed, tends to 0.")
 def selection_chance_falls() -> Iterator[Obligation]:
     u = sympy.Symbol("u", positive=True)
+    yield Argued("By Theorem 5.2, S(W) is a mean of terms ((a + b)^W − b^W)/(W·a).")
     primitive = (b + a * u) ** W / (W * a)
     yield Identity(
         "(b + a·u)^(W − 1) has a primitive", sympy.diff(primitive, u), (b + a * u) ** (W - 1)
@@ -149,7 +173,7 @@ def _(n: int, pr: Fraction) -> Iterator[Obligation]:
     "The quoted point of Figure 1 satisfies 0.0387 = log10(−1.412362).",
     expect=Verdict.MISPRINT,
     reproduce=QUOTED_POINT,
-    slip=True,
+    misprint=True,
     correction="fig-1",
     note="The relation is the wrong way round: log10 S = −1.412362.",
 )

@@ -24,8 +24,19 @@ from proofs.checking.obligations import (
     Sign,
 )
 from proofs.datasets import datasets
-from proofs.lemmas import HALF, N, binomial_chance, h, level, levels_ascend, m, p, s
-from proofs.selecting import FIGURE_CURVES, chances_of_selection, fewer_hits
+from proofs.lemmas import (
+    HALF,
+    N,
+    binomial_chance,
+    h,
+    level,
+    levels_ascend,
+    levels_without_noise,
+    m,
+    p,
+    s,
+)
+from proofs.selecting import FIGURE_CURVES, W, a, b, chances_of_selection, fewer_hits, tie_share
 from proofs.setting import NOISY, TENTHS, WITH_ENDS, value_of
 
 
@@ -38,10 +49,11 @@ def rise(rows: Expression, hits: Expression, pr: Expression) -> Expression:
     "sec-5.4-pselect",
     "Evaluating W of Q models, drawn evenly, finds the truth with chance PSelect(W) = S(W)·W/Q.",
 )
-def evaluated_and_selected() -> Obligation:
+def evaluated_and_selected() -> Iterator[Obligation]:
     models, space = h + 1, h + m + 1
     included = sympy.binomial(space - 1, models - 1) / sympy.binomial(space, models)
-    return Identity("the share of the subsets that hold the truth", included, models / space)
+    yield Identity("the share of the subsets that hold the truth", included, models / space)
+    yield Argued("The draw ignores the data, and a drawn truth is selected with chance S(W).")
 
 
 @evaluated_and_selected.cross_check({"n": (1, 2), "w": (1, 2, 3), "pr": WITH_ENDS})
@@ -77,8 +89,14 @@ def no_oversearch() -> Iterator[Obligation]:
     yield Argued("At h = N, β_(N+1) = 1. So only D depends on W, and there 0 < b_j < 1.")
     yield Positive("each β_j falls with W", (1 + s) ** -N * (1 - 1 / (1 + s)))
     yield from levels_ascend()
-    yield Identity("at pr = 1 the last weight is 1", rise(N, N, p).subs(p, 1), 1)
-    yield Identity("and the others are 0", rise(h + m + 2, h + 1, p).subs(p, 1), 0)
+    yield Argued("So for pr < 1 every weight in D is positive, and D falls with W.")
+    yield from levels_without_noise()
+    missed = 1 / (1 + s)  # 1 − 2^−N, a rival's chance of doing worse.
+    gains = [each * tie_share(each).subs({a: 1 - missed, b: missed}) for each in (W, W + 1)]
+    yield Identity(
+        "so at pr = 1, with b = 1/(1 + s), W·S(W) rises by b^W", gains[1] - gains[0], missed**W
+    )
+    yield Positive("which is positive", missed**W)
 
 
 @no_oversearch.cross_check({"n": (1, 2, 5, 10), "k2": (1, 4), "pr": TENTHS})
@@ -103,6 +121,7 @@ def _rise(n: int, hits: int, pr: Fraction) -> Fraction:
     note="At pr = 1 only the last is, and that is enough for the theorem.",
 )
 def middle_terms_are_negative() -> Iterator[Obligation]:
+    yield Argued("Each middle term is v_(h−1) − v_h times a positive power of b_h.")
     yield from levels_ascend()
 
 

@@ -40,7 +40,7 @@ conjectures = Claim(
     "sec-all-labels",
     "Each section and each example has a number of its own.",
     expect=Verdict.MISPRINT,
-    slip=True,
+    misprint=True,
     correction="sec-all-labels-corrected",
     note="The numbers were transcribed by reading. Errata lists further slips of notation.",
 )

@@ -5,12 +5,14 @@ from dataclasses import replace
 import pytest
 import sympy
 
+from exact import BudgetError
 from exact.values.polynomial_signs import POSITIVE
 from proofs.checking.checker import check
 from proofs.checking.claims import Claim, Hypothesis, Verdict, claim
 from proofs.checking.obligations import Argued, Equal, Identity, Less, Positive, Sign
 from proofs.checking.outcomes import Method
-from proofs.setting import NOISY, tie_advantages
+from proofs.checking.results import LAST_LINK
+from proofs.setting import NOISY, pair, tie_advantages
 
 SIZES = {"n": range(1, 6)}
 N = sympy.Symbol("N", integer=True, positive=True)
@@ -47,10 +49,13 @@ def test_a_false_claim_is_as_expected_only_with_a_passing_correction():
 
 
 def test_a_slip_is_a_misprint_only_if_it_fails_and_its_correction_passes():
-    slip, right = made(lambda: Less("wrong", 2, 1), slip=True), made(lambda: Less("right", 1, 2))
+    slip, right = (
+        made(lambda: Less("wrong", 2, 1), misprint=True),
+        made(lambda: Less("right", 1, 2)),
+    )
     assert check(slip, check(right)).verdict is Verdict.MISPRINT
     assert check(slip).verdict is Verdict.FALSE
-    assert check(replace(right, slip=True), check(right)).verdict is Verdict.HOLDS
+    assert check(replace(right, misprint=True), check(right)).verdict is Verdict.HOLDS
 
 
 @pytest.mark.parametrize(
@@ -80,7 +85,7 @@ def test_a_claim_that_checked_nothing_fails(empty):
 
 
 def test_an_empty_cross_check_fails_too():
-    proved = made(lambda: Positive("N > 0", N))
+    proved = made(lambda: Positive("2N > 0", 2 * N))
     proved.cross_check({"n": []})(lambda n: Less("true", 1, 2))
     assert check(proved).verdict is Verdict.UNDECIDED
 
@@ -103,7 +108,7 @@ def test_a_refutation_by_the_wrong_formula_does_not_pass():
 
 
 def test_the_method_is_the_weakest_that_the_statement_rests_on():
-    proved = made(lambda: Positive("N > 0", N))
+    proved = made(lambda: Positive("2N > 0", 2 * N))
     proved.cross_check(SIZES)(lambda n: Less("n > 0", 0, n))
     assert check(proved).method is Method.SYMBOLIC
     proved.also()(lambda: Sign("ER", tie_advantages("er", 2, 1, 2)[0], POSITIVE, NOISY))
@@ -116,6 +121,38 @@ def test_algebra_on_a_grid_is_not_a_proof_for_all_n():
     assert check(made(lambda n: Positive("N^n", N**n), over=SIZES)).method is Method.POLYNOMIAL
 
 
-def test_a_check_that_returns_a_truth_value_is_an_error():
-    with pytest.raises(TypeError):
-        check(made(lambda: [True]))
+@pytest.mark.parametrize(
+    "body, named",
+    [
+        (lambda: [True], "TypeError"),
+        (lambda: Less("a score that ER lacks", 1, pair("er", 2, 1, 2, "4/5").odds(7, 0)), "7"),
+        (lambda: Less("a measure that is gone", 1, pair("gone", 2, 1, 2, 1).odds(0, 0)), "gone"),
+    ],
+)
+def test_an_error_inside_a_claim_leaves_it_undecided(body, named):
+    result = check(made(body, expect=Verdict.UNDECIDED))
+    assert result.verdict is Verdict.UNDECIDED and not result.as_expected
+    assert named in result.reason and "\n" not in result.reason
+
+
+@pytest.mark.parametrize("stop", [BudgetError, KeyboardInterrupt])
+def test_a_spent_budget_or_an_interrupt_is_not_swallowed(stop):
+    def body():
+        raise stop
+
+    with pytest.raises(stop):
+        check(made(body))
+
+
+def test_a_sketch_lists_its_unchecked_links():
+    sketch = check(made(lambda: [Argued("Clearly."), Positive("2N > 0", 2 * N)]))
+    assert sketch.is_sketch and sketch.unchecked_links == ["Clearly.", LAST_LINK]
+    finite = check(made(lambda n: Less("n > 0", 0, n), over=SIZES))
+    assert not finite.is_sketch and finite.unchecked_links == []
+
+
+def test_only_a_false_statement_of_the_paper_has_a_flaw():
+    wrong = made(lambda: Less("wrong", 2, 1))
+    assert check(wrong).flaw == "error"
+    assert check(replace(wrong, ours=True)).flaw is None
+    assert check(made(lambda: Less("right", 1, 2), repeats="other")).flaw is None

@@ -1,12 +1,14 @@
 import subprocess
 import sys
 from dataclasses import replace
+from functools import cache
 
 import pytest
 
-from proofs import catalogue
+from proofs import catalogue, helman
 from proofs.checking.checker import check
-from proofs.checking.claims import Claim, Verdict
+from proofs.checking.claims import Claim, Verdict, claim
+from proofs.formal import INSTALL_COMMAND, statements
 
 
 def test_json_follows_the_contract(cli):
@@ -27,9 +29,64 @@ def test_a_page_tells_checked_steps_from_argued_ones(cli):
     }
 
 
+def test_a_page_shows_the_formal_statement_and_every_unchecked_link(cli):
+    text = " ".join(cli("verify thm-5.3").out.split())
+    (entry,) = cli("verify thm-5.3 --json").json["claims"]
+    (statement,) = entry["formal"]["statements"]
+    assert entry["formal"]["theorems"] == ["theorem_5_3_proved"]
+    assert entry["sketch"] and not entry["formal"]["checked"]
+    assert " ".join(statement["text"].split()) in text and "PSelect" in statement["text"]
+    assert all(f"argued {link}" in text for link in entry["unchecked_links"])
+    assert "sketch with checked algebra" in text and "kernel did not run this time" in text
+
+
+def test_json_counts_the_errors_fairly(cli):
+    document = cli("verify ex-4.2-odds thm-4.2-product ex-4.1-odds --json").json
+    assert document["flaws"] == {"error": 1, "repeat": 1, "slip": 0, "broad-reading": 0}
+    flaws = [(each["flaw"], each["repeats"]) for each in document["claims"]]
+    assert flaws == [("error", None), ("repeat", "thm-4.2"), (None, None)]
+    assert document["kernel"] is None and not any("formal" in each for each in document["claims"])
+
+
+def test_without_coq_only_formal_is_refused(cli, monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert cli("verify --formal thm-3.1").refused(INSTALL_COMMAND)
+    assert cli("verify thm-3.1").status == 0
+
+
+def test_a_claim_that_raises_lets_the_others_run(cli, monkeypatch):
+    broken = claim("ex-4.1-odds", "A statement.")(lambda: 1 / 0)
+    verify = catalogue.verify
+    monkeypatch.setattr(
+        catalogue, "verify", lambda id: check(broken) if id == broken.id else verify(id)
+    )
+    run = cli("verify ex-4.1-odds ex-4.2-odds --json")
+    assert run.status == 1
+    assert [each["verdict"] for each in run.json["claims"]] == ["undecided", "false"]
+    assert "ZeroDivisionError" in run.json["claims"][0]["note"]
+
+
+def test_a_module_that_cannot_be_loaded_is_one_undecided_claim(cli, monkeypatch, tmp_path):
+    (tmp_path / "broken.py").write_text("from exact.measures import GONE\n")
+    monkeypatch.setattr(helman, "__path__", [*helman.__path__, str(tmp_path)])
+    for name in ("parts", "claims"):
+        monkeypatch.setattr(catalogue, name, cache(getattr(catalogue, name).__wrapped__))
+    run = cli("verify proofs.helman.broken ex-4.2-odds --json")
+    assert run.status == 1 and "GONE" in run.json["claims"][0]["note"]
+    assert [each["verdict"] for each in run.json["claims"]] == ["undecided", "false"]
+    assert cli("verify ex-9.9").refused("proofs.helman.broken")
+
+
+def test_latex_gets_the_table_even_with_ids(cli, tmp_path):
+    assert cli("verify ex-4.2-odds --latex", tmp_path / "table.tex").status == 0
+    assert "ex-4.2-odds & paper & false" in (tmp_path / "table.tex").read_text(encoding="utf-8")
+
+
 def test_without_ids_every_claim_has_a_row(cli):
     run = cli("verify")
     assert run.status == 0
+    assert "6 distinct errors" in run.out and "kernel did not run this time" in run.out
+    assert all(f"{each.theorem}: {each.summary}" in run.out for each in statements())
     assert set(catalogue.claims()) <= {line.split(" ")[0] for line in run.out.splitlines()}
 
 
@@ -59,6 +116,7 @@ def test_bad_input(cli, tmp_path):
     assert cli("verify thm4.2").refused("'thm4.2'", "thm-4.2")
     assert cli("verify nothing").refused("--list")
     assert cli("verify", "").refused("--list")
+    assert cli("verify --list --formal").refused("--list")
     assert cli("verify --list --figures").refused("--list")
     assert cli("verify --markdown", tmp_path / "absent" / "claims.md").refused("folder")
 

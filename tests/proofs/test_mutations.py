@@ -6,11 +6,12 @@ from fractions import Fraction
 import pytest
 import sympy
 
+from proofs import occupancy
 from proofs.catalogue import claims, verify
 from proofs.checking.cases import applied, cases_of
 from proofs.checking.checker import check
 from proofs.checking.decisions import decide
-from proofs.checking.obligations import Identity, Less, Obligation, Positive, Sampled, Sign
+from proofs.checking.obligations import Equal, Identity, Less, Obligation, Positive, Sampled, Sign
 from proofs.helman import s3_3_distributions, s4_3_bd_theorem_2, s4_3_bd_theorem_3, s5_2_score_order
 from proofs.lemmas import N, binomial_chance, level
 
@@ -45,6 +46,42 @@ def test_no_spoiled_step_of_a_true_claim_passes():
     mutants = list(filter(None, mutants))
     assert len(mutants) > 250
     assert [each.what for each in mutants if decide(each).true] == []
+
+
+@pytest.mark.parametrize(
+    "step", [Identity("1 = 1", 1, 1), Identity("N = N", N, N), Positive("N", N), Equal("1", 1, 1)]
+)
+def test_an_empty_sketch_of_theorem_5_3_is_undecided(step):
+    theorem = claims()["thm-5.3"]
+    sketch, engine = theorem.checks
+    small = replace(engine, over={"n": (2,), "k2": (1,), "pr": (Fraction(4, 5),)})
+    result = check(replace(theorem, checks=[replace(sketch, body=lambda: step), small]))
+    assert result.verdict == "undecided" and "no step" in result.reason
+
+
+def checked_with_bound(wrong, monkeypatch):
+    """Whether thm-4.2-corrected passes its sketch, its engine's cases and its counted cases."""
+    for module in (occupancy, s4_3_bd_theorem_2):
+        monkeypatch.setattr(module, "STRAY_PURITY", wrong)
+    result = check(claims()["thm-4.2-corrected"])
+    assert not result.verdict.passes
+    return [not (each.counterexample or each.doubt) for each in result.evidence]
+
+
+@pytest.mark.parametrize(
+    "last_true, passed", [(4, [False, False, False]), (100, [False, True, True])]
+)
+def test_a_bound_that_fails_only_for_large_y_is_caught(last_true, passed, monkeypatch):
+    wrong = occupancy.STRAY_PURITY * sympy.Piecewise((1, last_true >= occupancy.Y), (0, True))
+    assert checked_with_bound(wrong, monkeypatch) == passed
+
+
+def test_a_bound_that_is_negative_at_few_rows_is_caught(monkeypatch):
+    y = occupancy.Y
+    spare = ((y - 1) / y) ** N
+    wrong = 2**y * spare / (1 - y * spare)
+    assert wrong.subs({y: 4, N: 4}) < 0 < occupancy.STRAY_PURITY.subs({y: 4, N: 4})
+    assert checked_with_bound(wrong, monkeypatch) == [False, False, False]
 
 
 def off_by_one(rows, hits, pr):
