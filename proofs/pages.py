@@ -3,7 +3,8 @@
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from exact.reports.table import Report, printable, readable
+from exact.reports.table import Report
+from exact.results import printable, readable
 from proofs.checking.claims import Flaw
 from proofs.checking.results import LAST_LINK, Evidence, Result
 from proofs.formal import Statement

@@ -9,7 +9,7 @@ import sympy
 from flint import fmpq_poly
 
 from exact import Model, compare, distribution
-from exact.analysis.coherence.comparisons import Comparison, RatioRow
+from exact.analysis.coherence.comparisons import ModelComparison, RatioRow
 from exact.engine.needs import Odds, Scores
 from exact.engine.planner import solve
 from exact.measures import Measure
@@ -57,7 +57,7 @@ def order(left: Any, right: Any) -> int | None:
 
 
 @lru_cache(maxsize=256)
-def pair(measure: Measure | str, n: int, k: int, k2: int, pr: Number) -> Comparison:
+def pair(measure: Measure | str, n: int, k: int, k2: int, pr: Number) -> ModelComparison:
     """Symmetric models of one strength."""
     return compare(measure, Model.symmetric(k, pr), Model.symmetric(k2, pr), n)
 

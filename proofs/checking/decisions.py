@@ -8,7 +8,7 @@ from typing import Any
 
 from flint import fmpq_poly
 
-from exact.reports.table import readable
+from exact.results import readable
 from exact.values import Enclosure, LogSum
 from exact.values.polynomial_signs import counterexample
 from proofs.checking import figures, symbolic

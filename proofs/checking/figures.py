@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from flint import arb
 
-from exact.reports.table import readable
+from exact.results import readable
 from exact.values import Enclosure, Value, as_fraction, ball, certify, decimal_step
 from proofs.checking.obligations import Exceeds, Printed, Sampled
 from proofs.checking.outcomes import Figure, Method, Outcome
