@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import click
 
@@ -53,8 +53,6 @@ class Output:
 
         report = functools.partial(reports.report, result, *arguments)
         document = functools.partial(reports.document, result, *arguments)
-        if callable(result) and arguments and callable(arguments[0]):
-            report, document, result = cast(Any, (result, *arguments, None)[:3])
         table = functools.cache(report)
         # All text is made first, so that a job stopped at its budget has written nothing.
         files, shown = [], ""

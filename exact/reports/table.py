@@ -23,8 +23,6 @@ from exact.values import (
     exact_text,
 )
 
-__all__ = ["Report", "Rounded", "printable", "readable"]
-
 _PREVIEW_ROWS = 40
 _EXACT_KINDS = (Fraction, LogSum, Enclosure, Tiny)
 

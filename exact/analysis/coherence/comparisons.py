@@ -225,6 +225,3 @@ def _order(left: Value, right: Value) -> int:
 
 def _typed(score: Number | LogSum) -> str:
     return quoted(readable(score) if isinstance(score, int | Fraction | LogSum) else score)
-
-
-Comparison = ModelComparison
