@@ -15,6 +15,7 @@ from scipy.special import xlogy
 from exact import Model, measures
 from exact.engine.certified.chances import selection_chances
 from exact.engine.certified.partitions import partitions
+from exact.runtime.budget import limits
 
 Z = 3.2905
 BATCH = 20_000
@@ -24,7 +25,7 @@ CASES = [
     (3, 2, 100, "0.69", 2, 2e-5),
     (3, 2, 1000, "0.577", 2, 1e-4),
     (3, 2, 10_000, "0.528", 2, 5e-4),
-    (5, 3, 100, "0.9", 2, 2e-5),
+    (5, 3, 100, "0.95", 2, 2e-5),
     (5, 3, 1000, "0.686", 2, 1e-6),
     (5, 3, 10_000, "0.569", 2, 1e-6),
     (2, 3, 500, "0.51", 100, 2e-3),
@@ -60,7 +61,8 @@ def timed(function, *arguments):
 
 def certified(k, rival_k, n, pr, w, width):
     truth, rivals = partitions(Model.symmetric(k, pr), [Model.symmetric(rival_k, pr)])
-    return selection_chances(measures.BIC, truth, rivals, n, [w], width)[0]
+    with limits(seconds=math.inf):
+        return selection_chances(measures.BIC, truth, rivals, n, [w], width)[0]
 
 
 if __name__ == "__main__":

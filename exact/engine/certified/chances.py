@@ -7,21 +7,21 @@ coarse bounds pass the budget, and InputError for a measure that is no sum or pr
 """
 
 from collections.abc import Sequence
-from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 
-import numpy as np
-
-from exact.engine.certified.fourier.families import Setting, setting_of
+from exact.engine.certified.fourier.duels import from_duels
+from exact.engine.certified.fourier.families import setting_of
 from exact.engine.certified.fourier.fields import MOST_MODELS, Field
 from exact.engine.certified.fourier.laws import Law
+from exact.engine.certified.fourier.misses import misses
 from exact.engine.certified.fourier.refinement import Bounds, refined
 from exact.engine.certified.fourier.totals import Total
 from exact.engine.certified.partitions import Partition
-from exact.engine.certified.rounding import UNDERFLOW, ToleranceError, enclose, gamma, power
+from exact.engine.certified.rounding import ToleranceError, enclose
 from exact.errors import InputError, argument
 from exact.measures import HIGHER, Measure
-from exact.runtime.budget import Cost, job
+from exact.runtime.budget import job
 from exact.values import Enclosure, LogSum, Value, ball, ball_ends, working_precision
 
 # About ten truncations each lose this share of the tolerance.
@@ -51,9 +51,11 @@ def selection_chances(
     >>> chance.lower < 0.5042 < chance.upper
     True
     """
-    sizes = shares or [Fraction(1)] * len(rivals)
-    shares = [size / sum(sizes) for size in sizes]
-    contested, sign = sorted({w for w in ws if w > 1}), 1 if measure.better is HIGHER else -1
+    contested, sign, shares = (
+        sorted({w for w in ws if w > 1}),
+        _sign(measure),
+        _shares(rivals, shares),
+    )
 
     def in_order(found: Sequence[Enclosure]) -> list[Enclosure]:
         return [found[contested.index(w)] if w > 1 else enclose(1, 1) for w in ws]
@@ -64,7 +66,7 @@ def selection_chances(
     setting = setting_of(measure, [truth, *rivals], n, loss)
     try:
         if contested == [2] or truth.repeats != (1,):
-            return in_order(_from_duels(setting, sign, shares, contested, tolerance))
+            return in_order(from_duels(setting, sign, shares, contested, tolerance))
         field = Field(setting, sign, shares, contested)
         return in_order(refined(field.bounds, field.cost, tolerance, field.last_degree))
     except ToleranceError as error:
@@ -134,6 +136,51 @@ def quantiles(
     return refined(bounds, law.cost, tolerance, law.last_degree)
 
 
+@job()
+def miss_chances(
+    measure: Measure,
+    truth: Partition,
+    rivals: Sequence[Partition],
+    n: int,
+    ws: Sequence[int],
+    tolerance: float = 0.05,
+    shares: Sequence[Fraction] | None = None,
+) -> list[Enclosure]:
+    """1 − S(W) for each W in `ws`, with a width of `tolerance` times itself or an end below 1e-30.
+
+    `measure`, `truth`, `rivals`, `n` and `shares` are as for `selection_chances`. For W > 2 the
+    bounds close only where it is rare for two rivals to beat the truth at once. Raises InputError
+    for shared parents.
+
+    >>> from exact import Model, measures
+    >>> from exact.engine.certified.partitions import partitions
+    >>> model = Model.symmetric(1, "0.9")
+    >>> (chance,) = miss_chances(measures.ER, *partitions(model, [model]), 200, [2])
+    >>> f"{float(chance):.1e}"
+    '6.6e-21'
+    """
+    if truth.repeats != (1,):
+        raise InputError("tiny chances are bounded only for rivals that share no parents")
+    sides, loss = [truth, *rivals], _loss(tolerance)
+    return misses(
+        partial(setting_of, measure, sides, n),
+        _sign(measure),
+        _shares(rivals, shares),
+        ws,
+        tolerance,
+        loss,
+    )
+
+
+def _sign(measure: Measure) -> int:
+    return 1 if measure.better is HIGHER else -1
+
+
+def _shares(rivals: Sequence[Partition], sizes: Sequence[Fraction] | None) -> list[Fraction]:
+    sizes = sizes or [Fraction(1)] * len(rivals)
+    return [Fraction(size) / sum(sizes) for size in sizes]
+
+
 def _loss(tolerance: float, share: float = 1.0) -> float:
     if not tolerance > 0:
         raise InputError(f"{argument('tolerance')} must be above 0")
@@ -151,61 +198,3 @@ def _floors(score: Value, unit: Fraction) -> tuple[int, int]:
     with working_precision(128):
         low, high = ball_ends(ball(score)) if isinstance(score, LogSum) else (score, score)
     return low // unit, high // unit
-
-
-def _from_duels(
-    setting: Setting, sign: int, shares: Sequence[Fraction], ws: Sequence[int], tolerance: float
-) -> list[Enclosure]:
-    """S(W) from the truth's lead over one rival."""
-    truth, *rivals = setting.families
-    laws = [Law(Total(setting, [truth.mapped(sign), rival.mapped(-sign)])) for rival in rivals]
-    # Rivals of one kind with no parents of their own all get the same score.
-    alike = len(rivals) == 1 and all(sum(t.copies for t in s) == 1 for s in rivals[0].states)
-
-    def mixed(lead: int) -> Bounds:
-        pairs = list(zip(shares, (law.at_most(lead, lead) for law in laws), strict=True))
-        lower, upper = (sum((s * ends[end] for s, ends in pairs), Fraction(0)) for end in (0, 1))
-        return 1 - upper, 1 - lower
-
-    def bounds(degree: int, ws: Sequence[int]) -> list[Bounds]:
-        for law in laws:
-            law.extend(degree)
-        # A lead below 0 is below −1 or within the slack, which `at_most` allows for.
-        wins, holds = mixed(0), mixed(-1)
-        found = []
-        for w in ws:
-            tie = Fraction(1, w) if w == 2 or alike else Fraction(1, 2)
-            lower, upper = (win + tie * (hold - win) for win, hold in zip(wins, holds, strict=True))
-            found.append((lower if w == 2 or alike else _power_below(wins[0], w - 1), upper))
-        return found
-
-    def cost(degree: int) -> Cost:
-        return sum((law.cost(degree) for law in laws), Cost())
-
-    last, degrees = max(law.last_degree for law in laws), [0]
-    if alike or ws == [2]:
-        return refined(lambda degree: bounds(degree, ws), cost, tolerance, last)
-
-    def duel(degree: int) -> list[Bounds]:
-        degrees.append(degree)
-        return bounds(degree, [2])
-
-    with suppress(ToleranceError):
-        refined(duel, cost, tolerance, last)
-    reached = [enclose(*each) for each in bounds(degrees[-1], ws)]
-    width = max(each.upper - each.lower for each in reached)
-    if width > tolerance:
-        raise ToleranceError(
-            f"with shared parents S(W) is bounded through S(2) alone, here to a width of "
-            f"{float(width):.2g}; ask for W = 2, or raise {argument('tolerance')}",
-            reached,
-        )
-    return reached
-
-
-def _power_below(chance: Fraction, exponent: int) -> Fraction:
-    """Rivals are independent given the truth's data, so Jensen's inequality gives this bound."""
-    if exponent > MOST_MODELS:
-        return Fraction(0)
-    raised = power(np.array([float(chance)]), exponent)[0] - UNDERFLOW
-    return max(Fraction(raised) * (1 - Fraction(gamma(2 * exponent + 1))), Fraction(0))

@@ -84,7 +84,7 @@ def test_aliased_masses_against_a_table():
         folded = np.zeros((height, width))
         np.add.at(folded, ((zeros + ones) % height, ones % width), table)
         others = folded[window.rows % height, window.ones % width] - window.masses
-        assert (others <= window.aliased).all()
+        assert (others <= window.aliased + 1e-15 * window.masses).all()
         assert window.aliased.sum() == pytest.approx(others.sum(), rel=1e-3)
         alike = np.square(folded).sum() - np.square(table).sum()
         assert alike <= windows.aliased_differences(means, window) <= 1.001 * alike

@@ -21,9 +21,12 @@ from exact.engine.certified.fourier.fft import (
 )
 from exact.engine.certified.fourier.packs import LANES, packs
 from exact.engine.certified.fourier.windows import MASS_ROUNDINGS, Window
-from exact.engine.certified.rounding import SAFE, UNDERFLOW, Floats, exp2, gamma, log2_above
+from exact.engine.certified.rounding import SAFE, Floats, exp2, gamma, log2_above
 from exact.runtime.budget import Cost
 
+TILT_ERROR = 2.0**-40
+# What the floor in `tilted` can add to 2^30 cells, whose weights are over 1e-61.
+_FLOOR_MASS = 1e-35
 _SECONDS_PER_POINT = 8e-9
 _SECONDS_PER_ENTRY = 8e-9
 _BYTES_PER_PACK = 16 * LANES
@@ -53,6 +56,19 @@ def trend_of(tables: Sequence[Table]) -> Trend:
     rest = np.array([*-slopes, 1])
     per_zero, per_one = map(round, slopes.tolist())
     return Trend(per_zero, per_one - per_zero, max(float(rest @ moments @ rest), 0.0))
+
+
+def tilted(table: Table, trend: Trend, tilt: float) -> tuple[Table, Fraction]:
+    """The table without `trend`, with weights times 2^(`tilt`·score − e) that sum to 1; and e.
+
+    Each weight is within `TILT_ERROR` of itself, but that no factor is let fall below 2^-350.
+    """
+    rest = table.scores - trend.at(table.rows, table.ones)
+    top = int(rest.max() if tilt > 0 else rest.min())
+    weights = table.weights * exp2(np.maximum((rest - top) * tilt, -350))
+    scale = log2_above(float(weights.sum()))
+    weights *= exp2(np.array([-float(scale)]))
+    return table._replace(weights=weights, scores=rest), Fraction(tilt) * top + scale
 
 
 class Grid:
@@ -128,8 +144,8 @@ class Moments(NamedTuple):
 class Convolution:
     """The cells of `tables` together, at the pairs of counts in `window`."""
 
-    def __init__(self, tables: Sequence[Table], window: Window) -> None:
-        self.window, self.trend = window, trend_of(tables)
+    def __init__(self, tables: Sequence[Table], window: Window, trend: Trend | None = None) -> None:
+        self.window, self.trend = window, trend or trend_of(tables)
         self.grid = Grid(tables, window.row_plan, window.ones_plan)
         self._rows, starts = np.unique(window.rows, return_index=True)
         self._starts = np.append(starts, len(window.rows))
@@ -151,16 +167,11 @@ class Convolution:
         lanes, exponents, errors = packs(len(self.grid.entries.scores)), [], []
         lanes[:] = 0
         for lane, tilt in enumerate(tilts):
-            weights, exponent = [], Fraction(0)
-            for table in self.grid.tables:
-                rest = table.scores - self.trend.at(table.rows, table.ones)
-                top = int(rest.max() if tilt > 0 else rest.min())
-                tilted = table.weights * exp2((rest - top) * tilt)
-                total = float(tilted.sum())
-                weights.append(tilted / total)
-                # Exponents down to −1000 and `exp2` leave each weight within 2^-40 of itself.
-                each = Fraction(tilt) * top + log2_above(total) + Fraction(1, 1 << 38)
-                exponent += table.copies * each
+            pairs = [tilted(table, self.trend, tilt) for table in self.grid.tables]
+            weights = [table.weights for table, _ in pairs]
+            exponent = sum(
+                (t.copies * (e + Fraction(2 * TILT_ERROR)) for t, e in pairs), Fraction(0)
+            )
             lanes[:, lane] = np.concatenate(weights)
             exponents.append(exponent)
             errors.append(self._error(weights))
@@ -175,8 +186,10 @@ class Convolution:
         along_rows = summing if len(self._rows) == 1 else window.row_plan.roundings
         backward = gamma(along_rows + window.ones_plan.roundings + 2)
         # No computed transform passes 1 + drift, since the weights sum to 1 at most.
-        drift = gamma(max(map(len, weights)) + 2) + forward * math.sqrt(window.points) * max(norms)
+        drift = gamma(max(map(len, weights)) + 256) + forward * math.sqrt(window.points) * max(
+            norms
+        )
         growth = 1 - sum(table.copies for table in tables) * (drift + forward)
         spread = sum(table.copies * norm for table, norm in zip(tables, norms, strict=True))
         error = (forward * spread + backward * min(norms)) / growth if growth > 0 else math.inf
-        return error * SAFE + UNDERFLOW
+        return error * SAFE + _FLOOR_MASS

@@ -17,12 +17,15 @@ from exact.engine.certified.fourier.cell_scores import (
     seconds_per_cell,
 )
 from exact.engine.certified.fourier.fft import Integers
+from exact.engine.certified.fourier.resources import (
+    require_room,
+)
 from exact.engine.certified.fourier.windows import likely_counts
 from exact.engine.certified.partitions import Cells, Partition
 from exact.engine.certified.rounding import Floats
 from exact.errors import InputError
 from exact.measures import Measure
-from exact.runtime.budget import Cost, checkpoint, require
+from exact.runtime.budget import Cost, checkpoint
 
 MOST_CELLS = 1 << 30
 MOST_ROWS = 100_000
@@ -110,7 +113,7 @@ def _check(measure: Measure, partitions: Sequence[Partition], n: int, loss: floa
     spreads = (math.sqrt(g.theta * (1 - g.theta)) * float(g.probability) * n + 1 for g in groups)
     entries = 2 * math.pi * -math.log(loss) * sum(spreads)
     seconds = entries * (seconds_per_cell(measure) + 2e-6) + len(groups) * 5e-3
-    require(Cost(seconds, entries * 200), "scoring the likely cells")
+    require_room(Cost(seconds, entries * 200), "scoring the likely cells")
 
 
 def _merged(measure: Measure, state: Sequence[Cells]) -> list[Cells]:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 
@@ -11,16 +12,21 @@ from exact.engine.certified.fourier.families import Setting
 from exact.engine.certified.fourier.fft import roots
 from exact.engine.certified.fourier.packs import LANES
 from exact.engine.certified.fourier.refinement import Bounds
+from exact.engine.certified.fourier.resources import (
+    on_all_threads,
+    threads_for,
+)
 from exact.engine.certified.fourier.totals import Total
 from exact.engine.certified.fourier.vaaler import Bracket, Circle
 from exact.engine.certified.rounding import SAFE, UNDERFLOW, Floats, gamma
-from exact.runtime.budget import Cost, checkpoint, usable_cores
+from exact.runtime.budget import Cost, checkpoint
 from exact.runtime.compiling import compiled
 from exact.runtime.workers import on_threads
 
 # Past this W, rounding would swamp a power. S(W) only falls as W grows.
 MOST_MODELS = 1 << 40
 _LEAST_ARCS_PER_FREQUENCY = 3
+_BYTES_PER_ARC = 120 * LANES
 
 
 class _Conditional:
@@ -76,16 +82,18 @@ class Field:
         self.last_degree = self._circle.points // 2 or math.inf
 
     def cost(self, degree: int) -> Cost:
-        """What `bounds` would take, in seconds on one core."""
+        """What `bounds` would take."""
         degree = int(min(degree, self.last_degree))
         arcs, counts, laws = self._arcs(degree), len(self._chances), len(self._laws)
         spectra = sum(total.cost.seconds for total in self._totals) * max(degree - self._done, 0)
         powers = sum(min(w, MOST_MODELS).bit_length() for w in self._ws)
-        room = max(arcs * LANES * 120, *(total.cost.bytes for total in self._totals))
-        return Cost(
-            spectra + arcs * counts * (laws * 8e-8 + powers * 3e-9),
-            degree * counts * 16 * (laws + 2) + room * usable_cores(),
+        room = max(total.cost.bytes for total in self._totals)
+        summing = on_all_threads(
+            arcs * counts * (laws * 8e-8 + powers * 3e-9), arcs * _BYTES_PER_ARC
         )
+        working = on_all_threads(spectra, room)
+        stored = degree * counts * 16 * (laws + 2)
+        return Cost(summing.seconds + working.seconds, max(summing.bytes, working.bytes) + stored)
 
     def bounds(self, degree: int) -> list[Bounds]:
         """Bounds on S(W) for each W."""
@@ -95,7 +103,8 @@ class Field:
         bracket = Bracket(self._circle, degree, np.arange(1, (degree | 3) + 1))
         arcs, chances = self._arcs(degree), self._chances
         batches = [slice(first, first + LANES) for first in range(0, len(chances), LANES)]
-        wins = on_threads(lambda counts: self._wins(bracket, counts, arcs), batches, "class counts")
+        threads = threads_for(arcs * _BYTES_PER_ARC)
+        wins = on_threads(partial(self._wins, bracket, arcs), batches, "class counts", threads)
         lower, upper = (np.concatenate(list(wins), axis=2) * chances).sum(axis=2).tolist()
         unseen = max(1 - float(chances.sum()), 0) + gamma(len(chances) + 20)
         found = []
@@ -114,7 +123,7 @@ class Field:
             return self._circle.points
         return 1 << (_LEAST_ARCS_PER_FREQUENCY * degree).bit_length()
 
-    def _wins(self, bracket: Bracket, counts: slice, arcs: int) -> Floats:
+    def _wins(self, bracket: Bracket, arcs: int, counts: slice) -> Floats:
         """[lower or upper, W, class count]. The lower bound puts the truth low and rivals high."""
         truth, *rivals = self._laws
         wins = []

@@ -8,12 +8,15 @@ import numpy as np
 from exact.engine.certified.fourier.fft import TURN, roots
 from exact.engine.certified.fourier.packs import LANES
 from exact.engine.certified.fourier.refinement import Bounds
+from exact.engine.certified.fourier.resources import (
+    on_all_threads,
+)
 from exact.engine.certified.fourier.screening import Screen
 from exact.engine.certified.fourier.totals import Total
 from exact.engine.certified.fourier.vaaler import Bracket, Circle
 from exact.engine.certified.rounding import SAFE
 from exact.errors import BudgetError
-from exact.runtime.budget import Cost, checkpoint, usable_cores
+from exact.runtime.budget import Cost, checkpoint
 
 _BYTES_PER_FREQUENCY = 160
 
@@ -36,12 +39,12 @@ class Law:
         return self.circle.points // 2 or math.inf
 
     def cost(self, degree: int) -> Cost:
-        """What `extend` would take, in seconds on one core."""
+        """What `extend` would take."""
         blocks = int(min(degree, self.last_degree)) // LANES + 1
         seconds, needed = self._screen.forecast(self._blocks, blocks)
         kept = len(self._values) + LANES * needed
-        fixed = self.total.cost.bytes * usable_cores()
-        return Cost(seconds, fixed + kept * _BYTES_PER_FREQUENCY + blocks * 48)
+        stored = Cost(0, kept * _BYTES_PER_FREQUENCY + blocks * 48)
+        return on_all_threads(seconds, self.total.cost.bytes) + stored
 
     def extend(self, degree: int) -> None:
         """Compute the frequencies up to `degree`, but for those that are proved negligible."""

@@ -5,18 +5,20 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import TypeAlias
 
+from exact.engine.certified.fourier.resources import (
+    MOST_GIGABYTES,
+)
 from exact.engine.certified.rounding import ToleranceError, enclose
-from exact.errors import argument
-from exact.runtime.budget import Cost, Limits, current_limits, usable_cores
+from exact.errors import BudgetError, argument
+from exact.runtime.budget import Cost, Limits, current_limits
 from exact.values import Enclosure
 
 Bounds: TypeAlias = tuple[Fraction, Fraction]
 
 _FIRST_DEGREE = 63
 _MOST_GROWTH = 8
-_MOST_GIGABYTES = 1.6
-# Up to this much work on one core, trying is better than forecasting.
-_TRIAL_SECONDS = 1.0
+# Up to this much work, trying is better than forecasting.
+_TRIAL_SECONDS = 0.5
 _TRIAL_DEGREE = 1 << 17
 
 
@@ -25,19 +27,23 @@ def refined(
     cost_at: Callable[[int], Cost],
     tolerance: float,
     last_degree: float = math.inf,
+    width_of: Callable[[Bounds], Fraction] = lambda bounds: bounds[1] - bounds[0],
 ) -> list[Enclosure]:
-    """The bounds at a degree that makes all narrow enough. `cost_at` counts seconds on one core.
+    """The bounds at a degree that makes all narrow enough.
 
     Widths fall as 1/degree, down to a floor that ties and rounding set.
     """
     given = current_limits()
-    allowed = Limits(given.seconds * usable_cores(), min(given.gigabytes, _MOST_GIGABYTES))
+    allowed = Limits(given.seconds, min(given.gigabytes, MOST_GIGABYTES))
 
     def fits(degree: int) -> bool:
         return allowed.allow(cost_at(degree))
 
+    def widest() -> float:
+        return math.nextafter(float(max(map(width_of, found))), math.inf)
+
     degree, found, floor = _FIRST_DEGREE, bounds_at(_FIRST_DEGREE), 0.0
-    while (width := _width(found)) > tolerance:
+    while (width := widest()) > tolerance:
         # The margin pays for truncation. Degrees are 3 modulo 4, to fill the last pack.
         needed = int(min(degree * max(1.1 * width / tolerance, 1.25), last_degree, 1e15)) | 3
         following = min(needed, _MOST_GROWTH * degree | 7)
@@ -50,15 +56,15 @@ def refined(
             possible = width * degree / _greatest(degree, needed, fits)
             message = _too_costly(cost_at(needed), tolerance, possible, given)
             raise ToleranceError(message, _enclosed(found))
-        pairs = zip(found, bounds_at(following), strict=True)
+        try:
+            pairs = zip(found, bounds_at(following), strict=True)
+        except BudgetError as error:
+            message = f"{error}; a width of {_above(width)} was reached"
+            raise ToleranceError(message, _enclosed(found)) from None
         found = [(max(old[0], new[0]), min(old[1], new[1])) for old, new in pairs]
-        floor = max((following * _width(found) - degree * width) / (following - degree), 0)
+        floor = max((following * widest() - degree * width) / (following - degree), 0)
         degree = following
     return _enclosed(found)
-
-
-def _width(found: Sequence[Bounds]) -> float:
-    return math.nextafter(float(max(upper - lower for lower, upper in found)), math.inf)
 
 
 def _enclosed(found: Sequence[Bounds]) -> list[Enclosure]:
@@ -80,11 +86,10 @@ def _stuck(width: float, tolerance: float) -> str:
 
 
 def _too_costly(cost: Cost, tolerance: float, width: float, given: Limits) -> str:
-    seconds = cost.seconds / usable_cores()
-    if seconds > given.seconds:
-        need = f"about {_above(seconds)} s, past {given.time_words()}"
+    if cost.seconds > given.seconds:
+        need = f"about {_above(cost.seconds)} s, past {given.time_words()}"
     else:
-        most = min(given.gigabytes, _MOST_GIGABYTES)
+        most = min(given.gigabytes, MOST_GIGABYTES)
         need = f"about {_above(cost.bytes / 1e9)} GB, past the {most:g} GB that bounds may take"
     return (
         f"a width of {tolerance:g} needs {need}; "

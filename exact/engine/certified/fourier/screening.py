@@ -14,6 +14,9 @@ from exact.engine.certified.fourier.convolutions import Convolution
 from exact.engine.certified.fourier.fft import TURN
 from exact.engine.certified.fourier.norms import Mesh, Norm
 from exact.engine.certified.fourier.packs import LANES
+from exact.engine.certified.fourier.resources import (
+    threads_for,
+)
 from exact.engine.certified.fourier.totals import SECONDS_PER_CALL, Total
 from exact.engine.certified.rounding import SAFE, UNDERFLOW, Floats, power
 from exact.runtime.workers import on_threads
@@ -66,7 +69,8 @@ class _Sieve:
             return np.maximum(*(bounds[end] for end in ends))
 
         starts = range(first, last, blocks_per_call)
-        return np.concatenate(list(on_threads(call, starts, "screening frequencies")))
+        threads = threads_for(self._total.cost.bytes)
+        return np.concatenate(list(on_threads(call, starts, "screening frequencies", threads)))
 
 
 def _norms(part: Convolution, mesh: Mesh) -> list[Norm]:

@@ -24,10 +24,15 @@ from exact.engine.certified.fourier.fft import (
     wrapped,
 )
 from exact.engine.certified.fourier.packs import LANES
+from exact.engine.certified.fourier.resources import (
+    on_all_threads,
+    require_room,
+    threads_for,
+)
 from exact.engine.certified.fourier.windows import MASS_ROUNDINGS, Window
 from exact.engine.certified.rounding import SAFE, UNDERFLOW, Floats, exp2, gamma, log2_above, power
 from exact.errors import BudgetError
-from exact.runtime.budget import Cost, checkpoint, require, usable_cores
+from exact.runtime.budget import Cost, checkpoint
 from exact.runtime.workers import on_threads
 
 # Given the blocks b, the values at the frequencies 4b to 4b + 3, a row for each.
@@ -36,7 +41,7 @@ Spectrum: TypeAlias = Callable[[Integers], Complexes]
 # The exponents tried for Chernoff's bound, over the one that suits a normal law.
 _TILTS = (2, 1.4, 1, 0.7, 0.5, 0.35, 0.25, 0.18, 0.1, 0.04, 0.01, 0.002)
 SECONDS_PER_CALL = 0.15
-_VALUES_PER_CALL = 1 << 21
+_VALUES_PER_CALL = 1 << 19
 
 
 class State:
@@ -145,7 +150,10 @@ class Total:
     def limits(self) -> tuple[int, int]:
         """Two sums, each passed by untruncated data with chance `loss` at most (Chernoff 1952)."""
         setting = self.setting
-        require(Cost(self.cost.seconds * 200, self.cost.bytes), "finding the range of the scores")
+        require_room(
+            on_all_threads(self.cost.seconds * 200, self.cost.bytes),
+            "finding the range of the scores",
+        )
         bits = log2_above(SAFE / (setting.loss * self.chance))
         variance = sum(state.repeats * state.variance for state in self.states)
         normal = math.sqrt(-2 * math.log(setting.loss) / max(variance, 1.0)) / math.log(2)
@@ -161,7 +169,8 @@ class Total:
             return [log / Fraction(tilt) for log, tilt in zip(logs, four, strict=True)]
 
         fours = [tilts[start : start + LANES] for start in range(0, len(tilts), LANES)]
-        ends = [end for four in on_threads(reach, fours, "range of the scores") for end in four]
+        reaches = on_threads(reach, fours, "range of the scores", threads_for(self.cost.bytes))
+        ends = [end for four in reaches for end in four]
         lowest, highest = max(ends[: len(_TILTS)]), min(ends[len(_TILTS) :])
         return self.constant + math.floor(lowest), self.constant + math.ceil(highest)
 
@@ -183,14 +192,14 @@ class Total:
             back = self._plan.twiddles[-self.setting.n * np.arange(size) % size]
             return (product * back).sum(axis=1) * (1 / (size * self.chance))  # type: ignore[no-any-return]
 
-        return lambda blocks: self._in_calls(values, blocks, phase)
+        return in_calls(values, phase, self.cost, self._pairs)
 
     def spectrum_by_class_count(self, phase: int) -> Spectrum:
         """Likewise given each class count of the window, for one family that shares no parents."""
         (state,) = self.states
         (part,), scale = state.parts, 1 / state.window.masses
         lanes = part.grid.turned(phase)
-        return lambda blocks: self._in_calls(lambda at: part.at(lanes, at) * scale, blocks, phase)
+        return in_calls(lambda at: part.at(lanes, at) * scale, phase, self.cost, self._pairs)
 
     def errors_by_class_count(self) -> tuple[Floats, Floats]:
         """`aliased` and `error` for `spectrum_by_class_count`."""
@@ -199,8 +208,17 @@ class Total:
         own = gamma(MASS_ROUNDINGS + 2) * (window.excess + relative)
         return window.aliased / window.masses * SAFE, (relative + own) * SAFE
 
-    def _in_calls(self, values: Spectrum, blocks: Integers, phase: int) -> Complexes:
-        size = min(SECONDS_PER_CALL / self.cost.seconds, _VALUES_PER_CALL / self._pairs) / LANES
-        calls = min(len(blocks), max(math.ceil(len(blocks) / size), usable_cores()))
+
+def in_calls(
+    values: Callable[[Integers], Complexes], phase: int, cost: Cost, pairs: int
+) -> Spectrum:
+    """Spread `values`, which takes each block's first phase, over short calls on all cores."""
+    size = min(SECONDS_PER_CALL / cost.seconds, _VALUES_PER_CALL / pairs) / LANES
+    threads = threads_for(cost.bytes)
+
+    def spectrum(blocks: Integers) -> Complexes:
+        calls = min(len(blocks), max(math.ceil(len(blocks) / size), threads))
         phases = np.array_split(blocks * wrapped(LANES * phase), calls)
-        return np.concatenate(list(on_threads(values, phases, "frequencies")))
+        return np.concatenate(list(on_threads(values, phases, "frequencies", threads)))
+
+    return spectrum

@@ -13,12 +13,12 @@ import numpy as np
 
 from exact.engine.certified.fourier.fft import Integers, Plan, plan_for
 from exact.engine.certified.poisson import poisson_masses
-from exact.engine.certified.rounding import SAFE, Floats, gamma
+from exact.engine.certified.rounding import SAFE, Floats
 
 # The product of two Poisson masses, each within 2^-51 of itself.
 MASS_ROUNDINGS = 9
-# By Bernstein's inequality, 2·exp(−72) bounds the mass over 12σ + 50 from the mean.
-_FAR_MASS = 1.1e-31
+# By Bernstein's inequality, 2·exp(−128) bounds the mass over 16σ + 90 from the mean.
+FAR_MASS = 5.2e-56
 
 
 class Poisson(NamedTuple):
@@ -37,7 +37,7 @@ class Poisson(NamedTuple):
 
 @lru_cache(maxsize=256)
 def poisson(mean: Fraction) -> Poisson:
-    reach = 12 * (math.isqrt(math.ceil(mean)) + 1) + 51 if mean else 0
+    reach = 16 * (math.isqrt(math.ceil(mean)) + 1) + 91 if mean else 0
     first, last = max(0, math.floor(mean) - reach), math.floor(mean) + reach
     return Poisson(np.arange(first, last + 1), poisson_masses(mean, first, last))
 
@@ -78,6 +78,11 @@ class Window:
     row_plan: Plan
     ones_plan: Plan
 
+    def at(self, indices: Integers) -> "Window":
+        pairs = self.rows[indices], self.ones[indices]
+        masses = self.masses[indices], self.aliased[indices]
+        return Window(*pairs, *masses, self.row_plan, self.ones_plan)
+
     @property
     def points(self) -> int:
         return self.row_plan.size * self.ones_plan.size
@@ -104,7 +109,7 @@ def aliased_rows(n: int, size: int) -> float:
     """A bound on the chance of the other totals that equal `n` modulo `size`."""
     law = poisson(Fraction(n))
     others = (law.counts % size == n % size) & (law.counts != n)
-    return float(law.masses[others].sum() + _FAR_MASS) * SAFE
+    return float(law.masses[others].sum() + FAR_MASS) * SAFE
 
 
 def aliased_differences(means: tuple[Fraction, Fraction], window: Window) -> float:
@@ -116,7 +121,7 @@ def aliased_differences(means: tuple[Fraction, Fraction], window: Window) -> flo
     for gap in ones.counts[ones.counts % width == 0].tolist():
         others = ((zeros.counts + gap) % height == 0) & ((zeros.counts != 0) | (gap != 0))
         chance += float(ones.at(np.array(gap)) * zeros.masses[others].sum())
-    return (chance + 4 * _FAR_MASS) * SAFE
+    return (chance + 4 * FAR_MASS) * SAFE
 
 
 def line_window(means: tuple[Fraction, Fraction], n: int, loss: float) -> Window:
@@ -141,15 +146,18 @@ def _window(
     masses: Floats,
     row_plan: Plan,
 ) -> Window:
-    of_ones = poisson(means[1])
+    of_zeros, of_ones = map(poisson, means)
     ones_plan = plan_for(int(np.ptp(ones)) + 1)
-    of_zeros = poisson(means[0]).folded(row_plan.size)
-    laps = len(of_ones.counts) // ones_plan.size + 1
-    wrapped = np.zeros(len(rows))
-    for lap in range(-laps, laps + 1):
-        others = ones + lap * ones_plan.size
-        wrapped += of_ones.at(others) * of_zeros[(rows - others) % row_plan.size]
-    folds = len(poisson(means[0]).counts) // row_plan.size
-    error = gamma(2 * MASS_ROUNDINGS + 2 * laps + folds + 4)
-    aliased = (wrapped - masses + error * wrapped + 2 * _FAR_MASS) * SAFE
-    return Window(rows, ones, masses, aliased, row_plan, ones_plan)
+    height, width, zeros = row_plan.size, ones_plan.size, rows - ones
+    folded, aliased = of_zeros.folded(height), np.full(len(rows), 2 * FAR_MASS)
+    # Nothing is subtracted, so that the bound stays close however small it is.
+    for lap in _laps(of_zeros, height):
+        aliased += of_ones.at(ones) * of_zeros.at(zeros + lap)
+    for lap in _laps(of_ones, width):
+        aliased += of_ones.at(ones + lap) * folded[(zeros - lap) % height]
+    return Window(rows, ones, masses, aliased * SAFE, row_plan, ones_plan)
+
+
+def _laps(law: Poisson, size: int) -> list[int]:
+    """The multiples of `size`, but for 0, by which two likely counts can differ."""
+    return [sign * lap for lap in range(size, len(law.counts), size) for sign in (-1, 1)]
