@@ -11,9 +11,9 @@ from fractions import Fraction
 from functools import partial
 
 from exact.engine.certified.fourier.duels import from_duels
-from exact.engine.certified.fourier.families import setting_of
+from exact.engine.certified.fourier.families import lineup_of
 from exact.engine.certified.fourier.fields import MOST_MODELS, Field
-from exact.engine.certified.fourier.laws import Law
+from exact.engine.certified.fourier.laws import TotalLaw
 from exact.engine.certified.fourier.misses import misses
 from exact.engine.certified.fourier.refinement import Bounds, refined
 from exact.engine.certified.fourier.totals import Total
@@ -63,11 +63,11 @@ def selection_chances(
     if not contested:
         return in_order([])
     loss = _loss(tolerance, 1 / min(contested[-1] - 1, MOST_MODELS))
-    setting = setting_of(measure, [truth, *rivals], n, loss)
+    lineup = lineup_of(measure, [truth, *rivals], n, loss)
     try:
         if contested == [2] or truth.repeats != (1,):
-            return in_order(from_duels(setting, sign, shares, contested, tolerance))
-        field = Field(setting, sign, shares, contested)
+            return in_order(from_duels(lineup, sign, shares, contested, tolerance))
+        field = Field(lineup, sign, shares, contested)
         return in_order(refined(field.bounds, field.cost, tolerance, field.last_degree))
     except ToleranceError as error:
         raise ToleranceError(str(error), in_order(error.reached)) from None
@@ -95,7 +95,7 @@ def cumulative_chances(
     0.51559
     """
     law = _law(measure, family, minus, n, _loss(tolerance))
-    floors = [_floors(score, law.total.setting.unit) for score in scores]
+    floors = [_floors(score, law.total.lineup.unit) for score in scores]
 
     def bounds(degree: int) -> list[Bounds]:
         law.extend(degree)
@@ -148,9 +148,9 @@ def miss_chances(
 ) -> list[Enclosure]:
     """1 − S(W) for each W in `ws`, with a width of `tolerance` times itself or an end below 1e-30.
 
-    `measure`, `truth`, `rivals`, `n` and `shares` are as for `selection_chances`. For W > 2 the
-    bounds close only where it is rare for two rivals to beat the truth at once. Raises InputError
-    for shared parents.
+    `measure`, `truth`, `rivals`, `n` and `shares` are as for `selection_chances`. The bounds
+    close only where a miss is rare, and for W > 2 where it is far rarer for two rivals to beat the
+    truth at once. Raises InputError for shared parents.
 
     >>> from exact import Model, measures
     >>> from exact.engine.certified.partitions import partitions
@@ -163,7 +163,7 @@ def miss_chances(
         raise InputError("tiny chances are bounded only for rivals that share no parents")
     sides, loss = [truth, *rivals], _loss(tolerance)
     return misses(
-        partial(setting_of, measure, sides, n),
+        partial(lineup_of, measure, sides, n),
         _sign(measure),
         _shares(rivals, shares),
         ws,
@@ -187,10 +187,12 @@ def _loss(tolerance: float, share: float = 1.0) -> float:
     return max(min(tolerance, 0.1) * share * _LOSS_PER_TOLERANCE, _LEAST_LOSS)
 
 
-def _law(measure: Measure, family: Partition, minus: Partition | None, n: int, loss: float) -> Law:
-    setting = setting_of(measure, [family] if minus is None else [family, minus], n, loss)
-    first, *rest = setting.families
-    return Law(Total(setting, [first, *(each.mapped(-1) for each in rest)]))
+def _law(
+    measure: Measure, family: Partition, minus: Partition | None, n: int, loss: float
+) -> TotalLaw:
+    lineup = lineup_of(measure, [family] if minus is None else [family, minus], n, loss)
+    first, *rest = lineup.families
+    return TotalLaw(Total(lineup, [first, *(each.mapped(-1) for each in rest)]))
 
 
 def _floors(score: Value, unit: Fraction) -> tuple[int, int]:

@@ -175,7 +175,12 @@ def test_hundreds_of_rows_against_the_closed_form():
 
 @pytest.mark.parametrize(
     ("name", "thetas", "n", "widest"),
-    [("xer", "0.95,0.02", 60, 0.05), ("bic", "0.9,0.2", 16, 0.05), ("k2", "1,0", 24, 9)],
+    [
+        ("xer", "0.95,0.02", 60, 0.05),
+        ("bic", "0.9,0.2", 16, 0.05),
+        ("k2", "1,0", 24, 9),
+        ("ml", "0,", 3, 2),
+    ],
 )
 def test_tiny_chances_of_a_miss(name, thetas, n, widest):
     measure, truth, rival = cases.measure(name), Model.parse(thetas), Model.symmetric(2, "0.7")

@@ -10,8 +10,8 @@ from exact import Model, measures
 from exact.engine.certified import rounding
 from exact.engine.certified.fourier import fft, windows
 from exact.engine.certified.fourier.cell_scores import cell_scores
-from exact.engine.certified.fourier.families import setting_of
-from exact.engine.certified.fourier.laws import Law
+from exact.engine.certified.fourier.families import lineup_of
+from exact.engine.certified.fourier.laws import TotalLaw
 from exact.engine.certified.fourier.totals import Total
 from exact.engine.certified.fourier.vaaler import Bracket, Circle
 from exact.engine.certified.partitions import partitions
@@ -93,8 +93,8 @@ def test_aliased_masses_against_a_table():
 @pytest.mark.parametrize(("k", "n"), [(2, 150), (3, 150), (4, 200), (5, 100)])
 def test_every_sieve_bounds_the_spectrum(k, n):
     ours, theirs = partitions(Model.symmetric(k, "0.6"), [Model.symmetric(2, "0.6")])
-    setting = setting_of(measures.BDEU, [ours, *theirs], n, 1e-6)
-    law = Law(Total(setting, [setting.families[0], setting.families[1].mapped(-1)]))
+    lineup = lineup_of(measures.BDEU, [ours, *theirs], n, 1e-6)
+    law = TotalLaw(Total(lineup, [lineup.families[0], lineup.families[1].mapped(-1)]))
     sizes = np.abs(law._spectrum(np.arange(150))).reshape(-1, 4).max(axis=1)
     for sieve in law._screen._sieves:
         if sieve.stride >= 4:
@@ -105,12 +105,12 @@ def test_every_sieve_bounds_the_spectrum(k, n):
 
 def test_skipping_frequencies_changes_little(monkeypatch):
     ours, theirs = partitions(Model.symmetric(5, "0.7"), [Model.symmetric(3, "0.7")])
-    setting = setting_of(measures.AIC, [ours, *theirs], 300, 1e-7)
-    total = Total(setting, [setting.families[0], setting.families[1].mapped(-1)])
+    lineup = lineup_of(measures.AIC, [ours, *theirs], 300, 1e-7)
+    total = Total(lineup, [lineup.families[0], lineup.families[1].mapped(-1)])
     median, found = sum(total.limits()) // 2, []
     for seconds in 0, np.inf:
         monkeypatch.setattr("exact.engine.certified.fourier.screening._LEAST_SECONDS", seconds)
-        law = Law(total)
+        law = TotalLaw(total)
         law.extend(1023)
         found.append((len(law._values), *law.at_most(median, median)))
     (few, lower, upper), (every, inner_lower, inner_upper) = found

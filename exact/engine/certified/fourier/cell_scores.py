@@ -21,7 +21,7 @@ from exact.values import Factored, Value, ball, ln, working_precision
 BITS = 128
 
 
-class Scores(NamedTuple):
+class RoundedScores(NamedTuple):
     """Each of `values` is within `error` of the truth. An error of 0 says that all are exact."""
 
     values: Floats
@@ -30,7 +30,7 @@ class Scores(NamedTuple):
 
 def cell_scores(
     measure: Measure, context: Context, theta: Fraction, zeros: Integers, ones: Integers
-) -> Scores:
+) -> RoundedScores:
     """The scores of cells with these class counts, in which the model believes `theta`."""
 
     def defined(a: int, b: int) -> arb:
@@ -51,7 +51,7 @@ def seconds_per_cell(measure: Measure) -> float:
     return 1e-7 if measure.split is not None or measure == LIKELIHOOD else 2e-5
 
 
-def model_score(measure: Measure, context: Context) -> Scores:
+def model_score(measure: Measure, context: Context) -> RoundedScores:
     term = measure.of_model(context)
     return _rounded(lambda _: _ball(measure, term), range(1))
 
@@ -64,7 +64,7 @@ def _ball(measure: Measure, score: Value | Factored) -> arb:
     return ball(ln(score))
 
 
-def _rounded(term: Callable[[int], arb], arguments: range) -> Scores:
+def _rounded(term: Callable[[int], arb], arguments: range) -> RoundedScores:
     values, error = np.empty(len(arguments)), 0.0
     with working_precision(BITS):
         for index, argument in enumerate(track(arguments, "cell scores")):
@@ -74,16 +74,16 @@ def _rounded(term: Callable[[int], arb], arguments: range) -> Scores:
             error = max(error, float((known - nearest).abs_upper()))
     if not np.abs(values).max() + error < 1e100:
         raise InputError("certified bounds need scores below 1e100 in size")
-    return Scores(values, error * SAFE)
+    return RoundedScores(values, error * SAFE)
 
 
-def _looked_up(term: Callable[[int], arb], counts: Integers) -> Scores:
+def _looked_up(term: Callable[[int], arb], counts: Integers) -> RoundedScores:
     least = int(counts.min())
     table = _rounded(term, range(least, int(counts.max()) + 1))
-    return Scores(table.values[counts - least], table.error)
+    return RoundedScores(table.values[counts - least], table.error)
 
 
-def _added(*parts: Scores) -> Scores:
+def _added(*parts: RoundedScores) -> RoundedScores:
     size = sum(float(np.abs(part.values).max()) for part in parts)
     error = sum(part.error for part in parts) + gamma(len(parts)) * size
-    return Scores(np.sum([part.values for part in parts], axis=0), error * SAFE)
+    return RoundedScores(np.sum([part.values for part in parts], axis=0), error * SAFE)

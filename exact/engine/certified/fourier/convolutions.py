@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from exact.engine.certified.fourier import kernels
-from exact.engine.certified.fourier.families import Table
+from exact.engine.certified.fourier.families import CellTable
 from exact.engine.certified.fourier.fft import (
     PRODUCT_ROUNDINGS,
     ROOT_ROUNDINGS,
@@ -43,7 +43,7 @@ class Trend(NamedTuple):
         return self.per_row * rows + self.per_one * ones
 
 
-def trend_of(tables: Sequence[Table]) -> Trend:
+def trend_of(tables: Sequence[CellTable]) -> Trend:
     """By least squares. Any trend would be valid; this one keeps the rest small."""
     moments = np.zeros((3, 3))
     for table in tables:
@@ -58,7 +58,7 @@ def trend_of(tables: Sequence[Table]) -> Trend:
     return Trend(per_zero, per_one - per_zero, max(float(rest @ moments @ rest), 0.0))
 
 
-def tilted(table: Table, trend: Trend, tilt: float) -> tuple[Table, Fraction]:
+def tilted(table: CellTable, trend: Trend, tilt: float) -> tuple[CellTable, Fraction]:
     """The table without `trend`, with weights times 2^(`tilt`·score − e) that sum to 1; and e.
 
     Each weight is within `TILT_ERROR` of itself, but that no factor is let fall below 2^-350.
@@ -74,7 +74,7 @@ def tilted(table: Table, trend: Trend, tilt: float) -> tuple[Table, Fraction]:
 class Grid:
     """Tables folded onto a grid, ready for the kernels."""
 
-    def __init__(self, tables: Sequence[Table], row_plan: Plan, ones_plan: Plan) -> None:
+    def __init__(self, tables: Sequence[CellTable], row_plan: Plan, ones_plan: Plan) -> None:
         self.plans = row_plan, ones_plan
         self.tables, table_starts, run_rows, run_starts = [], [0], [], []
         self._points, done = [], 0
@@ -144,7 +144,9 @@ class Moments(NamedTuple):
 class Convolution:
     """The cells of `tables` together, at the pairs of counts in `window`."""
 
-    def __init__(self, tables: Sequence[Table], window: Window, trend: Trend | None = None) -> None:
+    def __init__(
+        self, tables: Sequence[CellTable], window: Window, trend: Trend | None = None
+    ) -> None:
         self.window, self.trend = window, trend or trend_of(tables)
         self.grid = Grid(tables, window.row_plan, window.ones_plan)
         self._rows, starts = np.unique(window.rows, return_index=True)

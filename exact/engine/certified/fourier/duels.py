@@ -6,9 +6,9 @@ from fractions import Fraction
 
 import numpy as np
 
-from exact.engine.certified.fourier.families import Setting
+from exact.engine.certified.fourier.families import Lineup
 from exact.engine.certified.fourier.fields import MOST_MODELS
-from exact.engine.certified.fourier.laws import Law
+from exact.engine.certified.fourier.laws import TotalLaw
 from exact.engine.certified.fourier.refinement import Bounds, refined
 from exact.engine.certified.fourier.totals import Total
 from exact.engine.certified.rounding import UNDERFLOW, ToleranceError, enclose, gamma, power
@@ -18,11 +18,11 @@ from exact.values import Enclosure
 
 
 def from_duels(
-    setting: Setting, sign: int, shares: Sequence[Fraction], ws: Sequence[int], tolerance: float
+    lineup: Lineup, sign: int, shares: Sequence[Fraction], ws: Sequence[int], tolerance: float
 ) -> list[Enclosure]:
-    """S(W) for the first family of `setting`. The greatest of `sign` times the scores is picked."""
-    truth, *rivals = setting.families
-    laws = [Law(Total(setting, [truth.mapped(sign), rival.mapped(-sign)])) for rival in rivals]
+    """S(W) for the first family of `lineup`. The greatest of `sign` times the scores is picked."""
+    truth, *rivals = lineup.families
+    laws = [TotalLaw(Total(lineup, [truth.mapped(sign), rival.mapped(-sign)])) for rival in rivals]
     # Rivals of one kind with no parents of their own all get the same score.
     alike = len(rivals) == 1 and all(sum(t.copies for t in s) == 1 for s in rivals[0].states)
 

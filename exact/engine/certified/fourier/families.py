@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from exact.engine.certified.fourier.cell_scores import (
-    Scores,
+    RoundedScores,
     cell_scores,
     model_score,
     seconds_per_cell,
@@ -33,7 +33,7 @@ MOST_ROWS = 100_000
 _BITS = 50
 
 
-class Table(NamedTuple):
+class CellTable(NamedTuple):
     """`copies` cells, each with `rows[i]` rows, `ones[i]` of class 1, with chance `weights[i]`.
 
     `means` are a cell's expected class counts.
@@ -46,20 +46,22 @@ class Table(NamedTuple):
     weights: Floats
     scores: Integers
 
-    def at(self, indices: Integers) -> "Table":
+    def at(self, indices: Integers) -> "CellTable":
         counts = self.rows[indices], self.ones[indices]
-        return Table(self.copies, self.means, *counts, self.weights[indices], self.scores[indices])
+        return CellTable(
+            self.copies, self.means, *counts, self.weights[indices], self.scores[indices]
+        )
 
 
 @dataclass(frozen=True)
-class Family:
+class ScoredFamily:
     """A score is within `slack` of `constant` plus the scores of the cells in all states."""
 
-    states: tuple[tuple[Table, ...], ...]
+    states: tuple[tuple[CellTable, ...], ...]
     constant: int
     slack: int
 
-    def mapped(self, sign: int, slope: int = 0) -> "Family":
+    def mapped(self, sign: int, slope: int = 0) -> "ScoredFamily":
         """The family whose score is this one's less `slope` per row of class 1, times `sign`."""
         states = tuple(
             tuple(t._replace(scores=sign * (t.scores - slope * t.ones)) for t in state)
@@ -69,7 +71,7 @@ class Family:
 
 
 @dataclass(frozen=True)
-class Setting:
+class Lineup:
     """Families on the same `n` rows. `means[i]` are the class counts expected in state i.
 
     Scores count `unit`s, and are multiples of `step`, which is 1 unless all are exact. Each
@@ -79,13 +81,13 @@ class Setting:
     n: int
     means: tuple[tuple[Fraction, Fraction], ...]
     repeats: tuple[int, ...]
-    families: tuple[Family, ...]
+    families: tuple[ScoredFamily, ...]
     unit: Fraction
     step: int
     loss: float
 
 
-def setting_of(measure: Measure, partitions: Sequence[Partition], n: int, loss: float) -> Setting:
+def lineup_of(measure: Measure, partitions: Sequence[Partition], n: int, loss: float) -> Lineup:
     _check(measure, partitions, n, loss)
     scored = [_Scored(measure, partition, n, loss) for partition in partitions]
     unit = 2.0 ** (math.frexp(max(*(each.size for each in scored), 1e-100))[1] - _BITS)
@@ -98,7 +100,7 @@ def setting_of(measure: Measure, partitions: Sequence[Partition], n: int, loss: 
         step = union & -union
     first = partitions[0]
     means = tuple((n * zero, n * one) for zero, one in first.class_chances)
-    return Setting(n, means, first.repeats, families, Fraction(unit), step, loss)
+    return Lineup(n, means, first.repeats, families, Fraction(unit), step, loss)
 
 
 def _check(measure: Measure, partitions: Sequence[Partition], n: int, loss: float) -> None:
@@ -132,7 +134,7 @@ class _Scored:
     def __init__(self, measure: Measure, partition: Partition, n: int, loss: float) -> None:
         context = measure.context(partition.parents, partition.cells, 2, n)
         self._repeats, self._constant = partition.repeats, model_score(measure, context)
-        self._states: list[list[tuple[Table, Scores]]] = []
+        self._states: list[list[tuple[CellTable, RoundedScores]]] = []
         self.size = _size(self._constant)
         for repeats, state in zip(partition.repeats, partition.states, strict=True):
             self._states.append([])
@@ -141,10 +143,12 @@ class _Scored:
                 means = n * chance * (1 - theta), n * chance * theta
                 rows, ones, weights = likely_counts(means, n, loss / partition.cells)
                 scores = cell_scores(measure, context, believed or Fraction(0), rows - ones, ones)
-                self._states[-1].append((Table(count, means, rows, ones, weights, rows), scores))
+                self._states[-1].append(
+                    (CellTable(count, means, rows, ones, weights, rows), scores)
+                )
                 self.size += repeats * count * _size(scores)
 
-    def in_units(self, unit: float) -> Family:
+    def in_units(self, unit: float) -> ScoredFamily:
         constant, slack = _whole(self._constant, unit)
         states = []
         for repeats, state in zip(self._repeats, self._states, strict=True):
@@ -154,15 +158,15 @@ class _Scored:
                 tables.append(table._replace(scores=whole))
                 slack += repeats * table.copies * error
             states.append(tuple(tables))
-        return Family(tuple(states), int(constant[0]), slack)
+        return ScoredFamily(tuple(states), int(constant[0]), slack)
 
 
-def _size(scores: Scores) -> float:
+def _size(scores: RoundedScores) -> float:
     """What the unit must leave room for. Scores that cancel to 0 still have their error."""
     return float(np.abs(scores.values).max()) + 1024 * scores.error
 
 
-def _whole(scores: Scores, unit: float) -> tuple[Integers, int]:
+def _whole(scores: RoundedScores, unit: float) -> tuple[Integers, int]:
     """The scores in whole units, and their error. Dividing by a power of 2 is exact."""
     scaled = scores.values / unit
     whole = np.rint(scaled)

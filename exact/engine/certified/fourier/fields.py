@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from exact.engine.certified.fourier.convolutions import trend_of
-from exact.engine.certified.fourier.families import Setting
+from exact.engine.certified.fourier.families import Lineup
 from exact.engine.certified.fourier.fft import roots
 from exact.engine.certified.fourier.packs import LANES
 from exact.engine.certified.fourier.refinement import Bounds
@@ -61,21 +61,21 @@ class _Conditional:
 
 
 class Field:
-    """The first family of `setting` against rivals drawn from the others by `shares`.
+    """The first family of `lineup` against rivals drawn from the others by `shares`.
 
     The greatest of `sign` times the scores is picked.
     """
 
     def __init__(
-        self, setting: Setting, sign: int, shares: Sequence[Fraction], ws: Sequence[int]
+        self, lineup: Lineup, sign: int, shares: Sequence[Fraction], ws: Sequence[int]
     ) -> None:
-        self._shares, self._ws, self._loss = shares, ws, setting.loss
+        self._shares, self._ws, self._loss = shares, ws, lineup.loss
         # Taking one multiple of the class count from every score shortens the circle.
-        slope = round(trend_of(setting.families[1].states[0]).per_one / setting.step) * setting.step
-        self._totals = [Total(setting, [each.mapped(sign, slope)]) for each in setting.families]
+        slope = round(trend_of(lineup.families[1].states[0]).per_one / lineup.step) * lineup.step
+        self._totals = [Total(lineup, [each.mapped(sign, slope)]) for each in lineup.families]
         lowest, highest = zip(*(total.limits() for total in self._totals), strict=True)
         slack = max(total.slack for total in self._totals)
-        self._circle = Circle.around(min(lowest), max(highest), setting.step, slack)
+        self._circle = Circle.around(min(lowest), max(highest), lineup.step, slack)
         self._laws = [_Conditional(total, self._circle) for total in self._totals]
         self._chances = self._totals[0].states[0].window.masses / self._totals[0].chance
         self._done = 0

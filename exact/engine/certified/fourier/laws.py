@@ -21,12 +21,12 @@ from exact.runtime.budget import Cost, checkpoint
 _BYTES_PER_FREQUENCY = 160
 
 
-class Law:
+class TotalLaw:
     """The law of `total`. Call `extend`, then read bounds from `at_most`."""
 
     def __init__(self, total: Total) -> None:
         self.total = total
-        self.circle = Circle.around(*total.limits(), total.setting.step, total.slack)
+        self.circle = Circle.around(*total.limits(), total.lineup.step, total.slack)
         self._spectrum = total.spectrum(self.circle.phase)
         self._screen = Screen(total, self.circle.phase)
         self._blocks, self._mass = 0, 0.0
@@ -70,7 +70,7 @@ class Law:
         lower = bracket.of_arc(self._mass, self._values, self.circle.arc(low - total.slack))[0]
         upper = bracket.of_arc(self._mass, self._values, self.circle.arc(high + total.slack))[1]
         skipped = float(self._skipped[0] + 2 * self._skipped[1] / bracket.degree)
-        error = bracket.gain * total.error + skipped + 2 * total.setting.loss
+        error = bracket.gain * total.error + skipped + 2 * total.lineup.loss
         lost = max(1 - self._mass, 0) + total.error + total.aliased
         below, above = min((total.aliased + error) * SAFE, 2), min((lost + error) * SAFE, 2)
         return (
@@ -80,7 +80,7 @@ class Law:
 
     def quantile(self, level: Fraction, resolution: float) -> Bounds:
         """Bounds on the least total whose chance of at most itself reaches `level`."""
-        circle, slack, unit = self.circle, self.total.slack, self.total.setting.unit
+        circle, slack, unit = self.circle, self.total.slack, self.total.lineup.unit
         first = (circle.lowest - slack) // circle.step - 1
         last = (circle.lowest + TURN // circle.phase + slack) // circle.step + 2
         gap = 1 if circle.points else max(1, resolution / (unit * circle.step))

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 
-from exact.engine.certified.fourier.families import Setting
+from exact.engine.certified.fourier.families import Lineup
 from exact.engine.certified.fourier.fields import MOST_MODELS
 from exact.engine.certified.fourier.refinement import Bounds, refined
 from exact.engine.certified.fourier.tails import CEILING_MARGIN, Tail
@@ -18,29 +18,29 @@ _LOSS_PER_CEILING = 40 / CEILING_MARGIN
 
 
 def misses(
-    setting_at: Callable[[float], Setting],
+    lineup_at: Callable[[float], Lineup],
     sign: int,
     shares: Sequence[Fraction],
     ws: Sequence[int],
     tolerance: float,
     loss: float,
 ) -> list[Enclosure]:
-    """For the first family of the setting, which `setting_at` builds for a given absolute loss.
+    """For the first family of the lineup, which `lineup_at` builds for a given absolute loss.
 
     `tolerance` and `loss` are relative. The greatest of `sign` times the scores is picked.
     """
 
     def tails(loss: float) -> list[Tail]:
-        setting = setting_at(loss)
-        ours, *theirs = setting.families
-        return [Tail(setting, ours.mapped(sign), rival.mapped(-sign)) for rival in theirs]
+        lineup = lineup_at(loss)
+        ours, *theirs = lineup.families
+        return [Tail(lineup, ours.mapped(sign), rival.mapped(-sign)) for rival in theirs]
 
     def mixed(values: Iterable[Fraction]) -> Fraction:
         return sum((s * each for s, each in zip(shares, values, strict=True)), Fraction(0))
 
     least = _LEAST_MISS / min(max(ws), MOST_MODELS)
     rough = tails(1e-10)
-    size = float(mixed(tail.ceiling for tail in rough)) + float(least)
+    size = float(min(mixed(tail.ceiling for tail in rough) + least, Fraction(1)))
     fine = tails(max(size * rough[0].chance * loss * _LOSS_PER_CEILING, _LEAST_LOSS))
     for tail in fine:
         tail.wind(min(tolerance, 0.5))

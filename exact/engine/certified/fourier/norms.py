@@ -11,7 +11,7 @@ import numpy as np
 
 from exact.engine.certified.fourier import kernels
 from exact.engine.certified.fourier.convolutions import Grid, trend_of
-from exact.engine.certified.fourier.families import Table
+from exact.engine.certified.fourier.families import CellTable
 from exact.engine.certified.fourier.fft import TURN, Integers, plan_for, root_table, wrapped
 from exact.engine.certified.fourier.packs import LANES
 from exact.engine.certified.fourier.windows import Window, aliased_differences, likeliest
@@ -30,7 +30,7 @@ class Mesh(NamedTuple):
 class Norm:
     """The `order`-norm over the grid of `window`. The order is a power of 2, from 4 up."""
 
-    def __init__(self, table: Table, order: int, window: Window, mesh: Mesh) -> None:
+    def __init__(self, table: CellTable, order: int, window: Window, mesh: Mesh) -> None:
         self.copies, self._order = table.copies, order
         rest = table.scores - trend_of([table]).at(table.rows, table.ones)
         kept = likeliest(table.weights, _TRIMMED_MASS if mesh.count_gap else 0)

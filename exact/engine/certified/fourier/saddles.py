@@ -6,7 +6,7 @@ import numpy as np
 from scipy.optimize import minimize
 
 from exact.engine.certified.fourier.convolutions import Trend, trend_of
-from exact.engine.certified.fourier.families import Family
+from exact.engine.certified.fourier.families import ScoredFamily
 from exact.engine.certified.rounding import Floats
 from exact.runtime.budget import checkpoint
 
@@ -16,7 +16,7 @@ _COUNT_TILTS = (-60.0, 60.0)
 
 
 def saddle(
-    truth: Family, rival: Family, rivals: int, n: int, ones: int
+    truth: ScoredFamily, rival: ScoredFamily, rivals: int, n: int, ones: int
 ) -> tuple[float, list[Trend]]:
     """The tilt t < 0 that minimizes E[2^(t·Σ leads)] over so many `rivals`, and two trends.
 

@@ -93,7 +93,7 @@ class Screen:
 
     def __init__(self, total: Total, phase: int) -> None:
         self._total, self._phase = total, phase
-        self._negligible = _NEGLIGIBLE_PER_LOSS * total.setting.loss
+        self._negligible = _NEGLIGIBLE_PER_LOSS * total.lineup.loss
         self._choice = cache(self._choose)
 
     def forecast(self, first: int, last: int) -> tuple[float, float]:

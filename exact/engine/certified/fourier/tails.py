@@ -11,7 +11,7 @@ import numpy as np
 
 from exact.engine.certified.fourier import windows
 from exact.engine.certified.fourier.convolutions import TILT_ERROR, Convolution, Trend, tilted
-from exact.engine.certified.fourier.families import Family, Setting
+from exact.engine.certified.fourier.families import Lineup, ScoredFamily
 from exact.engine.certified.fourier.fft import TURN, Complexes, Integers, roots
 from exact.engine.certified.fourier.packs import LANES
 from exact.engine.certified.fourier.refinement import Bounds
@@ -40,7 +40,9 @@ class _Band:
     The chance of the leads is 2^(`exponent` − `tilt`·Σ leads) times their tilted measure.
     """
 
-    def __init__(self, window: Window, truth: Family, rival: Family, rivals: int = 1) -> None:
+    def __init__(
+        self, window: Window, truth: ScoredFamily, rival: ScoredFamily, rivals: int = 1
+    ) -> None:
         n, ones = int(window.rows[0]), int(window.ones[len(window.ones) // 2])
         self.tilt, trends = saddle(truth, rival, rivals, n, ones)
         self._rivals, self.slack, self._parts = rivals, truth.slack + rival.slack, []
@@ -150,16 +152,16 @@ class _Band:
 class Tail:
     """1 − S(2) for `truth` and `rival`, whose scores add up to the truth's lead."""
 
-    def __init__(self, setting: Setting, truth: Family, rival: Family) -> None:
-        self._step, self._families = setting.step, (truth, rival)
-        self.chance = windows.chance_of_rows(setting.n)
+    def __init__(self, lineup: Lineup, truth: ScoredFamily, rival: ScoredFamily) -> None:
+        self._step, self._families = lineup.step, (truth, rival)
+        self.chance = windows.chance_of_rows(lineup.n)
         self._scale = 1 / Fraction(self.chance)
-        window = windows.line_window(setting.means[0], setting.n, setting.loss)
+        window = windows.line_window(lineup.means[0], lineup.n, lineup.loss)
         self._aliased = Fraction(float((window.aliased * (1 + window.excess)).sum()) * SAFE)
         # The window and each of three families drop 9/8 of the loss at most, and the far masses.
         cells = sum(table.copies for family in (truth, rival) for table in family.states[0])
-        self._lost = Fraction(5 * setting.loss + (4 * cells + 4) * windows.FAR_MASS)
-        deviation = math.sqrt(math.prod(setting.means[0]) / setting.n)
+        self._lost = Fraction(5 * lineup.loss + (4 * cells + 4) * windows.FAR_MASS)
+        deviation = math.sqrt(math.prod(lineup.means[0]) / lineup.n)
         count = math.ceil(len(window.ones) / (_DEVIATIONS_PER_BAND * deviation + 1)) | 1
         parts = np.array_split(np.arange(len(window.ones)), min(count, len(window.ones)))
         self._windows = [window.at(part) for part in parts]

@@ -14,7 +14,7 @@ import numpy as np
 
 from exact.engine.certified.fourier import windows
 from exact.engine.certified.fourier.convolutions import Convolution, Moments
-from exact.engine.certified.fourier.families import Family, Setting
+from exact.engine.certified.fourier.families import Lineup, ScoredFamily
 from exact.engine.certified.fourier.fft import (
     PRODUCT_ROUNDINGS,
     ROOT_ROUNDINGS,
@@ -44,7 +44,7 @@ SECONDS_PER_CALL = 0.15
 _VALUES_PER_CALL = 1 << 19
 
 
-class State:
+class SharedState:
     """The families in one state of their shared parents, of which there are `repeats` alike."""
 
     def __init__(self, window: Window, repeats: int, parts: Sequence[Convolution]) -> None:
@@ -93,29 +93,29 @@ class State:
 
 
 class Total:
-    """The sum of the scores of one or two `families` of `setting`, given its number of rows.
+    """The sum of the scores of one or two `families` of `lineup`, given its number of rows.
 
     The computed measure has at most `aliased` more mass than the true one, wherever that is.
     Each value of `spectrum` is within `error` of its characteristic function.
     """
 
-    def __init__(self, setting: Setting, families: Sequence[Family]) -> None:
-        self.setting, n = setting, setting.n
+    def __init__(self, lineup: Lineup, families: Sequence[ScoredFamily]) -> None:
+        self.lineup, n = lineup, lineup.n
         self.constant = sum(family.constant for family in families)
         self.slack = sum(family.slack for family in families)
         self.chance = windows.chance_of_rows(n)
-        self.is_shared = setting.repeats != (1,)
+        self.is_shared = lineup.repeats != (1,)
         self.states = []
-        for index, (means, repeats) in enumerate(zip(setting.means, setting.repeats, strict=True)):
+        for index, (means, repeats) in enumerate(zip(lineup.means, lineup.repeats, strict=True)):
             checkpoint()
             if self.is_shared:
-                loss = setting.loss * self.chance / sum(setting.repeats)
+                loss = lineup.loss * self.chance / sum(lineup.repeats)
                 window = windows.plane_window(means, n, loss)
             else:
-                window = windows.line_window(means, n, setting.loss)
+                window = windows.line_window(means, n, lineup.loss)
             parts = [Convolution(family.states[index], window) for family in families]
-            self.states.append(State(window, repeats, parts))
-        self._plan = windows.plan_for_rows(n, setting.loss)
+            self.states.append(SharedState(window, repeats, parts))
+        self._plan = windows.plan_for_rows(n, lineup.loss)
         self.aliased, self.error = self._errors()
         if not self.aliased + self.error < 1:
             raise BudgetError("with so many cells, rounding leaves no certified bounds")
@@ -124,14 +124,14 @@ class Total:
         aliased = sum(state.repeats * state.aliased for state in self.states)
         error = sum(state.repeats * state.error for state in self.states)
         if self.is_shared:
-            plan, count = self._plan, sum(self.setting.repeats)
-            folds = self.setting.n // plan.size + 1
+            plan, count = self._plan, sum(self.lineup.repeats)
+            folds = self.lineup.n // plan.size + 1
             forward = gamma(folds + plan.roundings + PRODUCT_ROUNDINGS)
             growth = 1 - (aliased + error + count * forward * (math.sqrt(plan.size) + 1)) * SAFE
             error += count * forward + gamma(plan.size + ROOT_ROUNDINGS + PRODUCT_ROUNDINGS + 3)
             if growth <= 0:
                 return math.inf, math.inf
-            aliased = aliased / growth + windows.aliased_rows(self.setting.n, plan.size)
+            aliased = aliased / growth + windows.aliased_rows(self.lineup.n, plan.size)
             error /= growth
         aliased, error = aliased / self.chance, error / self.chance
         return aliased * SAFE, (error + gamma(8) * (1 + aliased + error)) * SAFE
@@ -149,14 +149,14 @@ class Total:
 
     def limits(self) -> tuple[int, int]:
         """Two sums, each passed by untruncated data with chance `loss` at most (Chernoff 1952)."""
-        setting = self.setting
+        lineup = self.lineup
         require_room(
             on_all_threads(self.cost.seconds * 200, self.cost.bytes),
             "finding the range of the scores",
         )
-        bits = log2_above(SAFE / (setting.loss * self.chance))
+        bits = log2_above(SAFE / (lineup.loss * self.chance))
         variance = sum(state.repeats * state.variance for state in self.states)
-        normal = math.sqrt(-2 * math.log(setting.loss) / max(variance, 1.0)) / math.log(2)
+        normal = math.sqrt(-2 * math.log(lineup.loss) / max(variance, 1.0)) / math.log(2)
         tilts = [sign * normal * factor for sign in (-1, 1) for factor in _TILTS]
 
         def reach(four: Sequence[float]) -> list[Fraction]:
@@ -189,7 +189,7 @@ class Total:
                 transform = transformed(state.folded(by_rows, self._plan.size), self._plan)
                 product = product * power(transform, state.repeats)
             size = self._plan.size
-            back = self._plan.twiddles[-self.setting.n * np.arange(size) % size]
+            back = self._plan.twiddles[-self.lineup.n * np.arange(size) % size]
             return (product * back).sum(axis=1) * (1 / (size * self.chance))  # type: ignore[no-any-return]
 
         return in_calls(values, phase, self.cost, self._pairs)
