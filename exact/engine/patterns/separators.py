@@ -33,7 +33,7 @@ from exact.values import Value, quotient
 _Law: TypeAlias = dict[int, Counter[Winners]]
 
 _BATCH = 4096
-_SECONDS_PER_TABLE = 4e-4
+_SECONDS_PER_TABLE = 2e-4
 _SECONDS_PER_LOOK = 2e-5
 _SECONDS_PER_PRODUCT = 3e-7
 _BYTES_PER_TABLE = 3000

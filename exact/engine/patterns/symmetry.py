@@ -9,6 +9,7 @@ from exact.engine.patterns.kernels import Array
 from exact.networks.joints import Joint
 
 _MOST_TRIED = 1200
+_MOST_STATES_MOVED = 1 << 19
 _MOST_MEMBERS = 128
 
 
@@ -19,7 +20,8 @@ def symmetries(joint: Joint, fixed: set[str]) -> Array | None:
     `fixed` keep theirs. So do the last ones, if there would be too many renamings to try or use.
     """
     free = [name for name in joint.names if name not in fixed and joint.size([name]) <= 6]
-    while math.prod(math.factorial(joint.size([name])) for name in free) > _MOST_TRIED:
+    most = min(_MOST_TRIED, _MOST_STATES_MOVED // len(joint.weights))
+    while math.prod(math.factorial(joint.size([name])) for name in free) > most:
         free.pop()
     while free:
         group = _renamings(joint, free)

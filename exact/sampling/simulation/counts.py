@@ -95,6 +95,8 @@ class _Race:
         columns = np.tile(np.arange(states), len(families))
         self._margins = _indicator(np.concatenate(rows), columns, (self._starts[-1], states))
         self.numbers_per_dataset = self._starts[-1] + states + len(self._members)
+        # A family has at most a term for each count and each cell, and one for the model.
+        self._most_terms = int((self._sums @ (2 * np.diff(self._starts) + 1)).max())
         self._exact_order = lru_cache(maxsize=1 << 16)(self._order_of_tables)
 
     def tables(self, drawn: Integers) -> Integers:
@@ -103,41 +105,33 @@ class _Race:
 
     def winners(self, tables: Integers) -> Counter[tuple[int, ...]]:
         self.terms.forget_if_full()
-        signed = [
-            self.terms.of_family(self._table(tables, family), k, q)
-            for family, (k, q, _) in enumerate(self._shapes)
-        ]
-        scores = self._sums @ np.array([self.terms.rough_sum(*each) for each in signed])
-        sizes = np.array([sum(map(len, each)) for each in signed])
-        margin, best = self.terms.margin(int((self._sums @ sizes).max())), scores.max(axis=0)
+        rough = [self.terms.rough_scores(*each) for each in self._families(tables)]
+        scores = self._sums @ np.array(rough)
+        margin, best = self.terms.margin(self._most_terms), scores.max(axis=0)
         near = scores >= best - margin
         close = np.count_nonzero(near, axis=0) > 1
         alone = np.count_nonzero(near & ~close, axis=1)
         wins = Counter[tuple[int, ...]]({(int(c),): int(alone[c]) for c in np.flatnonzero(alone)})
         if margin and (doubtful := np.flatnonzero(close & np.isfinite(best))).size:
-            self._settle(near, doubtful, signed, tables)
+            near[:, doubtful] = self._settled(near[:, doubtful], tables[:, doubtful])
         sets, times = np.unique(np.packbits(near[:, close], axis=0), axis=1, return_counts=True)
         for marks, count in zip(np.unpackbits(sets, axis=0).T, times.tolist(), strict=True):
             wins[tuple(np.flatnonzero(marks).tolist())] += count
         return wins
 
-    def _settle(
-        self,
-        near: NDArray[np.bool_],
-        datasets: Integers,
-        signed: Sequence[tuple[Integers, Integers]],
-        tables: Integers,
-    ) -> None:
-        """Leave only exact winners in near[candidate, dataset]: each meets the best before it."""
-        leaders = near[:, datasets].argmax(axis=0)
-        for other in np.flatnonzero(near[:, datasets].any(axis=1)).tolist():
-            meets = near[other, datasets] & (leaders < other)
+    def _settled(self, near: NDArray[np.bool_], tables: Integers) -> NDArray[np.bool_]:
+        """Only the exact winners of near[candidate, dataset]: each meets the best before it."""
+        signed = [self.terms.of_family(*each) for each in self._families(tables)]
+        leaders = near.argmax(axis=0)
+        for other in np.flatnonzero(near.any(axis=1)).tolist():
+            meets = near[other] & (leaders < other)
             for leader in np.unique(leaders[meets]).tolist():
-                which = np.flatnonzero(meets & (leaders == leader))
-                orders = self._orders(other, leader, datasets[which], signed, tables)
-                near[other, datasets[which[orders < 0]]] = False
-                near[:other, datasets[which[orders > 0]]] = False
-                leaders[which[orders > 0]] = other
+                datasets = np.flatnonzero(meets & (leaders == leader))
+                orders = self._orders(other, leader, datasets, signed, tables)
+                near[other, datasets[orders < 0]] = False
+                near[:other, datasets[orders > 0]] = False
+                leaders[datasets[orders > 0]] = other
+        return near
 
     def _orders(
         self,
@@ -170,6 +164,9 @@ class _Race:
                 )
                 orders[at] = self._exact_order(*pair)
         return orders
+
+    def _families(self, tables: Integers) -> list[tuple[Integers, int, int]]:
+        return [(self._table(tables, at), k, q) for at, (k, q, _) in enumerate(self._shapes)]
 
     def _table(self, tables: Integers, family: int) -> Integers:
         """One family's counts, by cell and class."""

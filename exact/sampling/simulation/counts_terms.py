@@ -60,8 +60,23 @@ class Terms:
         counts = self._counted([s.of_count for s in splits], which, table.reshape(-1, datasets))
         return np.concatenate([model, counts]), self._counted([s[1] for s in splits], which, sizes)
 
-    def rough_sum(self, added: Integers, taken: Integers) -> NDArray[np.float64]:
-        return np.asarray(self._rough[added].sum(axis=0) - self._rough[taken].sum(axis=0))
+    def rough_scores(self, table: Integers, k: int, q: int) -> NDArray[np.float64]:
+        """The sums of the terms of `of_family`, as doubles."""
+        if not (self._measure.split and self._measure.is_local):
+            added, taken = self.of_family(table, k, q)
+            return np.asarray(self._rough[added].sum(axis=0) - self._rough[taken].sum(axis=0))
+        # With one context, counts index the terms directly. Terms not met yet show as NaN.
+        cells, r, datasets = table.shape
+        context = self._context(k, q, r, ())
+        model = self._model_term(context, q - cells)
+        of_count, of_total = map(self._start, self._measure.split(context))
+        scores = np.full(datasets, self._rough[model])
+        scores += self._rough[of_count:].take(table.reshape(-1, datasets), mode="clip").sum(axis=0)
+        scores -= self._rough[of_total:].take(table.sum(axis=1), mode="clip").sum(axis=0)
+        if (new := np.flatnonzero(np.isnan(scores))).size:
+            added, taken = self.of_family(table[:, :, new], k, q)
+            scores[new] = self._rough[added].sum(axis=0) - self._rough[taken].sum(axis=0)
+        return scores
 
     def margin(self, terms: int) -> float:
         """Two rough sums of so many terms that are further apart than this are in true order.
@@ -124,10 +139,7 @@ class Terms:
 
     def _counted(self, functions: list[Term], which: Integers, counts: Integers) -> Integers:
         """The terms functions[which[dataset]](counts[:, dataset])."""
-        for function in functions:
-            if function not in self._known:
-                self._known[function] = self._reserve(self._n + 1)
-        starts = np.array([self._known[function] for function in functions])
+        starts = np.array(list(map(self._start, functions)))
         terms = counts + starts[which]
         if (new := terms[np.isnan(self._rough[terms])]).size:
             started = time.thread_time()
@@ -138,6 +150,11 @@ class Terms:
             self._only_halves = False
             self.learning_seconds += time.thread_time() - started
         return np.asarray(terms)
+
+    def _start(self, function: Term) -> int:
+        if function not in self._known:
+            self._known[function] = self._reserve(self._n + 1)
+        return self._known[function]
 
     def _number(self, score: Comparable) -> int:
         if isinstance(score, Factored) and not score.is_zero:
