@@ -16,7 +16,7 @@ _MOST_MEMBERSHIPS = 1 << 23
 
 
 @dataclass(frozen=True, eq=False)
-class Joint:
+class JointStates:
     """The joint states that can occur, in ascending order: `states[variable, joint state]`."""
 
     names: tuple[str, ...]
@@ -25,7 +25,7 @@ class Joint:
     weights: tuple[int, ...]
 
     @staticmethod
-    def of(truth: Truth, families: Iterable[Family]) -> "Joint":
+    def of(truth: Truth, families: Iterable[Family]) -> "JointStates":
         """Raises InputError past MOST_JOINT_STATES, counting those that cannot occur."""
         distinct = set(families)
         named = {name for family in distinct for name in (family.child, *family.parents)}
@@ -41,7 +41,7 @@ class Joint:
         if len(distinct) * np.count_nonzero(possible) > _MOST_MEMBERSHIPS:
             raise InputError(f"{len(distinct):,} families are too many for so many joint states")
         states = np.array(np.nonzero(possible), np.int64)
-        return Joint(names, sizes, states, tuple(map(int, weights[possible])))
+        return JointStates(names, sizes, states, tuple(map(int, weights[possible])))
 
     def size(self, names: Sequence[str]) -> int:
         """How many combinations of states these variables have, possible or not."""

@@ -27,13 +27,13 @@ ABC = tuple(Variable(name, ("0", "1")) for name in "ABC")
 
 
 def test_figures_on_the_chain():
-    (row,) = choose(CHAIN, "k2", 6, child="B", parents=["", "A", "C", ["A", "C"]]).rows
+    (row,) = choose("k2", CHAIN, 6, child="B", parents=["", "A", "C", ["A", "C"]]).rows
     assert [each.true for each in row.candidates] == [False, False, True, False]
     assert row.p_true == Fraction(482333845593583, 976562500000000)
-    small, large = choose(CHAIN, "bic", "20,5", all_structures=True).rows
+    small, large = choose("bic", CHAIN, "20,5", all_structures=True).rows
     assert small.p_true == Fraction(2711495841, 12500000000)
     assert (large.method, round(large.p_true, 7)) == ("exact", Fraction("0.5007872"))
-    (row,) = choose(CHAIN, "bdeu", 5, all_structures=True).rows
+    (row,) = choose("bdeu", CHAIN, 5, all_structures=True).rows
     assert row.p_true == Fraction(9079961571, 62500000000)
     assert (len(row.candidates), sum(each.true for each in row.candidates)) == (25, 3)
 
@@ -47,7 +47,7 @@ def test_grouped_and_cancelled_dags_agree_with_the_brute_force(name, network, so
     dags = all_dags("ABC")[some]
     listed = [[("ABC".index(c), tuple(map("ABC".index, ps))) for c, ps in dag] for dag in dags]
     law = brute_force.winners(network, listed, name, 2)
-    (row,) = choose(network, cases.measure(name), 2, dags=list(map(dict, dags))).rows
+    (row,) = choose(cases.measure(name), network, 2, dags=list(map(dict, dags))).rows
     for at, each in enumerate(row.candidates):
         assert each.probability == sum(chance / len(w) for w, chance in law.items() if at in w)
         assert each.alone == law.get((at,), 0)
@@ -80,17 +80,17 @@ def test_dependent_parents_have_no_separator():
     [
         ("bic", {"all_structures": True}),
         ("k2", {"child": "C", "parents": ["A", ""]}),
-        ("mdl", {"child": "C", "parents": ["A", "B"]}),
+        ("er", {"child": "C", "parents": ["A", "B"]}),
         ("bic", {"dags": ["[A][C][B|C]", "[A][C|A][B|C]", "[A|C][C][B|C]"]}),
     ],
 )
 def test_bounds_and_intervals_hold_the_exact_chances(name, asked, monkeypatch):
-    (known,) = choose(CHAIN, name, 13, method="exact", **asked).rows
+    (known,) = choose(name, CHAIN, 13, method="exact", **asked).rows
     # Only the engines for large N are then taken.
     monkeypatch.setattr(routes, "_AT_ONCE", 0)
     monkeypatch.setattr(Listing, "exact", None)
     for method, width in (("certified", 0.02), ("sampled", 0.04)):
-        (row,) = choose(CHAIN, name, 13, method=method, tolerance=0.02, runs=1e4, **asked).rows
+        (row,) = choose(name, CHAIN, 13, method=method, tolerance=0.02, runs=1e4, **asked).rows
         pairs = [(row.p_true, known.p_true)]
         for ours, exact in zip(row.candidates, known.candidates, strict=True):
             pairs += [(ours.probability, exact.probability), (ours.alone, exact.alone)]
@@ -99,28 +99,28 @@ def test_bounds_and_intervals_hold_the_exact_chances(name, asked, monkeypatch):
 
 
 def test_the_strongest_quick_method_is_taken():
-    rows = choose(CHAIN, "fnml", [4, 10_000], all_structures=True, runs=200).rows
+    rows = choose("fnml", CHAIN, [4, 10_000], all_structures=True, runs=200).rows
     assert [row.method for row in rows] == ["exact", "sampled"]
     assert rows[1].p_true.value > 0.9
 
 
 def test_a_table_has_no_true_candidate():
     table = {"A": "xxyy", "B": "uvuv", "C": "ppqq"}
-    (row,) = choose(table, "mdl", 2, child="C", all_structures=True).rows
+    (row,) = choose("mdl", table, 2, child="C", all_structures=True).rows
     assert [each.structure for each in row.candidates] == ["[C]", "[C|A]", "[C|B]", "[C|A:B]"]
     assert row.p_true is None
 
 
 def test_stored_rows_are_read_back_as_they_were_computed(tmp_path, monkeypatch):
     asked = {"child": "B", "all_structures": True, "alpha": "1,8", "runs": 50}
-    direct = choose(CHAIN, "bdeu", [2, 5000], **asked)
+    direct = choose("bdeu", CHAIN, [2, 5000], **asked)
     stored = {"store": tmp_path / "rows.sweep", "workers": 1, **asked}
-    assert choose(CHAIN, "bdeu", [2, 5000], **stored).rows == direct.rows
+    assert choose("bdeu", CHAIN, [2, 5000], **stored).rows == direct.rows
     monkeypatch.setattr("exact.sweeps.runner._executor", None)
-    assert choose(CHAIN, "bdeu", [2, 5000], **stored).rows == direct.rows
+    assert choose("bdeu", CHAIN, [2, 5000], **stored).rows == direct.rows
     other = Network(chain().structure, (((1, 1),), *chain().tables[1:]))
     with pytest.raises(TypeError, match="NoneType"):  # Another truth is not in the store.
-        choose(other, "bdeu", [2, 5000], **stored)
+        choose("bdeu", other, [2, 5000], **stored)
 
 
 @pytest.mark.parametrize(
@@ -138,14 +138,14 @@ def test_stored_rows_are_read_back_as_they_were_computed(tmp_path, monkeypatch):
 )
 def test_bad_candidates_are_refused(asked, words):
     with pytest.raises(InputError, match=words):
-        choose(CHAIN, "k2", 3, **asked)
+        choose("k2", CHAIN, 3, **asked)
 
 
 def test_too_many_dags_are_refused():
     with pytest.raises(InputError, match="too many DAGs"):
-        choose(dict.fromkeys("ABCDEF", "xy"), "k2", 3, all_structures=True)
+        choose("k2", dict.fromkeys("ABCDEF", "xy"), 3, all_structures=True)
 
 
 def test_a_method_out_of_reach_names_an_n_that_fits():
     with limits(seconds=5), pytest.raises(BudgetError, match=r"N = \d\d would fit"):
-        choose(CHAIN, "bic", 1000, all_structures=True, method="exact")
+        choose("bic", CHAIN, 1000, all_structures=True, method="exact")

@@ -42,7 +42,7 @@ def numpy_script(measure, n):
 
 
 def ours(measure, n):
-    choice = choose(CHAIN, measure, n, all_structures=True, method="sampled", runs=RUNS)
+    choice = choose(measure, CHAIN, n, all_structures=True, method="sampled", runs=RUNS)
     return float(choice.rows[0].p_true)
 
 

@@ -40,6 +40,6 @@ def test_the_csv_file_holds_the_intervals(cli, tmp_path):
     [(3, 1, ["chance of being picked"]), (3, "1,4", ["α"]), ("2,3", "1,4", ["N, the rows", "α"])],
 )
 def test_the_picture_has_an_axis_for_each_list(n, alpha, labels):
-    figure = plot(choose(CHAIN, "bds", n, alpha=alpha, dags=["[A][C|A]", "[A|C][C]"]))
+    figure = plot(choose("bds", CHAIN, n, alpha=alpha, dags=["[A][C|A]", "[A|C][C]"]))
     for axes, label in zip(figure.axes, labels, strict=True):
         assert axes.get_xlabel().startswith(label)

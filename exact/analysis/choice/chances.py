@@ -26,7 +26,7 @@ CONFIDENCE = Fraction(999, 1000)
 
 
 @dataclass(frozen=True)
-class Settings:
+class Accuracy:
     method: Method | None
     tolerance: Fraction
     runs: int
@@ -95,10 +95,10 @@ def from_sole_wins(alone: tuple[Enclosure, Enclosure], groups: Groups) -> Chance
     )
 
 
-def sampled(problem: Problem[Truth], groups: Groups, settings: Settings) -> Chances:
+def sampled(problem: Problem[Truth], groups: Groups, accuracy: Accuracy) -> Chances:
     """An estimate shares each tie. Its interval draws lots instead, so that wins are binomial."""
-    runs, wins = settings.runs, sampled_winners(problem, settings.runs, settings.seed)
-    lots, hits = np.random.default_rng(settings.seed), Counter[int]()
+    runs, wins = accuracy.runs, sampled_winners(problem, accuracy.runs, accuracy.seed)
+    lots, hits = np.random.default_rng(accuracy.seed), Counter[int]()
     for winners, times in sorted(wins.items()):
         sizes = np.array([groups.sizes[group] for group in winners])
         drawn = lots.multinomial(times, sizes / sizes.sum()).tolist()

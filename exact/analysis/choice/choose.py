@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple, Unpack
 
 from exact.analysis.choice.candidates import Groups, every_candidate, named_candidates, true_ones
-from exact.analysis.choice.chances import Chance, Settings
+from exact.analysis.choice.chances import Accuracy, Chance
 from exact.analysis.choice.routes import chances
 from exact.data.columns import Reading
 from exact.measures import Measure, named
@@ -30,7 +30,7 @@ class CandidateChance(NamedTuple):
 
     `probability` shares each tie evenly, and `alone` counts no tie.
 
-    >>> choose({"A": "xy", "B": "uv"}, "bic", 2, all_structures=True).rows[0].candidates[1].alone
+    >>> choose("bic", {"A": "xy", "B": "uv"}, 2, all_structures=True).rows[0].candidates[1].alone
     Fraction(0, 1)
     """
 
@@ -48,7 +48,7 @@ class ChoiceRow(NamedTuple):
 
     `p_true` is the chance to pick a true one, or None if none is.
 
-    >>> choose("example", "k2", 3, child="blight", all_structures=True).rows[0].method
+    >>> choose("k2", "example", 3, child="blight", all_structures=True).rows[0].method
     'exact'
     """
 
@@ -69,7 +69,7 @@ class Choice(Result):
     Sampled rows each rest on `runs` datasets. `groups` has a number for each candidate, which
     those that tie on every dataset share.
 
-    >>> choose({"A": "xy", "B": "uv"}, "bic", 2, all_structures=True).groups
+    >>> choose("bic", {"A": "xy", "B": "uv"}, 2, all_structures=True).groups
     (0, 1, 1)
     """
 
@@ -81,8 +81,8 @@ class Choice(Result):
 
 
 def choose(
-    truth: object,
     measure: Measure | str,
+    truth: object,
     n: Axis,
     *,
     child: str | None = None,
@@ -117,11 +117,11 @@ def choose(
     and BudgetError if the `method` is out of reach.
 
     >>> table = {"A": "xxxy", "C": "uuvv"}
-    >>> (row,) = choose(table, "k2", 3, child="C", parents=[[], ["A"]]).rows
+    >>> (row,) = choose("k2", table, 3, child="C", parents=[[], ["A"]]).rows
     >>> [(each.structure, str(each.probability)) for each in row.candidates]
     [('[C]', '13/32'), ('[C|A]', '19/32')]
     """
-    settings = Settings(as_method(method), as_tolerance(tolerance), as_runs(runs), as_seed(seed))
+    accuracy = Accuracy(as_method(method), as_tolerance(tolerance), as_runs(runs), as_seed(seed))
     sizes = whole_values(n, "N", 1, MAX_ROWS)
     alphas = [None] if alpha is None else axis_values(alpha, "alpha")
     require_few(len(sizes) * len(alphas))
@@ -142,11 +142,11 @@ def choose(
     cautions: tuple[str, ...] = ()
     if store is None and workers is None and scheduler is None:
         # The largest N goes first, since it is the likeliest to be refused.
-        found = [chances(each, groups, settings) for each in track(problems[::-1], "rows")][::-1]
+        found = [chances(each, groups, accuracy) for each in track(problems[::-1], "rows")][::-1]
     else:
         from exact.analysis.choice.tasks import stored_chances
 
-        found, cautions = stored_chances(problems, groups, settings, store, workers, scheduler)
+        found, cautions = stored_chances(problems, groups, accuracy, store, workers, scheduler)
     marks = list(zip(map(str, candidates), true, groups.of_candidate, strict=True))
     rows = tuple(
         ChoiceRow(
@@ -158,4 +158,4 @@ def choose(
         )
         for problem, each in zip(problems, found, strict=True)
     )
-    return Choice(measures[0], rows, settings.runs, groups.of_candidate, source.notes + cautions)
+    return Choice(measures[0], rows, accuracy.runs, groups.of_candidate, source.notes + cautions)

@@ -4,7 +4,7 @@ import math
 from fractions import Fraction
 
 from exact.analysis.choice.candidates import Groups
-from exact.analysis.choice.chances import Chances, Settings, from_law, from_sole_wins, sampled
+from exact.analysis.choice.chances import Accuracy, Chances, from_law, from_sole_wins, sampled
 from exact.errors import BudgetError, InputError, argument
 from exact.networks.truths import Truth
 from exact.problems import Problem
@@ -18,13 +18,13 @@ _AT_ONCE, _QUICK, _QUICK_IF_CERTIFIED = 1.0, 10.0, 30.0
 
 
 @budget.job()
-def chances(problem: Problem[Truth], groups: Groups, settings: Settings) -> Chances:
+def chances(problem: Problem[Truth], groups: Groups, accuracy: Accuracy) -> Chances:
     """`problem` has the groups' speakers as its candidates."""
-    method, tolerance = settings.method, settings.tolerance
+    method, tolerance = accuracy.method, accuracy.tolerance
     if len(groups.sizes) == 1:
         return from_law({(0,): Fraction(1)}, groups, method or Method.EXACT)
     if method is Method.SAMPLED:
-        return sampled(problem, groups, settings)
+        return sampled(problem, groups, accuracy)
     from exact.engine.patterns.separators import Separated  # These take a second to load.
     from exact.engine.patterns.sums import FINEST_TOLERANCE
     from exact.engine.patterns.winners import Listing
@@ -62,7 +62,7 @@ def chances(problem: Problem[Truth], groups: Groups, settings: Settings) -> Chan
         advice = f"or raise {argument('tolerance')}, or leave out {argument('method')}"
         budget.require_size(certified_cost, n, f"the certified answer at N = {n}", advice)
     if not fits:
-        return sampled(problem, groups, settings)
+        return sampled(problem, groups, accuracy)
     if cost == exact_cost(n):
         return exact()
     bounds = listing.certified(tolerance)

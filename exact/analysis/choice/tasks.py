@@ -10,12 +10,12 @@ from functools import partial
 from typing import Any
 
 from exact.analysis.choice.candidates import Groups
-from exact.analysis.choice.chances import Chance, Chances, Settings
+from exact.analysis.choice.chances import Accuracy, Chance, Chances
 from exact.analysis.choice.routes import chances
 from exact.engine.certified.rounding import enclose
 from exact.errors import BudgetError, InputError, quoted
 from exact.measures.families import is_built_in
-from exact.networks.joints import Joint
+from exact.networks.joints import JointStates
 from exact.networks.truths import Truth
 from exact.problems import Problem
 from exact.results import Method
@@ -29,7 +29,7 @@ QUESTION = "choice, version 1"
 def stored_chances(
     problems: Sequence[Problem[Truth]],
     groups: Groups,
-    settings: Settings,
+    accuracy: Accuracy,
     store: str | os.PathLike[str] | None,
     workers: Number | None,
     scheduler: str | None,
@@ -43,7 +43,7 @@ def stored_chances(
             cautions.append("Nothing was stored: a change to your own measure could go unseen.")
     question = _digest(problems[0].truth, groups)
     tasks = [
-        Task(_key(question, each, settings), partial(_evaluate, each, groups, settings))
+        Task(_key(question, each, accuracy), partial(_evaluate, each, groups, accuracy))
         for each in reversed(problems)  # Large ones first, so that no worker is left with one.
     ]
     outcomes = run_tasks(tasks, store=store, workers=workers, scheduler=scheduler)[::-1]
@@ -69,26 +69,26 @@ def _digest(truth: Truth, groups: Groups) -> str:
     speakers = [each.families for each in groups.speakers]
     facts: list[object] = [speakers, groups.sizes, groups.true]
     if len(speakers) > 1:
-        joint = Joint.of(truth, (family for each in speakers for family in each))
+        joint = JointStates.of(truth, (family for each in speakers for family in each))
         facts += [joint.names, joint.sizes, joint.states.tolist(), list(map(hex, joint.weights))]
     return hashlib.sha256(json.dumps(facts).encode()).hexdigest()
 
 
-def _key(question: str, problem: Problem[Truth], settings: Settings) -> str:
+def _key(question: str, problem: Problem[Truth], accuracy: Accuracy) -> str:
     measure = problem.measure
     numbers: tuple[Fraction | int, ...] = (
         measure.alpha,
         measure.features or 0,
-        settings.tolerance,
-        settings.runs,
-        settings.seed,
+        accuracy.tolerance,
+        accuracy.runs,
+        accuracy.seed,
     )
-    named = [QUESTION, question, measure.name, problem.n, settings.method]
+    named = [QUESTION, question, measure.name, problem.n, accuracy.method]
     return json.dumps([*named, *map(exact_text, numbers)])
 
 
-def _evaluate(problem: Problem[Truth], groups: Groups, settings: Settings) -> dict[str, Any]:
-    method, shared, alone, true = chances(problem, groups, settings)
+def _evaluate(problem: Problem[Truth], groups: Groups, accuracy: Accuracy) -> dict[str, Any]:
+    method, shared, alone, true = chances(problem, groups, accuracy)
     return {
         "method": str(method),
         "shared": list(map(_written, shared)),

@@ -68,5 +68,5 @@ def command(
     if not is_grid and click.get_current_context().params["store"] is None:
         running["store"] = None  # One row leaves nothing to resume beside its CSV file.
     sets = [truth_options.names(text) for text in parents]
-    choice = choose(truth, measure, n, parents=sets, **given, **reading, **running)
+    choice = choose(measure, truth, n, parents=sets, **given, **reading, **running)
     output.show(choice, csv=lambda: with_bounds(choice, output.digits).csv(output.asked_digits))

@@ -22,7 +22,7 @@ from exact.measures.definition import multiplied_out
 from exact.measures.families import comparable_score
 from exact.measures.quotients import Quotient
 from exact.networks.families import Family
-from exact.networks.joints import Joint
+from exact.networks.joints import JointStates
 from exact.networks.truths import Truth
 from exact.problems import Problem
 from exact.runtime import budget
@@ -39,7 +39,7 @@ _SECONDS_PER_PRODUCT = 3e-7
 _BYTES_PER_TABLE = 3000
 
 
-def are_independent(truth: Truth, given: Sequence[str], blocks: Sequence[Sequence[str]]) -> bool:
+def _are_independent(truth: Truth, given: Sequence[str], blocks: Sequence[Sequence[str]]) -> bool:
     """Whether disjoint `blocks` of variables are mutually independent once `given` are known."""
     weights = truth.weights([*given, *chain.from_iterable(blocks)])
     sizes = (math.prod(len(truth.variable(name).states) for name in each) for each in blocks)
@@ -58,7 +58,7 @@ class Separated:
 
     problem: Problem[Truth]
     separator: tuple[str, ...]
-    blocks: tuple[tuple[Winners, Joint], ...]
+    blocks: tuple[tuple[Winners, JointStates], ...]
 
     @staticmethod
     def of(problem: Problem[Truth]) -> "Separated | None":
@@ -73,9 +73,9 @@ class Separated:
             touched = [members for members, names in blocks.items() if names & own]
             blocks[(*chain.from_iterable(touched), at)] = own.union(*map(blocks.pop, touched))
         separator, apart = (*shared, families[0].child), [sorted(b) for b in blocks.values() if b]
-        if len(apart) < 2 or not are_independent(problem.truth, separator, apart):
+        if len(apart) < 2 or not _are_independent(problem.truth, separator, apart):
             return None
-        joints = (Joint.of(problem.truth, (families[at] for at in block)) for block in blocks)
+        joints = (JointStates.of(problem.truth, (families[at] for at in block)) for block in blocks)
         return Separated(problem, separator, tuple(zip(blocks, joints, strict=True)))
 
     def cost(self, n: int) -> Cost:
@@ -102,7 +102,7 @@ class Separated:
                 chances[winners] += quotient(weight, whole * others)
         return dict(chances)
 
-    def _laws(self, members: Winners, joint: Joint, levels: "_Levels") -> dict[bytes, _Law]:
+    def _laws(self, members: Winners, joint: JointStates, levels: "_Levels") -> dict[bytes, _Law]:
         families = [self.problem.candidates[at].families[0] for at in members]
         laws: defaultdict[bytes, _Law] = defaultdict(lambda: defaultdict(Counter))
         for counts, ways in weighted_batches(joint.weights, self.problem.n, _BATCH):
@@ -123,7 +123,7 @@ class _Levels:
         self._measure, self._numbers = problem.measure, dict[Value, int]()
         self._level = cache(self._scored)
 
-    def of(self, joint: Joint, family: Family, counts: np.ndarray) -> list[int]:
+    def of(self, joint: JointStates, family: Family, counts: np.ndarray) -> list[int]:
         k, q = len(family.parents), joint.size(family.parents)
         tables = _margin(joint, (*family.parents, family.child), counts).reshape(len(counts), q, -1)
         return [self._level(tuple(sorted(map(tuple, table))), k, q) for table in tables.tolist()]
@@ -138,7 +138,7 @@ class _Levels:
         return self._numbers[merit]
 
 
-def _margin(joint: Joint, names: Sequence[str], counts: np.ndarray) -> np.ndarray:
+def _margin(joint: JointStates, names: Sequence[str], counts: np.ndarray) -> np.ndarray:
     margin = np.zeros((len(counts), joint.size(names)), np.int64)
     np.add.at(margin.T, joint.cells(names), counts.T)
     return margin

@@ -6,14 +6,14 @@ from itertools import permutations, product
 import numpy as np
 
 from exact.engine.patterns.kernels import Array
-from exact.networks.joints import Joint
+from exact.networks.joints import JointStates
 
 _MOST_TRIED = 1200
 _MOST_STATES_MOVED = 1 << 19
 _MOST_MEMBERS = 128
 
 
-def symmetries(joint: Joint, fixed: set[str]) -> Array | None:
+def symmetries(joint: JointStates, fixed: set[str]) -> Array | None:
     """A group of permutations of the joint states, or None if only the identity is found.
 
     No measure sees the order of the cells, so a parent's states may be renamed. The variables in
@@ -31,7 +31,7 @@ def symmetries(joint: Joint, fixed: set[str]) -> Array | None:
     return None
 
 
-def _renamings(joint: Joint, free: list[str]) -> Array:
+def _renamings(joint: JointStates, free: list[str]) -> Array:
     levels = np.unique(np.array(joint.weights, object), return_inverse=True)[1]
     codes, members = joint.cells(joint.names), []
     choices = [

@@ -4,7 +4,6 @@ import math
 import threading
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from typing import NamedTuple
 
 import numpy as np
 from flint import arb
@@ -14,13 +13,6 @@ from exact.runtime.budget import checkpoint
 from exact.values.balls import rational_ball, working_precision
 
 EVERY_CHANCE = (0.0, math.inf)
-
-
-class Batch(NamedTuple):
-    """`counts[state, pattern]`, and each pattern's chance as a float if the walk is weighed."""
-
-    counts: Array
-    chances: Array
 
 
 class Walk:
@@ -58,8 +50,8 @@ class Walk:
     def is_done(self) -> bool:
         return self._level < 0
 
-    def take(self) -> Batch:
-        """The next batch. The last is short, and later ones are empty."""
+    def take(self) -> tuple[Array, Array]:
+        """The next counts[state, pattern], and with a band their chances. Empty at the end."""
         counts, chances = np.empty((self._states + 1, self._size), np.uint32), np.empty(self._size)
         counts[np.bincount(self.order, minlength=len(counts)) == 0] = 0
         tables = (self._factors, self._tails, self._shares, self._band, self.order)
@@ -68,7 +60,7 @@ class Walk:
             self._level, filled = advance(
                 current, highest, left, self._products, self._level, *tables, counts, chances
             )
-        return Batch(np.ascontiguousarray(counts[:-1, :filled]), chances[:filled])
+        return np.ascontiguousarray(counts[:-1, :filled]), chances[:filled]
 
 
 def pattern_count(weights: Sequence[int], n: int) -> float:
@@ -98,7 +90,7 @@ def weighted_batches(weights: Sequence[int], n: int, size: int) -> Iterator[tupl
     walk = Walk(weights, n, size)
     while not walk.is_done:
         checkpoint()
-        counts = walk.take().counts.astype(np.int64)
+        counts = walk.take()[0].astype(np.int64)
         if counts.size:
             ways = factorials[n] // factorials[counts].prod(axis=0)
             yield counts.T, math.prod(map(np.take, powers, counts), start=ways)

@@ -9,7 +9,7 @@ from exact.engine.patterns.layout import MOST_PLACES, Layout
 from exact.engine.patterns.sums import Bounds, Patterns
 from exact.engine.patterns.symmetry import symmetries
 from exact.measures.families import is_built_in
-from exact.networks.joints import Joint
+from exact.networks.joints import JointStates
 from exact.networks.truths import Truth
 from exact.problems import Problem
 from exact.runtime import budget
@@ -32,7 +32,7 @@ class Listing:
     def __init__(self, problem: Problem[Truth]) -> None:
         self._problem = problem
         families = [family for each in problem.candidates for family in each.families]
-        self._joint = Joint.of(problem.truth, families)
+        self._joint = JointStates.of(problem.truth, families)
         # A user's measure may treat one class unlike another.
         fixed = set() if is_built_in(problem.measure) else {family.child for family in families}
         self._group = symmetries(self._joint, fixed)

@@ -12,7 +12,7 @@ from scipy.sparse import coo_array, csr_array
 
 from exact.errors import argument
 from exact.measures.families import Comparable, comparable_score, compare_scores
-from exact.networks.joints import Joint
+from exact.networks.joints import JointStates
 from exact.networks.truths import Truth
 from exact.problems import Problem
 from exact.runtime import budget
@@ -75,7 +75,7 @@ class _Race:
 
     def __init__(self, problem: Problem[Truth]) -> None:
         families = list(dict.fromkeys(f for each in problem.candidates for f in each.families))
-        self.joint = joint = Joint.of(problem.truth, families)
+        self.joint = joint = JointStates.of(problem.truth, families)
         self.terms, self._measure = Terms(problem.measure, problem.n), problem.measure
         number = {family: at for at, family in enumerate(families)}
         self._members = [[number[f] for f in each.families] for each in problem.candidates]
