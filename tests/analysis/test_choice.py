@@ -86,9 +86,12 @@ def test_dependent_parents_have_no_separator():
 )
 def test_bounds_and_intervals_hold_the_exact_chances(name, asked, monkeypatch):
     (known,) = choose(name, CHAIN, 13, method="exact", **asked).rows
-    # Only the engines for large N are then taken.
+    # Leave only the routes for large N.
     monkeypatch.setattr(routes, "_AT_ONCE", 0)
     monkeypatch.setattr(Listing, "exact", None)
+    monkeypatch.setattr(Separated, "exact", None)
+    if "all_structures" not in asked:
+        monkeypatch.setattr(Listing, "certified", None)
     for method, width in (("certified", 0.02), ("sampled", 0.04)):
         (row,) = choose(name, CHAIN, 13, method=method, tolerance=0.02, runs=1e4, **asked).rows
         pairs = [(row.p_true, known.p_true)]
