@@ -84,13 +84,17 @@ def _bars(axes: Axes, rows: Sequence[EdgeChance], max_n: int | None) -> None:
         axes.set(xscale="log", xlim=(0.8, 5 * max(lengths)))
     else:
         lengths = [float(row.probability) for row in shown]
-        labels = [f"{length:.3f}" for length in lengths]
-        axes.set(xlim=(0, 1.09), xticks=[0, 0.2, 0.4, 0.6, 0.8, 1])
+        labels = [_label(length) for length in lengths]
+        axes.set(xlim=(0, 1.12), xticks=[0, 0.2, 0.4, 0.6, 0.8, 1])
     colours = [COLOURS[0 if row.present and row.n else 1] for row in shown]
     axes.bar_label(axes.barh(range(len(shown)), lengths, color=colours), labels, padding=3, size=8)
     axes.set_yticks(range(len(shown)), [_name(row) for row in shown], size=9)
     cut = f" (the weakest {len(shown)} of {len(rows)} edges)" if len(shown) < len(rows) else ""
     axes.set(xlabel=("rows needed" if max_n else _CHANCE) + cut, ylim=(len(shown) - 0.4, -0.6))
+
+
+def _label(chance: float) -> str:
+    return "< 0.001" if chance < 0.001 else "> 0.999" if chance > 0.999 else f"{chance:.3f}"
 
 
 def _name(row: EdgeChance) -> str:

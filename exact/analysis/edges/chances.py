@@ -5,10 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import TypeAlias
 
 import numpy as np
 
+from exact.analysis.choice.chances import CONFIDENCE, Chance, Settings
 from exact.analysis.edges.listing import Edge
 from exact.engine.certified.nested.chance import nested_chance
 from exact.engine.certified.rounding import ToleranceError, enclose
@@ -19,34 +19,26 @@ from exact.networks.factors import Array
 from exact.networks.truths import Truth
 from exact.problems import Candidate, Problem
 from exact.results import Method
-from exact.runtime.budget import Cost, current_limits
+from exact.runtime.budget import current_limits
+from exact.sampling.intervals import proportion
+from exact.sampling.simulation.counts import sampled_winners
 from exact.values import Enclosure, Estimate
 
-Chance: TypeAlias = Fraction | Enclosure | Estimate
-
-CONFIDENCE = Fraction(999, 1000)
 _SECONDS_FOR_EXACT = 0.1
 _WITH, _TIE = (0,), (0, 1)
 
 
 @dataclass(frozen=True)
-class Settings:
-    """How chances are obtained. With no `method`, bounds are tried for `seconds` at most."""
-
-    method: Method | None
-    tolerance: Fraction
-    runs: int
-    seed: int
-    seconds: float = math.inf
-
-
-@dataclass(frozen=True)
 class EdgeQuestion:
-    """Does `measure` score the child better with `edge` than without, on rows from `truth`?"""
+    """Does `measure` score the child better with `edge` than without, on rows from `truth`?
+
+    Unless a method is fixed, bounds that would take over `seconds` give way to sampling.
+    """
 
     truth: Truth
     edge: Edge
     measure: Measure
+    seconds: float
 
     def chance(self, n: int, settings: Settings) -> Chance:
         """The chance on `n` rows, a tie counting half. Its type tells the method."""
@@ -61,15 +53,12 @@ class EdgeQuestion:
                 return self._certified(n, settings.tolerance, math.inf)
             if not method:
                 with suppress(ToleranceError):
-                    return self._certified(n, settings.tolerance, settings.seconds)
+                    return self._certified(n, settings.tolerance, self.seconds)
             return self.sampled(n, settings.runs, settings.seed)
         except BudgetError as error:
             raise BudgetError(f"{self.edge}: {error}") from None
 
     def sampled(self, n: int, runs: int, seed: int) -> Estimate:
-        from exact.sampling.intervals import proportion
-        from exact.sampling.simulation.counts import sampled_winners
-
         wins = sampled_winners(self._problem(n), runs, seed)
         # A coin settles each tie, so that the count is binomial and its interval exact.
         hits = wins[_WITH] + int(np.random.default_rng(seed).binomial(wins[_TIE], 0.5))
@@ -93,7 +82,7 @@ class EdgeQuestion:
         return joint.reshape(-1, *joint.shape[-2:])
 
     def _is_quick(self, n: int, tolerance: Fraction | None, seconds: float) -> bool:
-        cost: Cost = self._listing(n).cost(n, tolerance)
+        cost = self._listing(n).cost(n, tolerance)
         return cost.seconds <= seconds and current_limits().allow(cost)
 
     def _listing(self, n: int) -> Listing:

@@ -2,19 +2,13 @@
 
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from itertools import groupby, product
 from typing import NamedTuple, TypeVar, Unpack
 
-from exact.analysis.edges.chances import (
-    CONFIDENCE,
-    Chance,
-    EdgeQuestion,
-    Settings,
-    ends,
-    method_of,
-)
+from exact.analysis.choice.chances import CONFIDENCE, Chance, Settings
+from exact.analysis.edges.chances import EdgeQuestion, ends, method_of
 from exact.analysis.edges.listing import listed_edges
 from exact.analysis.edges.target import rows_needed
 from exact.data.columns import Reading, States
@@ -26,6 +20,7 @@ from exact.networks.truths import as_truth
 from exact.results import Method, Result, row_repr
 from exact.runtime import budget
 from exact.runtime.progress import track
+from exact.sampling.intervals import proportion
 from exact.values import Estimate, Number, as_fraction, as_integer
 from exact.values.axes import Axis, axis_values, require_few, whole_values
 
@@ -171,14 +166,13 @@ def edges(
     # Forecasts are high for most edges, so each may claim a few times its share of the budget.
     share, rows = 4 * budget.current_limits().seconds / max(count, 12), []
     for scorer, edge, size in _paced(list(product(measures, listed, sizes))):
-        question = EdgeQuestion(source, edge, scorer)
         is_binary = len(source.variable(edge.child).states) <= 2
         seconds = min(share, _SECONDS_FOR_TWO_CLASSES if is_binary else _SECONDS_FOR_MORE)
         if wanted:
-            each = replace(settings, seconds=seconds / _CHANCES_PER_TARGET)
-            found, chance = rows_needed(question, wanted, largest, each)
+            question = EdgeQuestion(source, edge, scorer, seconds / _CHANCES_PER_TARGET)
+            found, chance = rows_needed(question, wanted, largest, settings)
         else:
-            found, chance = size, question.chance(size, replace(settings, seconds=seconds))
+            found, chance = size, EdgeQuestion(source, edge, scorer, seconds).chance(size, settings)
         prior = scorer.alpha if "alpha" in scorer.options else None
         rows.append(EdgeChance(*edge[:3], found, prior, chance, method_of(chance)))
     rows.sort(key=_most_rows_first if wanted else _weakest_first)
@@ -243,8 +237,6 @@ def _frechet(rows: Sequence[EdgeChance], runs: int) -> tuple[Fraction, Fraction,
     for row in rows:
         chance = row.probability
         if isinstance(chance, Estimate):
-            from exact.sampling.intervals import proportion
-
             chance = proportion(round(chance.value * runs), runs, 1 - (1 - CONFIDENCE) / sampled)
         low, high = ends(chance)
         low, high = (low, high) if row.present else (1 - high, 1 - low)

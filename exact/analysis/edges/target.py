@@ -9,7 +9,8 @@ from fractions import Fraction
 from functools import cache
 from statistics import NormalDist
 
-from exact.analysis.edges.chances import Chance, EdgeQuestion, Settings, ends
+from exact.analysis.choice.chances import Chance, Settings
+from exact.analysis.edges.chances import EdgeQuestion, ends
 from exact.errors import InputError, argument
 from exact.values import Estimate
 

@@ -2,16 +2,16 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from exact.analysis.edges.chances import Chance, ends
+from exact.analysis.choice.chances import Chance
+from exact.analysis.edges.chances import ends
 from exact.analysis.edges.power import EdgeChance, EdgePower, JointChance
 from exact.reports import itemize, serialize, tabulate
-from exact.reports.table import Report
+from exact.reports.table import Report, Rounded
 from exact.results import Method, readable
-from exact.values import Enclosure, Estimate, rounded_text
+from exact.values import Estimate, rounded_text
 
 _PLACES = 4
 
@@ -75,11 +75,13 @@ def _joint_json(joint: JointChance) -> dict[str, Any]:
 
 
 def _notes(power: EdgePower) -> Iterator[str]:
-    events = ("All are kept", "All are kept and none is added")
-    if not any(row.present for row in power.edges):
-        events = ("", "None is added")
-    for event, joints in zip(events, (power.all_kept, power.all_right), strict=True):
-        for joint in joints if len({row[:2] for row in power.edges}) > 1 else ():
+    listed = {row[:2]: row.present for row in power.edges}
+    kept = sum(listed.values())
+    events = {"All are kept": power.all_kept if kept > 1 else ()}
+    if len(listed) > 1:
+        events["All are kept and none is added" if kept else "None is added"] = power.all_right
+    for event, joints in events.items():
+        for joint in joints:
             places = max(_PLACES, _places(max(1 - joint.lower, power.tolerance)))
             lower, upper = map(float, _outward(joint.lower, joint.upper, places))
             at = [f"N = {joint.n}"] if _varies(power, "n") else []
@@ -104,16 +106,16 @@ def _varies(power: EdgePower, field: str) -> bool:
     return len({getattr(row, field) for row in power.edges}) > 1
 
 
-def _centre(chance: Chance, places: int) -> Fraction | Enclosure | float:
+def _centre(chance: Chance, places: int) -> Fraction | Rounded | float:
     """The chance, with no more digits than its bounds bear out."""
     if isinstance(chance, Estimate):
         return float(chance)
     if isinstance(chance, Fraction) or chance.lower == chance.upper:
-        return chance
+        return ends(chance)[0]
     if 2 * chance.upper * 10**places < 1:
         return 0.0
     digits = int(math.log10(chance.upper / (chance.upper - chance.lower)) + 0.31)
-    return replace(chance, digits=min(max(digits, 1), places))
+    return Rounded(chance.midpoint, min(max(digits, 1), places))
 
 
 def _bounds(chance: Chance, places: int) -> tuple[object, object]:

@@ -12,7 +12,7 @@ from exact.engine.certified.nested import kernels, likely
 from exact.engine.certified.nested.kernels import Floats
 from exact.engine.certified.nested.products import BinnedLaw, multiplied, transform_size
 from exact.engine.certified.nested.scores import TOO_LARGE
-from exact.engine.certified.nested.states import State
+from exact.engine.certified.nested.states import SharedState
 from exact.engine.certified.poisson import poisson_masses
 from exact.engine.certified.rounding import ToleranceError
 from exact.runtime.budget import Cost, usable_cores
@@ -40,7 +40,7 @@ class Masses(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Bins:
+class Binning:
     """Bins of `width` units that count from each state's floor.
 
     The states' leads must sum to `threshold` for a tie; within `margin` of it, nothing is sure.
@@ -83,7 +83,7 @@ class Bins:
     def _least_width(self) -> int:
         return max(self.grain, self.margin // (2 * len(self.floors)))
 
-    def cost(self, states: Sequence[State]) -> Cost:
+    def cost(self, states: Sequence[SharedState]) -> Cost:
         """The cost of combining the states, beyond that of going through their tables."""
         rows, cores = max(len(state.merged) for state in states), usable_cores()
         if len(states) <= 2:
@@ -101,17 +101,17 @@ class Sorted(NamedTuple):
     rounding: float
 
 
-def least_leads(states: Sequence[State]) -> list[int]:
+def least_leads(states: Sequence[SharedState]) -> list[int]:
     """The least lead of each state's listed tables."""
 
-    def least(state: State) -> int:
+    def least(state: SharedState) -> int:
         leads = on_threads(lambda total: state.binned(total, 0, 1, 0)[1], [*state.merged], "rows")
         return min(leads)
 
     return [least(state) for state in states]
 
 
-def sort_tables(states: Sequence[State], bins: Bins) -> Sorted:
+def sort_tables(states: Sequence[SharedState], bins: Binning) -> Sorted:
     """Sort the datasets whose tables are all listed into won, lost and undecided."""
     error = 0
     if len(states) == 1:
@@ -149,7 +149,9 @@ def conditioned(
     return (*(mass / exactly_n for mass in masses), rounding)
 
 
-def _paired(states: Sequence[State], bins: Bins) -> tuple[list[tuple[float, float, float]], int]:
+def _paired(
+    states: Sequence[SharedState], bins: Binning
+) -> tuple[list[tuple[float, float, float]], int]:
     """For each way to share the rows between two groups of states: lost, not won and listed."""
     n, count = states[0].outline.n, bins.count
     placed = sorted(zip(states, bins.floors, strict=True), key=lambda pair: pair[0].outline.share)
@@ -173,9 +175,9 @@ def _paired(states: Sequence[State], bins: Bins) -> tuple[list[tuple[float, floa
 class _StateLaw:
     """One state's binned law, a row at a time. Tables below the floor are left out."""
 
-    state: State
+    state: SharedState
     floor: int
-    bins: Bins
+    bins: Binning
     error: int = 0
 
     @property
@@ -194,7 +196,7 @@ class _StateLaw:
         return BinnedLaw(self.totals.start, bins, np.array(masses))
 
 
-def _law(group: Sequence[tuple[State, int]], bins: Bins) -> _StateLaw | BinnedLaw:
+def _law(group: Sequence[tuple[SharedState, int]], bins: Binning) -> _StateLaw | BinnedLaw:
     first, *others = (_StateLaw(state, floor, bins) for state, floor in group)
     if not others:
         return first

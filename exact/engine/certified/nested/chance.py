@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
-from exact.engine.certified.nested.binning import Bins, Masses, least_leads, sort_tables
+from exact.engine.certified.nested.binning import Binning, Masses, least_leads, sort_tables
 from exact.engine.certified.nested.products import transform_size
 from exact.engine.certified.nested.scores import (
     UNIT,
@@ -17,7 +17,7 @@ from exact.engine.certified.nested.scores import (
     in_units,
 )
 from exact.engine.certified.nested.spectral import from_spectrum
-from exact.engine.certified.nested.states import Means, Outline, State
+from exact.engine.certified.nested.states import Means, Outline, SharedState
 from exact.engine.certified.nested.tails import one_sided
 from exact.engine.certified.nested.ties import near_ties
 from exact.engine.certified.rounding import ToleranceError, enclose
@@ -126,7 +126,7 @@ class _Narrowing:
         try:
             found = self._from_tables(self._skipped())
         except _TooFineError as error:
-            width = min(error.width, tails.width)
+            width = min(error.width, float(tails.width))
             if self.lead.larger.context.r != 2 or error.reason == _ROUNDING:
                 raise _TooFineError(error.reason, width) from None
             try:
@@ -190,7 +190,7 @@ class _Narrowing:
                 break
         raise _TooFineError("the bounds stay wider", found.masses.beside(near).width)
 
-    def _first_bins(self, states: Sequence[State]) -> Bins:
+    def _first_bins(self, states: Sequence[SharedState]) -> Binning:
         """Bins that should be fine enough, judged from a sample of the tables if they are many."""
         pilots = [state.thinned(state.outline.tables / _PILOT_TABLES) for state in states]
         bins = self._bins(states, pilots, _FIRST_BINS)
@@ -206,7 +206,9 @@ class _Narrowing:
             raise _TooFineError("the bins would be too many", reached / 0.7)
         return finer
 
-    def _bins(self, states: Sequence[State], pilots: Sequence[State], count: int) -> Bins:
+    def _bins(
+        self, states: Sequence[SharedState], pilots: Sequence[SharedState], count: int
+    ) -> Binning:
         threshold, slack = -in_units(self.lead.offset(len(states)))[0], self.lead.slack(len(states))
         # Room for the rounding of scores, for what `near_ties` decides, and for finding the bins.
         margin = 3 * slack + len(states) if slack else 0
@@ -219,9 +221,9 @@ class _Narrowing:
                 for least, pilot, state in zip(least_leads(pilots), pilots, states, strict=True)
             ]
         on_grain = tuple(floor // grain * grain for floor in floors)
-        return Bins(on_grain, threshold, margin, grain).cut_into(count)
+        return Binning(on_grain, threshold, margin, grain).cut_into(count)
 
-    def _finer(self, bins: Bins, states: Sequence[State], factor: float) -> Bins:
+    def _finer(self, bins: Binning, states: Sequence[SharedState], factor: float) -> Binning:
         """Bins `factor` times as fine, or as near to that as can be afforded."""
         count = math.ceil(bins.count * factor)
         if len(states) > 2 or not bins.margin:
@@ -233,13 +235,13 @@ class _Narrowing:
     def _outlines(self, skipped: float) -> list[Outline]:
         return [Outline(each, self.n, skipped / len(self.means)) for each in self.means]
 
-    def _listed(self, skipped: float) -> list[State]:
-        return [State.listing(outline, self.lead) for outline in self._outlines(skipped)]
+    def _listed(self, skipped: float) -> list[SharedState]:
+        return [SharedState.listing(outline, self.lead) for outline in self._outlines(skipped)]
 
     def _listing_cost(self, outlines: Sequence[Outline]) -> Cost:
         return sum((each.cost(bool(self.lead.larger.split)) for each in outlines), Cost())
 
-    def _tie_cost(self, states: Sequence[State], most: int) -> Cost:
+    def _tie_cost(self, states: Sequence[SharedState], most: int) -> Cost:
         key_bytes = 300 + 6 * self.n / math.log(self.n + 1)
         levels = most * (2 * len(states) - 1)
         sifting = 64 * 100 * most if len(states) > 2 else 0

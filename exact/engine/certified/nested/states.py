@@ -88,7 +88,7 @@ class Outline:
 
 
 @dataclass(frozen=True)
-class State:
+class SharedState:
     """The listed tables. `merged[total]` holds the smaller family's scores, by place."""
 
     outline: Outline

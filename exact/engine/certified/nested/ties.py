@@ -17,7 +17,7 @@ from exact.engine.certified.nested import kernels, likely
 from exact.engine.certified.nested.binning import Masses, conditioned
 from exact.engine.certified.nested.kernels import Floats, Integers
 from exact.engine.certified.nested.scores import CellScores, Lead, in_units
-from exact.engine.certified.nested.states import State
+from exact.engine.certified.nested.states import SharedState
 from exact.measures.terms import LogRising
 from exact.runtime.budget import checkpoint
 from exact.runtime.progress import track
@@ -34,7 +34,7 @@ _SIFTED = 64  # Pairs of levels that are compared roughly, for each that may be 
 _LEAD_BITS = 44
 
 
-def near_ties(states: Sequence[State], lead: Lead, most: int) -> Masses:
+def near_ties(states: Sequence[SharedState], lead: Lead, most: int) -> Masses:
     """Sort datasets whose lead is within twice the slack of 0, from `most` tables of each state."""
     keys, n = _Keys(lead), states[0].outline.n
     offset, slack = lead.offset(len(states)), lead.slack(len(states))
@@ -121,7 +121,9 @@ class _Keys:
         return self.of_value(ln(term.start + count))
 
 
-def _levels(state: State, keys: _Keys, windows: Iterable[tuple[int, int]], most: int) -> _Levels:
+def _levels(
+    state: SharedState, keys: _Keys, windows: Iterable[tuple[int, int]], most: int
+) -> _Levels:
     found = np.concatenate([_likeliest(state, *window, most) for window in windows])
     i, j, leads = np.unique(found, axis=0).T
     tables = np.concatenate([state.counts[0][i], state.counts[1][j]], axis=1)
@@ -136,7 +138,7 @@ def _levels(state: State, keys: _Keys, windows: Iterable[tuple[int, int]], most:
     return levels
 
 
-def _likeliest(state: State, centre: int, radius: int, most: int) -> Integers:
+def _likeliest(state: SharedState, centre: int, radius: int, most: int) -> Integers:
     """At most `most` likely tables with a lead near `centre`, as two entries and the lead."""
     found, shallower = np.empty((most, 3), np.int64), 0.0
     if radius == _ANY_LEAD:
