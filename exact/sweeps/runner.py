@@ -27,11 +27,12 @@ def run_tasks(
     workers: Number | None = None,
     scheduler: str | None = None,
 ) -> list[Outcome]:
-    """Each task's outcome, in order. Each gets the whole budget that `exact.limits` has set.
+    """The outcomes of `tasks`, in order. Each gets the whole budget that `exact.limits` has set.
 
     Tasks run on `workers` local processes (one per core), or on the Dask cluster at `scheduler`.
     The file `store` keeps outcomes for later calls. Those try a failed task again, and a refused
-    one if the budget is larger.
+    one if the budget is larger. A task's own error is reported in its outcome; a bad argument or
+    an unreadable store raises InputError.
 
     >>> from functools import partial
     >>> squares = [Task(f"{n} squared", partial(pow, n, 2)) for n in (3, 4)]

@@ -102,12 +102,20 @@ def rising(start: Fraction | int, length: int) -> Factored:
 
 
 def ln(value: Factored | Fraction | int) -> Value:
-    """The exact natural logarithm of a positive rational."""
+    """The exact natural logarithm of `value`, a positive rational, for use in an additive score.
+
+    >>> ln(6) == ln(2) + ln(3), ln(Fraction(1, 2)) < 0
+    (True, True)
+    """
     return Factored.of(value).log("ln")
 
 
 def log2(value: Factored | Fraction | int) -> Value:
-    """The exact binary logarithm of a positive rational."""
+    """The exact binary logarithm of `value`, a positive rational. It is a Fraction if it can be.
+
+    >>> log2(8) == 3, round(float(log2(3)), 4)
+    (True, 1.585)
+    """
     return Factored.of(value).log("log2")
 
 
