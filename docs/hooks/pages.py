@@ -6,7 +6,7 @@ import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from doctests import fenced
 from mkdocs.config.defaults import MkDocsConfig
@@ -61,7 +61,10 @@ def on_files(files: Files, config: MkDocsConfig) -> Files:
 
 def _reference() -> Iterator[str]:
     yield "# Python reference"
-    yield "Generated from the docstrings. The [API page](api.md) is the overview."
+    yield (
+        "Generated from the docstrings. The [API page](api.md) is the overview, and "
+        "[Measures](measures.md) explains the symbols in formulas."
+    )
     public = {n: each for n, each in exports().items() if callable(each) or type(each) is Measure}
     module = None
     for name, thing in public.items():
@@ -73,7 +76,8 @@ def _reference() -> Iterator[str]:
             yield f"### `{name}`\n\n{fenced(inspect.getdoc(thing) or '')}"
     yield "## Results\n\nThe functions above return these. Their names and homes are no promise."
     functions = filter(inspect.isfunction, public.values())
-    for kind in dict.fromkeys(inspect.signature(each).return_annotation for each in functions):
+    returned = (inspect.signature(each).return_annotation for each in functions)
+    for kind in dict.fromkeys(part for each in returned for part in get_args(each) or [each]):
         if inspect.isclass(kind) and issubclass(kind, Result) and kind not in public.values():
             yield _entry(f"{kind.__module__}.{kind.__name__}", kind)
     yield _entry("exact.results.Result", Result)
