@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from exact.analysis.choice.chances import CONFIDENCE, Chance, Settings
+from exact.analysis.choice.chances import CONFIDENCE, Accuracy, Chance
 from exact.analysis.edges.listing import Edge
 from exact.engine.certified.nested.chance import nested_chance
 from exact.engine.certified.rounding import ToleranceError, enclose
@@ -40,9 +40,9 @@ class EdgeQuestion:
     measure: Measure
     seconds: float
 
-    def chance(self, n: int, settings: Settings) -> Chance:
+    def chance(self, n: int, accuracy: Accuracy) -> Chance:
         """The chance on `n` rows, a tie counting half. Its type tells the method."""
-        method = settings.method
+        method = accuracy.method
         try:
             if method is Method.EXACT or (
                 not method and self._is_quick(n, None, _SECONDS_FOR_EXACT)
@@ -50,11 +50,11 @@ class EdgeQuestion:
                 shares = self._listing(n).exact()
                 return shares.get(_WITH, Fraction(0)) + shares.get(_TIE, Fraction(0)) / 2
             if method is Method.CERTIFIED:
-                return self._certified(n, settings.tolerance, math.inf)
+                return self._certified(n, accuracy.tolerance, math.inf)
             if not method:
                 with suppress(ToleranceError):
-                    return self._certified(n, settings.tolerance, self.seconds)
-            return self.sampled(n, settings.runs, settings.seed)
+                    return self._certified(n, accuracy.tolerance, self.seconds)
+            return self.sampled(n, accuracy.runs, accuracy.seed)
         except BudgetError as error:
             raise BudgetError(f"{self.edge}: {error}") from None
 

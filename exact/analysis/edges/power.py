@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import groupby, product
 from typing import NamedTuple, TypeVar, Unpack
 
-from exact.analysis.choice.chances import CONFIDENCE, Chance, Settings
+from exact.analysis.choice.chances import CONFIDENCE, Accuracy, Chance
 from exact.analysis.edges.chances import EdgeQuestion, ends, method_of
 from exact.analysis.edges.listing import listed_edges
 from exact.analysis.edges.target import rows_needed
@@ -149,7 +149,7 @@ def edges(
         raise InputError(f"give either {argument('n')} or {argument('target')}")
     if target is None and max_n is not None:
         raise InputError(f"{argument('max_n')} goes with {argument('target')}")
-    settings = _settings(method, tolerance, runs, seed)
+    accuracy = _accuracy(method, tolerance, runs, seed)
     sizes = [0] if n is None else whole_values(n, "N", 1, MOST_ROWS)
     wanted = None if target is None else _fraction_of_one(target, "target")
     largest = as_integer(10**6 if max_n is None else max_n, argument("max_n"), 1, MOST_ROWS)
@@ -170,9 +170,9 @@ def edges(
         seconds = min(share, _SECONDS_FOR_TWO_CLASSES if is_binary else _SECONDS_FOR_MORE)
         if wanted:
             question = EdgeQuestion(source, edge, scorer, seconds / _CHANCES_PER_TARGET)
-            found, chance = rows_needed(question, wanted, largest, settings)
+            found, chance = rows_needed(question, wanted, largest, accuracy)
         else:
-            found, chance = size, EdgeQuestion(source, edge, scorer, seconds).chance(size, settings)
+            found, chance = size, EdgeQuestion(source, edge, scorer, seconds).chance(size, accuracy)
         prior = scorer.alpha if "alpha" in scorer.options else None
         rows.append(EdgeChance(*edge[:3], found, prior, chance, method_of(chance)))
     rows.sort(key=_most_rows_first if wanted else _weakest_first)
@@ -181,17 +181,17 @@ def edges(
         tuple(rows),
         wanted,
         largest if wanted else None,
-        settings.tolerance,
-        settings.runs,
-        settings.seed,
+        accuracy.tolerance,
+        accuracy.runs,
+        accuracy.seed,
         source.notes,
     )
 
 
-def _settings(method: str | None, tolerance: Number, runs: Number, seed: Number) -> Settings:
+def _accuracy(method: str | None, tolerance: Number, runs: Number, seed: Number) -> Accuracy:
     if method is not None and method not in _METHODS:
         raise InputError(f"{argument('method')} is {', '.join(_METHODS)}, not {quoted(method)}")
-    return Settings(
+    return Accuracy(
         None if method is None else Method(method),
         _fraction_of_one(tolerance, "tolerance"),
         as_integer(runs, argument("runs"), 1, 10**12),

@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import cache
 from statistics import NormalDist
 
-from exact.analysis.choice.chances import Chance, Settings
+from exact.analysis.choice.chances import Accuracy, Chance
 from exact.analysis.edges.chances import EdgeQuestion, ends
 from exact.errors import InputError, argument
 from exact.values import Estimate
@@ -20,17 +20,17 @@ _FIRST_STEP = 0.04
 
 
 def rows_needed(
-    question: EdgeQuestion, target: Fraction, max_n: int, settings: Settings
+    question: EdgeQuestion, target: Fraction, max_n: int, accuracy: Accuracy
 ) -> tuple[int | None, Chance]:
     """Such a number and its chance; or None and the chance at `max_n`."""
 
     @cache
     def chance(n: int) -> Chance:
-        found = question.chance(n, settings)
+        found = question.chance(n, accuracy)
         if isinstance(found, Estimate) and found.value == 1 and found.lower < target:
             runs = 10 ** len(str(int(8 / (1 - target))))
             raise InputError(
-                f"{question.edge}: {settings.runs} runs cannot show so high a target; "
+                f"{question.edge}: {accuracy.runs} runs cannot show so high a target; "
                 f"try {argument('runs')} {runs}"
             )
         return found
