@@ -218,6 +218,19 @@ def test_ties_name_the_width_that_can_be_had():
         selection_chances(measures.BIC, *partitions(model, [model]), 5, [2], 1e-3)
 
 
+@pytest.mark.parametrize("constant", [0, 2**300])
+@pytest.mark.parametrize("scale", [Fraction(1, 10**400), Fraction(1, 2**1000)])
+def test_scores_that_underflow_are_not_taken_for_ties(scale, constant):
+    @measures.additive("faint", better=measures.LOWER, model_term=lambda _: constant)
+    def faint(cell):
+        return scale * min(cell.counts)
+
+    model = Model.symmetric(1, "0.9")
+    with pytest.raises(ToleranceError, match="use exact or sampled values") as caught:
+        selection_chances(faint, *partitions(model, [model]), 8, [2], 0.01)
+    assert_hold(caught.value.reached, exact_chances("er", model, model, 8, [2]))
+
+
 def test_refusals():
     truth = Model.symmetric(1, "0.7")
     ours, theirs = partitions(truth, [Model.symmetric(1, "1")])

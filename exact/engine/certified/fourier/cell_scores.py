@@ -11,7 +11,7 @@ import numpy as np
 from flint import arb
 
 from exact.engine.certified.fourier.fft import Integers
-from exact.engine.certified.rounding import SAFE, Floats, gamma
+from exact.engine.certified.rounding import SAFE, UNDERFLOW, Floats, gamma
 from exact.errors import InputError
 from exact.measures import LIKELIHOOD, Context, Measure
 from exact.runtime.budget import checkpoint
@@ -71,7 +71,9 @@ def _rounded(term: Callable[[int], arb], arguments: range) -> RoundedScores:
             checkpoint()
             known = term(argument)
             values[index] = nearest = float(known)
-            error = max(error, float((known - nearest).abs_upper()))
+            gap = (known - nearest).abs_upper()
+            if not gap.is_zero():  # An error must not underflow to 0, which would claim exactness.
+                error = max(error, float(gap), UNDERFLOW)
     if not np.abs(values).max() + error < 1e100:
         raise InputError("certified bounds need scores below 1e100 in size")
     return RoundedScores(values, error * SAFE)

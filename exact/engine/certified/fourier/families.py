@@ -167,7 +167,7 @@ def _size(scores: RoundedScores) -> float:
 
 
 def _whole(scores: RoundedScores, unit: float) -> tuple[Integers, int]:
-    """The scores in whole units, and their error. Dividing by a power of 2 is exact."""
-    scaled = scores.values / unit
-    whole = np.rint(scaled)
-    return whole.astype(np.int64), math.ceil(scores.error / unit) + bool((whole != scaled).any())
+    """The scores in whole units, and their error. A quotient by the unit is exact or underflows."""
+    whole = np.rint(scores.values / unit)
+    inherited = math.ceil(Fraction(scores.error) / Fraction(unit))
+    return whole.astype(np.int64), inherited + bool((whole * unit != scores.values).any())

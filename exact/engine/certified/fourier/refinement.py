@@ -17,6 +17,7 @@ Bounds: TypeAlias = tuple[Fraction, Fraction]
 
 _FIRST_DEGREE = 63
 _MOST_GROWTH = 8
+_WIDEST_OF_USE = 0.5
 # Up to this much work, trying is better than forecasting.
 _TRIAL_SECONDS = 0.5
 _TRIAL_DEGREE = 1 << 17
@@ -79,9 +80,12 @@ def _greatest(fits: int, too_large: int, is_allowed: Callable[[int], bool]) -> i
 
 
 def _stuck(width: float, tolerance: float) -> str:
+    advice = f"set {argument('tolerance')} to {_above(width)} or more"
+    if width > _WIDEST_OF_USE:
+        advice = f"they stay {_above(width)} wide, so use exact or sampled values"
     return (
         f"a width of {tolerance:g} is out of reach, since ties or rounding stop the bounds from "
-        f"closing; set {argument('tolerance')} to {_above(width)} or more"
+        f"closing; {advice}"
     )
 
 
