@@ -105,17 +105,21 @@ def readable(entry: object, digits: int | None = None) -> str:
     if isinstance(entry, Estimate):
         lower, upper = bounds_text(entry, digits or 6)
         return f"{approximate_text(entry, digits or 6)} [{lower}, {upper}]"
-    if isinstance(entry, Enclosure):
-        shown = min(digits or READABLE_DIGITS, entry.digits)
-        if rounded_text(entry.lower, shown) != rounded_text(entry.upper, shown):
-            return (
-                f"[{', '.join(bounds_text(entry, shown))}]"  # Its midpoint's digits are not proved.
-            )
+    if isinstance(entry, Enclosure) and is_wide(entry, digits or READABLE_DIGITS):
+        return f"[{', '.join(bounds_text(entry, min(digits or READABLE_DIGITS, entry.digits)))}]"
     if isinstance(entry, LogSum):
         return _logarithmic_text(entry, digits or READABLE_DIGITS)
     if isinstance(entry, Fraction | int | float | Enclosure | Tiny):
         return approximate_text(entry, digits or READABLE_DIGITS)
     return printable(str(entry))
+
+
+def is_wide(entry: object, digits: int) -> bool:
+    """Whether `entry` is an enclosure whose midpoint would show digits that are not proved."""
+    if not isinstance(entry, Enclosure):
+        return False
+    shown = min(digits, entry.digits)
+    return rounded_text(entry.lower, shown) != rounded_text(entry.upper, shown)
 
 
 def is_long(entry: object) -> bool:

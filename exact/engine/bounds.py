@@ -26,10 +26,11 @@ def selection_bounds(problem: ModelProblem, need: SelectionBounds) -> list[Enclo
     sizes = sorted((problem.truth.k, problem.rival.k))
     is_nested = problem.shared == sizes[0] < sizes[1] <= _MOST_NESTED_PARENTS
     is_duel = len(problem.rivals) == 1 and set(need.ws) == {2}
-    if is_nested and is_duel and problem.measure.split:
+    if is_nested and is_duel and problem.measure.split and not need.of_miss:
         return [_nested(problem, _width(need.tolerance))] * len(need.ws)
     truth, rivals = partitions(problem.truth, problem.rivals, problem.shared)
-    return chances.selection_chances(
+    bounds = chances.miss_chances if need.of_miss else chances.selection_chances
+    return bounds(
         problem.measure, truth, rivals, problem.n, need.ws, _width(need.tolerance), problem.shares
     )
 

@@ -51,10 +51,14 @@ class Endings:
 
 @dataclass(frozen=True)
 class SelectionBounds:
-    """Proved bounds on S(W) at each of `ws`, no wider than `tolerance`."""
+    """Proved bounds on S(W) at each of `ws`, no wider than `tolerance`.
+
+    With `of_miss` they are on 1 − S(W), and no wider than that share of it.
+    """
 
     ws: Sequence[int]
     tolerance: Fraction
+    of_miss: bool = False
 
 
 @dataclass(frozen=True)

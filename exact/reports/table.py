@@ -11,7 +11,7 @@ from typing import ClassVar
 
 from exact.reports.json_values import value_json
 from exact.reports.latex import escaped, formula
-from exact.results import READABLE_DIGITS, is_long, printable, readable
+from exact.results import READABLE_DIGITS, bounds_text, is_long, is_wide, printable, readable
 from exact.values import (
     DEFAULT_DIGITS,
     Enclosure,
@@ -91,18 +91,30 @@ class Report:
         return f"<p>{tags('b', [self.title])}</p>{table}{tags('p', notes)}"
 
     def csv(self, digits: int | None = None) -> str:
-        """A column of exact numbers becomes two: NAME, which is exact, and NAME_approx."""
+        """A column of exact numbers becomes two: NAME, which is exact, and NAME_approx.
+
+        One with wide enclosures also gets NAME_lower and NAME_upper, unless the table has bounds.
+        """
+        shown = digits or DEFAULT_DIGITS
+        has_bounds = any(column.endswith("lower") for column in self.columns)
+        wide = [
+            at
+            for at in range(0 if has_bounds else len(self.columns))
+            if any(is_wide(row[at], shown) for row in self.rows)
+        ]
         doubled = [self.is_exact(index) for index in range(len(self.columns))]
         output = io.StringIO()
         writer = csv.writer(output, lineterminator="\n")
-        header = []
-        for column, both in zip(self.columns, doubled, strict=True):
-            name = re.sub(r"\W+", "_", column.lower()).strip("_")
+        header, names = [], [re.sub(r"\W+", "_", each.lower()).strip("_") for each in self.columns]
+        for name, both in zip(names, doubled, strict=True):
             header += [name, f"{name}_approx"] if both else [name]
-        writer.writerow(header)
+        writer.writerow(
+            header + [f"{names[at]}_{end}" for at in wide for end in ("lower", "upper")]
+        )
         for row in self.rows:
-            pairs = (_csv_fields(entry, digits or DEFAULT_DIGITS) for entry in row)
-            fields = (pair if both else pair[1:] for pair, both in zip(pairs, doubled, strict=True))
+            pairs = (_csv_fields(entry, shown) for entry in row)
+            fields = [pair if both else pair[1:] for pair, both in zip(pairs, doubled, strict=True)]
+            fields += [_csv_bounds(row[at], shown) for at in wide]
             writer.writerow([field for kept in fields for field in kept])
         return output.getvalue()
 
@@ -137,6 +149,10 @@ def _latex_entry(entry: object, words: str) -> str:
         names = {each: f"\\mbox{{\\textit{{{escaped(str(each))}}}}}" for each in symbols}
         return f"${sympy.latex(entry, symbol_names=names)}$"
     return escaped(words)
+
+
+def _csv_bounds(entry: object, digits: int) -> tuple[str, str]:
+    return bounds_text(entry, digits) if isinstance(entry, Enclosure | Tiny) else ("", "")
 
 
 def _csv_fields(entry: object, digits: int) -> tuple[str, str]:

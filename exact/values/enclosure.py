@@ -17,7 +17,7 @@ from exact.values.rounding import DEFAULT_DIGITS, rounded_text
 
 @dataclass(frozen=True, repr=False)
 class Enclosure(Real):
-    """A number proved to lie in [lower, upper], whose ends agree to `digits` digits.
+    """A number proved to lie in [lower, upper], whose ends are shown to `digits` digits.
 
     `float`, `round`, `format` and `mpmath.mpf` take its midpoint. `<` and its kin give a proved
     answer, or raise an InputError if the bounds leave it open.

@@ -72,7 +72,7 @@ def exact_text(value: Value | int) -> str:
 
 
 def approximate_text(quantity: Quantity, digits: int = DEFAULT_DIGITS) -> str:
-    """`quantity` rounded half-even; an enclosure shows no more digits than were certified."""
+    """`quantity` rounded half-even; an enclosure shows its midpoint, to its `digits` at most."""
     if isinstance(quantity, LogSum):
         value = quantity
         quantity = certify(lambda: ball(value), digits)

@@ -203,3 +203,22 @@ def test_a_certified_target_is_a_crossing():
     before = select(*models, row.n - 1, 2, shared=1, method="certified").rows[0].s
     assert before.lower < Fraction(4, 5) <= row.s.lower
     assert found.method == "bisection for a crossing over N ≤ 10000; certified"
+
+
+def test_a_tiny_miss_is_bounded_in_proportion(cli):
+    model = Model.symmetric(1, "0.95")
+    exact, huge = select("er", model, model, 60, [2, 1000], miss=True).rows
+    (bounds,) = select("er", model, model, 60, 2, miss=True, method="certified").rows
+    assert exact.miss == 1 - exact.s < Fraction(1, 10**7)
+    assert bounds.miss.lower <= exact.miss <= bounds.miss.upper <= bounds.miss.lower * 1.06
+    assert exact.miss < huge.miss.lower < huge.miss.upper < 999 * exact.miss
+
+
+def test_a_wide_enclosure_keeps_its_bounds_in_text_and_csv(cli):
+    asked = "select -m bic -n 12 --truth 1 --rival 2 --pr 0.7 -w 2"
+    exact = Fraction(cli(f"{asked} --json").json["rows"][0]["s"]["exact"])
+    asked += " --method certified --tolerance 0.1"
+    header, row = (line.split(",") for line in cli(f"{asked} --csv -").out.splitlines())
+    assert header[-2:] == ["s_w_lower", "s_w_upper"]
+    assert Fraction(row[-2]) <= exact <= Fraction(row[-1])
+    assert f"[{row[-2]}, {row[-1]}]" in cli(asked).out

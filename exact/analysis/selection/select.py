@@ -9,7 +9,7 @@ from exact.engine.exact.chances import ALWAYS_EXACT, Chance, chance
 from exact.engine.exact.ranks import RankLaw
 from exact.engine.needs import Ranks, SelectionBounds
 from exact.engine.planner import solve
-from exact.errors import BudgetError, ExactError, InputError, quoted
+from exact.errors import BudgetError, ExactError, InputError, argument, quoted
 from exact.measures import Measure
 from exact.models import Model
 from exact.problems import ModelProblem
@@ -28,6 +28,7 @@ from exact.values import (
 from exact.values.tolerances import as_tolerance
 
 _MOST_DECADES = 1000
+_MISS_SHARE, _MISS_DIGITS = Fraction(1, 20), 40
 
 
 class _Chances(NamedTuple):
@@ -39,7 +40,9 @@ class _Chances(NamedTuple):
 class SelectionRow(_Chances):
     """Each chance is a Fraction, an Enclosure, below 10^−1000 a Tiny, or a sampled Estimate."""
 
-    _method: Method | None = None  # Not a field: a row unpacks into three.
+    # These are no fields, since a row unpacks into three.
+    miss: Fraction | Enclosure | None = None
+    _method: Method | None = None
 
     @property
     def method(self) -> Method:
@@ -106,6 +109,7 @@ def select(
     tolerance: Number = "1e-4",
     runs: Number = 100_000,
     seed: Number = 0,
+    miss: bool = False,
 ) -> SelectionChances:
     """S(W): the chance that `truth` scores best by `measure` among W models, on `n` rows.
 
@@ -117,7 +121,8 @@ def select(
     With `method` "exact", values are fractions up to W = 100, and have `digits` certified digits
     beyond. "certified" gives proved bounds no wider than `tolerance`, up to N = 10,000. The default
     is exact if that fits the budget, and else certified. "sampled" draws `runs` datasets with
-    `seed`, and gives 99.9% intervals.
+    `seed`, and gives 99.9% intervals. With `miss`, each row also has 1 − S(W) as its `miss`, to 5%
+    of itself down to 1e-30.
 
     Returns `rows` of `w`, `s` and `p_select`. Raises InputError for a bad argument, and BudgetError
     if the method or the tolerance is out of reach.
@@ -130,10 +135,12 @@ def select(
     space = as_space(q, max(ws))
     wanted = as_integer(digits, "digits", 1, MAX_PRINTED_DIGITS)
     fixed, width = as_method(method), as_tolerance(tolerance)
+    if fixed is Method.SAMPLED and miss:
+        raise InputError(f"{argument('miss')} is for chances too small to be sampled")
     if fixed is Method.SAMPLED:
         rows = _scaled_rows(ws, _estimates(problem, ws, runs, seed), space, fixed)
     else:
-        rows = strongest_rows(problem, ws, space, wanted, fixed, width)
+        rows = strongest_rows(problem, ws, space, wanted, fixed, width, miss)
     return SelectionChances(problem, space, tuple(rows))
 
 
@@ -144,9 +151,10 @@ def strongest_rows(
     digits: int,
     method: Method | None,
     tolerance: Fraction,
+    miss: bool = False,
 ) -> list[SelectionRow]:
     """Exact if that fits the budget, and else certified, unless `method` says which."""
-    refusal = None
+    refusal, digits = None, digits + _MISS_DIGITS if miss else digits
     if method is not Method.CERTIFIED:
         small = [each for each in ws if each <= ALWAYS_EXACT]
         try:
@@ -157,14 +165,33 @@ def strongest_rows(
             checkpoint()  # A forecast leaves time for the other engine; a spent budget does not.
             refusal = error
         else:
-            return [_exact_row(ranks, each, space, digits) for each in track(ws, "values of W")]
+            rows = [_exact_row(ranks, each, space, digits) for each in track(ws, "values of W")]
+            for row in rows if miss else ():
+                row.miss = _complement(row.s)
+            return rows
     try:
-        bounds = solve(problem, SelectionBounds(ws, tolerance))
+        bounds = solve(problem, SelectionBounds(ws, _MISS_SHARE if miss else tolerance, miss))
     except ExactError as error:
         if refusal is None:
             raise
         raise BudgetError(f"certified: {error}. Exact: {refusal}") from None
-    return _scaled_rows(ws, bounds, space, Method.CERTIFIED)
+    if not miss:
+        return _scaled_rows(ws, bounds, space, Method.CERTIFIED)
+    chances = [Enclosure(1 - each.upper, 1 - each.lower, digits) for each in bounds]
+    rows = _scaled_rows(ws, chances, space, Method.CERTIFIED)
+    for row, missed in zip(rows, bounds, strict=True):
+        row.miss = missed
+    return rows
+
+
+def _complement(s: Chance | Estimate, digits: int = 4) -> Fraction | Enclosure:
+    if isinstance(s, Enclosure):
+        return Enclosure(1 - s.upper, 1 - s.lower, digits)
+    return (
+        1 - s
+        if isinstance(s, Fraction)
+        else Enclosure(1 - Fraction(1, 10**999), Fraction(1), digits)
+    )
 
 
 def _exact_row(ranks: RankLaw, w: int, space: int | None, digits: int) -> SelectionRow:

@@ -83,7 +83,7 @@ def command(
     scores = list(map(as_value, at))
     if method == "certified" and not (at or levels):
         raise click.UsageError("--method certified needs --at or --quantiles")
-    sets = [[name.strip() for name in text.split(",")] if text.strip() else [] for text in parents]
+    sets = list(map(truth_options.names, parents))
     named: dict[str, Any] = {"child": child, "parents": sets[0] if sets else ()}
     named |= {"dag": dag[0] if dag else None, "against": [*dag[1:], *sets[1:], None][0]}
     if source is None:

@@ -1,6 +1,5 @@
 """exact score: the exact score of a family or a DAG on a CSV file."""
 
-import csv
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -8,7 +7,7 @@ import click
 from exact.cli.output import Output, output
 from exact.cli.running import budgeted
 from exact.cli.table_options import table_flags
-from exact.cli.truth_options import measure_and_alphas
+from exact.cli.truth_options import measure_and_alphas, names
 from exact.errors import InputError, quoted
 
 if TYPE_CHECKING:
@@ -63,21 +62,15 @@ def command(
     from exact.oracle.scoring import score_each
     from exact.values.axes import axis_values
 
-    structures = [family_or_dag(child, _listed(parents), dag)]
+    structures = [family_or_dag(child, names(parents), dag)]
     if against is not None:
-        other = (_listed(against), None) if dag is None else ((), against)
+        other = (names(against), None) if dag is None else ((), against)
         structures.append(family_or_dag(child, *other))
     alphas = [None] if alpha is None else axis_values(alpha, "alpha")
     measures = [measure.using(alpha=each) for each in alphas]
     scores = score_each(data, measures, structures, _declared(states), output.digits, **reading)
     rows = tuple(first.compare(others[0]) if others else first for first, *others in scores)
     output.show(rows[0] if len(rows) == 1 else ScoresByAlpha(rows))
-
-
-def _listed(text: str) -> list[str]:
-    """Split as a row of the file is split, so that the same spelling names the same label."""
-    fields = next(csv.reader([" ".join(text.strip().splitlines())], skipinitialspace=True))
-    return [field.strip() for field in fields]
 
 
 def _declared(flags: tuple[str, ...]) -> dict[str, list[str]]:
@@ -88,5 +81,5 @@ def _declared(flags: tuple[str, ...]) -> dict[str, list[str]]:
             raise InputError(f"--states is written like C=a,b,c, not {quoted(flag)}")
         if name.strip() in declared:
             raise InputError(f"--states names the column {quoted(name)} twice")
-        declared[name.strip()] = _listed(labels)
+        declared[name.strip()] = names(labels)
     return declared

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 @options.space
 @click.option("--target", metavar="S", help="Instead of -n: find the least N with S(W) ≥ this.")
 @click.option("--max-n", metavar="N", help="The largest N to try [10000, or 60 if each is tried].")
+@click.option("--miss", is_flag=True, help="Also 1 − S(W), to 5% of itself down to 1e-30.")
 @truth_options.methods
 @output(plot=True)
 @budgeted
@@ -40,6 +41,7 @@ def command(
     q: str | None,
     target: str | None,
     max_n: str | None,
+    miss: bool,
     runs: str,
     seed: str,
     output: Output,
@@ -64,10 +66,12 @@ def command(
     if n is not None and target is None:
         if max_n is not None:
             raise click.UsageError("--max-n goes with --target, not with -n")
-        output.show(select(measure, truth, rival, n, w, q, runs=runs, seed=seed, **kinds))
+        output.show(
+            select(measure, truth, rival, n, w, q, runs=runs, seed=seed, miss=miss, **kinds)
+        )
     elif target is not None and n is None:
-        if q is not None:
-            raise click.UsageError("--target is about S(W), which does not depend on -q")
+        if q is not None or miss:
+            raise click.UsageError("--target is about S(W), and takes neither -q nor --miss")
         output.show(least_rows(measure, truth, rival, w, target, max_n=max_n, **kinds))
     else:
         raise click.UsageError("give either -n, or --target to find the least N")

@@ -14,18 +14,21 @@ from exact.results import readable
 
 @tabulate.register
 def _selection_table(result: SelectionChances) -> Report:
-    width = 2 if result.q is None else 3
+    width, misses = 2 if result.q is None else 3, 0 if result.rows[0].miss is None else 1
     return Report(
         f"Selection by {result.title}",
-        [*("W", "S(W)", "PSelect(W)")[:width], "method"],
-        [(*row[:width], row.method) for row in result.rows],
+        [*("W", "S(W)", "PSelect(W)")[:width], *("miss",)[:misses], "method"],
+        [(*row[:width], *(row.miss,)[:misses], row.method) for row in result.rows],
         ["The best score among the truth and W − 1 rivals is picked; ties are shared evenly."],
     )
 
 
 @serialize.register
 def _selection_json(result: SelectionChances) -> dict[str, Any]:
-    rows = [row._asdict() | {"w": count_json(row.w), "method": row.method} for row in result.rows]
+    rows = [
+        row._asdict() | {"w": count_json(row.w), "miss": row.miss, "method": row.method}
+        for row in result.rows
+    ]
     return {"rows": rows, "method": result.method}
 
 
