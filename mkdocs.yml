@@ -62,8 +62,6 @@ nav:
       - reference.md
       - formats.md
       - method.md
-      - method-nested.md
-      - method-disjoint.md
       - architecture.md
       - bibliography.md
   - Results:

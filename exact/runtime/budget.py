@@ -35,7 +35,9 @@ class Limits:
     gigabytes: float = DEFAULT_GIGABYTES
 
     def allow(self, cost: Cost) -> bool:
-        return cost.seconds <= self.seconds and cost.bytes <= self.gigabytes * _GIGABYTE
+        """An infinite forecast marks work past a hard limit, which no budget lifts."""
+        within = cost.seconds <= self.seconds and cost.bytes <= self.gigabytes * _GIGABYTE
+        return within and math.inf not in (cost.seconds, cost.bytes)
 
     def time_words(self) -> str:
         return f"the time budget of {self.seconds:g} s (raise it with {_setting('seconds')})"
@@ -177,7 +179,9 @@ def require(cost: Cost, what: str, advice: str = "") -> None:
     allowed = _limits.get()
     if allowed.allow(cost):
         return
-    if cost.seconds > allowed.seconds:
+    if math.inf in (cost.seconds, cost.bytes):
+        need, budget = "far too much", "any budget"
+    elif cost.seconds > allowed.seconds:
         need, budget = _rough(cost.seconds, "s"), allowed.time_words()
     else:
         need, budget = _rough(cost.bytes / _GIGABYTE, "GB"), allowed.memory_words()

@@ -221,4 +221,5 @@ def test_a_wide_enclosure_keeps_its_bounds_in_text_and_csv(cli):
     header, row = (line.split(",") for line in cli(f"{asked} --csv -").out.splitlines())
     assert header[-2:] == ["s_w_lower", "s_w_upper"]
     assert Fraction(row[-2]) <= exact <= Fraction(row[-1])
-    assert f"[{row[-2]}, {row[-1]}]" in cli(asked).out
+    lower, upper = map(Fraction, cli(asked).out.partition("[")[2].partition("]")[0].split(","))
+    assert lower <= Fraction(row[-2]) and Fraction(row[-1]) <= upper < lower + Fraction(1, 10)

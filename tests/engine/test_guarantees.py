@@ -8,7 +8,17 @@ import mpmath
 import numpy as np
 import pytest
 
-from exact import BudgetError, ExactError, InputError, Model, compare, limits, penalties, select
+from exact import (
+    BudgetError,
+    ExactError,
+    InputError,
+    Model,
+    compare,
+    greedy,
+    limits,
+    penalties,
+    select,
+)
 from exact.analysis.coherence.margins import Margins
 from exact.analysis.coherence.thresholds import thresholds
 from exact.engine.exact import ranks_mpmath
@@ -125,3 +135,8 @@ def test_a_disagreement_in_the_last_digit_is_an_error(monkeypatch, name, w):
     )
     with pytest.raises(ExactError, match="mpmath and Arb disagree"):
         select(name, TWO, ONE, 5, w, digits=30)
+
+
+def test_no_budget_lifts_a_hard_limit():
+    with limits(float("inf"), float("inf")), pytest.raises(BudgetError, match="any budget"):
+        greedy("k2", ONE, 4, 100, method="exact")

@@ -44,7 +44,7 @@ class Listing:
             return Cost(math.inf)
         layout = self._layout(n)
         if layout.size > MOST_PLACES:
-            return Cost(bytes=math.inf)
+            return Cost(math.inf, math.inf)
         parts = int(layout.first_parts[-1])
         additions = layout.additions + 3 * layout.candidates.size
         each = _SECONDS_PER_ADDITION * additions + _SECONDS_PER_PART * parts

@@ -29,7 +29,7 @@ def _choice_table(choice: Choice) -> Report:
     notes = notes or ["No candidate is known to be true."]
     notes.append("Tied candidates share the win evenly; alone is the chance to win without a tie.")
     if widths := [_width(each.alone, each.probability) for each in _of(choice, Method.CERTIFIED)]:
-        notes.append(f"Certified: midpoints of proved bounds, at most {max(widths):.1e} apart.")
+        notes.append(f"Certified: the proved bounds are at most {max(widths):.1e} apart.")
     if _of(choice, Method.SAMPLED):
         notes.append(f"Sampled: {choice.runs:,} datasets each, with 99.9% intervals.")
     return Report(title(choice), [*columns, "method"], rows, [*notes, *choice.cautions])
