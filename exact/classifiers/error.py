@@ -23,10 +23,14 @@ class TrueError(Result):
     """How well a classifier predicts its class. `true_error` makes it.
 
     Attributes:
+        class_name: the variable that is predicted.
         error: its chance of a wrong prediction; a float if its parameters are numerical.
         bayes_error: the least error that any classifier can have.
         blanket: the variables that it uses, which are the class's Markov blanket in its graph.
         blanket_size: as `Structure.blanket_size` gives it.
+        is_bayes: whether no classifier was given, so that the truth stands in for it.
+        notes: how the networks were read or fitted.
+        cautions: those of the notes that are about the files.
 
     >>> best = true_error("example", "blight")
     >>> best.error == best.bayes_error, best.method

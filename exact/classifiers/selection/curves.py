@@ -22,6 +22,7 @@ class Curves(Result):
     """The candidates on one training set, the `sample`. `criteria_curves` makes it.
 
     Attributes:
+        problem: the network, its class, the candidate structures and the procedure.
         errors: each candidate's true error.
         scores: for each criterion, its score of each candidate. Lower is better.
         picks: for each criterion, the positions of the candidates with its least score.

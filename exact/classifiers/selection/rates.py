@@ -19,6 +19,8 @@ class Selection(Result):
     They are Fractions if the `method` is exact, and else Estimates.
 
     Attributes:
+        problem: the network, its class, the candidate structures and the procedure.
+        cases: the number of count patterns, or of sampled training sets.
         rmse: for each criterion, its relative model selection error: the error of its pick over
             the least error. Training sets whose least error is 0 are left out, and it is None if
             none remains.

@@ -74,7 +74,7 @@ def command(
       procedures   1S against 5CV and OFE against ELR, on those groups
 
     At the paper's size, which is the default, synthetic takes a few minutes of CPU. procedures
-    takes about an hour, or a few minutes with --fit ofe, which compares only 1S with 5CV. The
+    takes over an hour, or a few minutes with --fit ofe, which compares only 1S with 5CV. The
     budget applies to each sequence.
 
     \b
