@@ -3,8 +3,12 @@
 import csv
 import re
 
+import pytest
+
 from proofs.catalogue import claims, verify
 from proofs.helman.s6_conclusions import EXAMPLES, SECTIONS
+
+pytestmark = pytest.mark.slow
 
 
 def test_every_listed_statement_has_its_listed_verdict(shared):

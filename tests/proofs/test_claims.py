@@ -22,6 +22,8 @@ from proofs.markdown import claims_page
 from proofs.pages import page
 from proofs.verification import verify_all
 
+pytestmark = pytest.mark.slow
+
 DOCS = Path(__file__).parents[2] / "docs"
 FOR_ALL_N = ["thm-3.1", "thm-3.2", "thm-3.3", "thm-3.4", "lem-4.1", "thm-4.2-corrected", "thm-4.3"]
 FOR_ALL_N += ["thm-4.1-large-k", "thm-4.1-marginal", "thm-5.1", "thm-5.2", "thm-5.3"]
