@@ -92,8 +92,13 @@ class _Watchdog:
     def dismiss(self) -> None:
         with _DECIDING:
             self._dismissed.set()
-            if self.complaint:
-                self._interrupt(None)  # Withdraws an interruption that is still on its way.
+        if self.complaint:
+            # One may still be on its way. Withdrawing it would hang any later tracer in
+            # CPython 3.11, so it is replaced by one that is caught here.
+            with suppress(_Overdue):
+                self._interrupt()
+                while True:
+                    time.sleep(0)
 
     @contextmanager
     def backed_by_alarm(self) -> Iterator[None]:
@@ -132,13 +137,14 @@ class _Watchdog:
             _end_process(self.last_words, error)
         if waited >= _SECONDS_BEFORE_INTERRUPTING and not self._is_importing():
             self.complaint, self._overdue_since = str(error), None
-            self._interrupt(ctypes.py_object(_Overdue))
+            self._interrupt()
 
     def _is_importing(self) -> bool:
         stack = traceback.walk_stack(sys._current_frames()[self._thread])
         return any(frame.f_code.co_name == "_find_and_load" for frame, _ in stack)
 
-    def _interrupt(self, error: object) -> None:
+    def _interrupt(self) -> None:
+        error = ctypes.py_object(_Overdue)
         ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(self._thread), error)
 
 

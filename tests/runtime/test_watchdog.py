@@ -91,3 +91,24 @@ def test_limits_are_read_like_other_numbers():
     for bad in ("soon", None, float("nan"), 0, -(10**5000)):
         with pytest.raises(InputError, match="above 0"), limits(bad):
             pass
+
+
+def test_a_host_can_still_be_traced_after_an_interruption():
+    program = """
+import sys, time
+from exact import BudgetError, limits
+from exact.runtime.watchdog import watched_job
+import subprocess
+import sys
+try:
+    with limits(0.01), watched_job():
+        while True:
+            time.sleep(0.01)
+except BudgetError:
+    sys.settrace(lambda *_: None)
+    print((lambda: "traced")())
+"""
+    done = subprocess.run(
+        [sys.executable, "-c", program], capture_output=True, text=True, timeout=30
+    )
+    assert done.stdout == "traced\n"
