@@ -46,7 +46,7 @@ def as_integer(number: Number, name: str, least: int = 0, most: int | None = Non
     """Read a whole number in the given range."""
     value = as_fraction(number, name)
     if value.denominator != 1 or value < least or (most is not None and value > most):
-        bounds = f"of at least {least}" if most is None else f"from {least} to {most}"
+        bounds = f"of at least {least}" if most is None else f"from {least} to {_limit_text(most)}"
         raise InputError(f"{name} must be a whole number {bounds}, not {_as_typed(number)}")
     whole = value.numerator
     return whole if whole.bit_length() < _BITS_THAT_ALWAYS_PRINT else _LongInteger(whole)
@@ -135,3 +135,8 @@ def _power(base: int, exponent: int, name: str) -> Fraction:
     if base == 0 and exponent < 0:
         raise InputError(f"{name} divides by zero")
     return Fraction(base) ** exponent
+
+
+def _limit_text(limit: int) -> str:
+    digits = integer_text(limit)
+    return f"1e{len(digits) - 1}" if len(digits) > 20 and digits.rstrip("0") == "1" else digits

@@ -174,7 +174,7 @@ def strongest_rows(
     except ExactError as error:
         if refusal is None:
             raise
-        raise BudgetError(f"certified: {error}. Exact: {refusal}") from None
+        raise BudgetError(f"{error}; and summed exactly, {refusal}") from None
     if not miss:
         return _scaled_rows(ws, bounds, space, Method.CERTIFIED)
     chances = [Enclosure(1 - each.upper, 1 - each.lower, digits) for each in bounds]

@@ -81,8 +81,11 @@ def command(
     listed = [] if quantiles is None else axis_values(quantiles, "a quantile's level")
     levels = [as_probability(level, "a quantile's level") for level in listed]
     scores = list(map(as_value, at))
-    if method == "certified" and not (at or levels):
-        raise click.UsageError("--method certified needs --at or --quantiles")
+    can_be_bounded = (at or levels) and not output.plot_path
+    if method == "certified" and not can_be_bounded:
+        raise click.UsageError("--method certified needs --at or --quantiles, and has no --plot")
+    if reading and source is None:
+        raise click.UsageError("the flags for reading a table need one as TRUTH")
     sets = list(map(truth_options.names, parents))
     named: dict[str, Any] = {"child": child, "parents": sets[0] if sets else ()}
     named |= {"dag": dag[0] if dag else None, "against": [*dag[1:], *sets[1:], None][0]}
@@ -98,8 +101,8 @@ def command(
         result = answer(method=method or "exact")
     except BudgetError as error:
         checkpoint()
-        if method or not (at or levels):
-            raise BudgetError(f"{error}; --at and --quantiles reach further") from None
+        if method or not can_be_bounded:
+            raise BudgetError(f"{error}; --at and --quantiles alone reach further") from None
         result = answer(method="certified")
     below = list(zip(scores, map(result.cdf, at), strict=True))
     output.show(result, below, [(level, result.quantile(level)) for level in levels])
