@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from exact.errors import BudgetError, InputError, argument, quoted
@@ -189,7 +189,7 @@ def require(cost: Cost, what: str, advice: str = "") -> None:
 
 
 def require_size(cost_at: Callable[[int], Cost], n: int, what: str, advice: str = "") -> None:
-    """Like `require` for a job of `n` rows, naming the largest N that would fit."""
+    """Like `require` for a job of `n` rows, naming an N that would fit."""
 
     def forecast(size: int) -> Cost:
         try:
@@ -201,6 +201,9 @@ def require_size(cost_at: Callable[[int], Cost], n: int, what: str, advice: str 
     if allowed.allow(cost):
         return
     fits, too_large = 0, 1
+    if allowed.allow(forecast(1) + forecast(1)):
+        # A forecast can be low, so an offer leaves half the time to spare.
+        allowed = replace(allowed, seconds=allowed.seconds / 2)
     while too_large < n and allowed.allow(forecast(too_large)):
         fits, too_large = too_large, min(2 * too_large, n)
     while too_large - fits > 1:

@@ -69,7 +69,8 @@ def test_certified_digits_are_those_of_the_exact_fraction(name, truth, rival, n,
 
 
 @pytest.mark.parametrize(
-    ("n", "pr", "w", "digits"), [(60, "7/10", 10**6, 40), (1000, "7/10", 10**100, 50)]
+    ("n", "pr", "w", "digits"),
+    [(60, "7/10", 10**6, 40), pytest.param(1000, "7/10", 10**100, 50, marks=pytest.mark.slow)],
 )
 def test_large_w_equals_the_papers_formula_in_mpmath(n, pr, w, digits):
     value = s("likelihood", model(1, pr), model(4, pr), n, w, digits=digits)

@@ -33,9 +33,10 @@ MODELS = [
     "patterns -m er --truth 3",
     "ratio -m er --models 1 5",
     "ratio -m er --models 3 5 --scores 0 0",
-    "ratio -m er --models 3 5 --scores 1/4 1/4",
+    "ratio -m er --models 3 5 --scores 8 8",
     "ratio -m ml --models 3 5 --scores 1 1",
-    "ratio -m bd0 --models 2 3 --scores 1e-30 1e-30",
+    "ratio -m bd0 --models 2 3 --scores 1/16 1/256",
+    "ratio -m k2 --models 2 3 --scores 1/10000000 1/10000000",
     "coherence -m bdeu --models 1 3",
     "coherence -m ml --models 3 5",
     "coherence -m xer --models 2 3 --shared 2",
@@ -46,7 +47,7 @@ MODELS = [
     "select --method exact -m er --truth 2 --rival 2 --shared 1 -w 2",
     "oversearch -m bic --truth 2 --rival 1 --rival 2",
     "oversearch -m er --truth 2 --rival 1 --rival 3",
-    "plan -m er --models 1 3 --scores 1/5 1/5 --error 0.1",
+    "plan -m er --models 1 3 --scores 2 2 --error 0.1",
     "validate -m k2 --truth 1 --rival 2 -w 2 --selection 0.7 --runs 10",
     "sweep -m k2 --models 1 3 --workers 1",
     "sweep -m EXAMPLES/mixed_cells.py:mixed --models 1 2 --workers 1",
@@ -67,10 +68,12 @@ EVERY_DAG = {
 JOBS = [
     *(f"{job} --pr 4/5 -n {{1e5}}" for job in MODELS),
     "select --method exact -m bic --truth 2 --rival 1 --shared 1 --pr 0.558 -w 2 -n {1000}",
-    "select --method certified -m bic --truth 2 --rival 1 --pr 0.6 -w 2 -n 300 --tolerance {1e-9}",
     "choose --method exact EXAMPLES/chain.bif -m bic --all -n {1e5}",
     "choose --method exact EXAMPLES/chain.bif -m k2 --all --child B -n {1e5}",
     "choose --method sampled EXAMPLES/chain.bif -m bic --all -n 100 --runs {1e9}",
+    "distribution EXAMPLES/chain.bif -m bic --child C --parents A --parents B -n {1e5}",
+    "distribution EXAMPLES/chain.bif -m er --child C --parents A,B -n {1e5}",
+    "coherence EXAMPLES/first.bif EXAMPLES/second.bif -m k2 --child C -n {1e5}",
     "edges --method exact EXAMPLES/chain.bif -m bic -n {1e5}",
     "greedy --method exact -m k2 --truth 1 --pr 4/5 --features 100 --max-parents 2 -n {1e5}",
     "greedy --method certified -m er --truth 2 --pr 4/5 --features 100 --max-parents 2 -n {1e5}",
@@ -99,7 +102,9 @@ def outcome(job, seconds):
         return False, f"no size offered in {refusal.seconds:.1f} s: {refusal.output[:200].strip()}"
     size = offer[1].replace(",", "")
     done = run_at(job, size, SLACK * seconds)
-    kept = done.status in (0, 1) and done.seconds <= SLACK * seconds
+    # A score that proves impossible at that size was still worked out to the end.
+    finished = done.status in (0, 1) or "cannot score" in done.output
+    kept = finished and done.seconds <= SLACK * seconds
     words = (
         f"refused in {refusal.seconds:.1f} s; {size} took {done.seconds:.1f} s "
         f"({done.cpu_seconds:.1f} s of CPU), {done.megabytes:.0f} MB"

@@ -2,6 +2,8 @@ import pytest
 
 from tests.classifiers.networks import naive_bayes
 
+pytestmark = pytest.mark.slow
+
 TINY = "--sequences 2 --runs 1 --workers 1"
 
 

@@ -16,6 +16,8 @@ from exact.grids import sweep
 from tests import brute_force
 from tests.sweeps.toys import dask_cluster, started, wait_until
 
+pytestmark = pytest.mark.slow
+
 
 def by_rows(name, setting):
     """(coherent, p_correct, p_best), from every dataset."""

@@ -11,6 +11,8 @@ from exact.errors import MissingExtraError
 from exact.oracle import check
 from exact.oracle.checking import search
 
+pytestmark = pytest.mark.slow
+
 
 def needs(module):
     return pytest.mark.skipif(find_spec(module) is None, reason=f"{module} is not installed")

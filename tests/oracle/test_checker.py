@@ -15,6 +15,8 @@ from exact.reports.conformance import page
 from exact.reports.json_values import json_text
 from tests.oracle import reference
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(autouse=True)
 def in_the_checkout(monkeypatch):

@@ -18,6 +18,8 @@ from tests.sweeps.toys import (
     wait_until,
 )
 
+pytestmark = pytest.mark.slow
+
 pytest.importorskip("distributed")
 dask_config = pytest.importorskip("dask.config")
 ONE = [toy("one", square, 1)]

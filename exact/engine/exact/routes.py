@@ -15,6 +15,7 @@ Route: TypeAlias = Literal["sparse", "arrays", "compiled"]
 # Past this, the points of the key axis and the primes that suit them run out.
 _LARGEST_GRID_DEGREE = 4000
 _BITS_PER_PRIME = 22
+_SECONDS_WORTH_COUNTING_CORES = 0.1  # Counting them imports the process pool.
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,9 @@ class GridJob:
             sweeps = primes * self.groups
             upkeep = primes * ((n + keys) * 3e-5 + n * n * 8e-8 + keys * keys * 4e-8)
             arrays = sweeps * (n * 1e-5 + points * n * (n + 20) * 1e-9)
-            compiled = sweeps * points * n * (n + 150) * 8e-11 / min(usable_cores(), primes)
+            compiled = sweeps * points * n * (n + 150) * 8e-11
+            if compiled > _SECONDS_WORTH_COUNTING_CORES:
+                compiled /= min(usable_cores(), primes)
             seconds["arrays"] = _start_up("numpy", 0.08) + upkeep + arrays
             seconds["compiled"] = _start_up("numba", 2.0) + upkeep + compiled
         return seconds

@@ -71,8 +71,13 @@ class _Work(Generic[Outcome]):
 
 
 @budget.job()
-def tally(make_trial: Callable[[], Trial[Outcome]], schedule: Schedule) -> Counter[Outcome]:
-    """The outcomes of all the runs. The first chunks forecast the time of the rest."""
+def tally(
+    make_trial: Callable[[], Trial[Outcome]], schedule: Schedule, share: float = 1
+) -> Counter[Outcome]:
+    """The outcomes of all the runs. The first chunks forecast the time of the rest.
+
+    These runs are that `share` of the job, which an offer of fewer runs allows for.
+    """
     work, trial = _Work(make_trial, schedule), make_trial()
     dataset_bytes = _BYTES_PER_ROW * trial.experiment.n
     budget.require(budget.Cost(bytes=dataset_bytes), "one dataset")
@@ -83,7 +88,7 @@ def tally(make_trial: Callable[[], Trial[Outcome]], schedule: Schedule) -> Count
     workers = max(1, int(min(schedule.workers, allowed.gigabytes * 1e9 / dataset_bytes)))
     cost = budget.Cost(pace * len(rest) / workers)
     if not allowed.allow(cost):
-        fit = int(float(f"{schedule.runs * allowed.seconds / cost.seconds / 2:.1g}"))
+        fit = int(float(f"{schedule.runs * share * allowed.seconds / cost.seconds / 2:.1g}"))
         budget.require(cost, f"sampling {schedule.runs:,} runs", f"about {fit:,} runs would fit")
     if workers == 1 or pace * len(rest) < _SECONDS_WORTH_PROCESSES:
         for number in track(rest, "sampling"):

@@ -218,8 +218,8 @@ def sample_comparison(
     experiment = Experiment.of(measure, first, second, n, shared)
     schedule = Schedule.of(runs, seed, workers)
     return SampledComparison(
-        _draw(experiment, schedule, confidence),
-        _draw(experiment.swapped(), replace(schedule, stream=1), confidence),
+        _draw(experiment, schedule, confidence, 1 / 2),
+        _draw(experiment.swapped(), replace(schedule, stream=1), confidence, 1 / 2),
     )
 
 
@@ -258,14 +258,16 @@ def sample_selection(
     rows = []
     for size in sizes:
         trial = partial(ContestTrial, experiment, size)
-        wins = tally(trial, replace(schedule, stream=1 + size))["wins"]
+        wins = tally(trial, replace(schedule, stream=1 + size), size / sum(sizes))["wins"]
         rows.append(SampledContest(size, wins, proportion(wins, schedule.runs, level)))
     return SampledSelection(experiment, schedule.runs, schedule.seed, level, tuple(rows))
 
 
-def _draw(experiment: Experiment, schedule: Schedule, confidence: Number) -> SampledJoint:
+def _draw(
+    experiment: Experiment, schedule: Schedule, confidence: Number, share: float = 1
+) -> SampledJoint:
     level = as_rate(confidence, "the confidence")
-    counts = tally(partial(PairTrial, experiment), schedule)
+    counts = tally(partial(PairTrial, experiment), schedule, share)
     ordered = {pair: counts[pair] for pair in _ascending(set(counts))}
     return SampledJoint(experiment, schedule.runs, schedule.seed, level, ordered)
 
