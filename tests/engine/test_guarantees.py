@@ -140,3 +140,12 @@ def test_a_disagreement_in_the_last_digit_is_an_error(monkeypatch, name, w):
 def test_no_budget_lifts_a_hard_limit():
     with limits(float("inf"), float("inf")), pytest.raises(BudgetError, match="any budget"):
         greedy("k2", ONE, 4, 100, method="exact")
+
+
+def test_a_size_offered_for_a_poor_score_is_not_refused_in_turn():
+    def offer(n):
+        with limits(3), pytest.raises(BudgetError, match="would fit") as refusal:
+            compare("k2", TWO, Model.symmetric(3, "4/5"), n).odds("1/10000000", "1/10000000")
+        return str(refusal.value).partition("; ")[2]
+
+    assert offer(10**5) == offer(60)

@@ -25,8 +25,8 @@ def test_memory_is_a_budget_too():
         patterns(MODELS[1], 1000)
 
 
-def test_the_largest_fitting_size_is_named():
-    with limits(seconds=100), pytest.raises(BudgetError, match="N = 10 would fit"):
+def test_the_size_that_is_named_fits_half_the_budget():
+    with limits(seconds=100), pytest.raises(BudgetError, match="N = 7 would fit"):
         budget.require_size(lambda n: Cost(float(n) ** 2), 10**200, "this")
 
 

@@ -88,9 +88,9 @@ def _cut_forecast(question: TableQuestion, pilot: TableQuestion, whole: Forecast
     scores = keyed.levels(sparse_columns(pilot.cell_groups()[0], pilot.n, None)).values()
     heights = sorted(filter(math.isfinite, (_height(question.measure, score) for score in scores)))
     per_row = (max(heights, default=0) - min(heights, default=0)) / pilot.n
-    depth = _depth(question) if question.n <= _MOST_ROWS_PROBED else 0
 
     def size(n: int) -> Size:
+        depth = _depth(replace(question, n=n)) if n <= _MOST_ROWS_PROBED else 0
         like = whole(n if depth >= n * per_row else max(1, int(depth / per_row)))
         cut = heights[0] + depth * pilot.n / n * _CUT_MARGIN if heights else 0
         share = max(0, bisect_right(heights, cut) - 1) / max(1, len(heights))
