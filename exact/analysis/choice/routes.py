@@ -44,7 +44,8 @@ def chances(problem: Problem[Truth], groups: Groups, accuracy: Accuracy) -> Chan
 
     if method is Method.EXACT:
         advice = f"or leave out {argument('method')}"
-        budget.require_size(exact_cost, n, f"the exact answer at N = {n}", advice)
+        what = f"the exact answer at N = {n}"
+        budget.require_size(lambda rows: _on_the_clock(exact_cost(rows)), n, what, advice)
         return exact()
     if _fits(exact_cost(n), _AT_ONCE if method else _QUICK):
         return exact()
@@ -67,6 +68,11 @@ def chances(problem: Problem[Truth], groups: Groups, accuracy: Accuracy) -> Chan
         return exact()
     bounds = listing.certified(tolerance)
     return from_law(bounds.lower, groups, Method.CERTIFIED, bounds.missing)
+
+
+def _on_the_clock(cost: Cost) -> Cost:
+    """The exact loop runs longer than its forecast, by bench_forecast.py."""
+    return Cost(cost.seconds * 1.6, cost.bytes)
 
 
 def _urgency(cost: Cost) -> tuple[bool, float]:
