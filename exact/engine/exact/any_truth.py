@@ -15,6 +15,7 @@ from itertools import product
 from typing import TypeAlias
 
 from exact.engine.exact.lattice import Lattice
+from exact.engine.exact.score_keys import summand_of
 from exact.engine.exact.series import polynomial, product_series, terms
 from exact.engine.exact.weights import Weight, WeightScale
 from exact.engine.laws import ListedLaw
@@ -26,7 +27,7 @@ from exact.networks.truths import Truth
 from exact.problems import Candidate, Problem
 from exact.runtime.budget import Cost, checkpoint
 from exact.runtime.progress import track
-from exact.values import Factored, LogSum, Value, factored_product, power
+from exact.values import Factored, Value, factored_product, power
 from exact.values.logsum import log_sum
 
 _State: TypeAlias = tuple[int, ...]
@@ -200,7 +201,7 @@ class _CellKeys:
         kinds = set(self._thetas.values()) or {()}
         empty = self._measure.of_cell(Cell((0,) * layout.classes, context, min(kinds)))
         self._base = self._measure.score([], context)
-        self.is_keyed = _summand(empty) is not None
+        self.is_keyed = summand_of(empty) is not None
         self.score = cache(self._score)
         summands = {}
         for theta, counts in product(
@@ -209,7 +210,9 @@ class _CellKeys:
             checkpoint()
             if any(counts):
                 part = self._measure.of_cell(Cell(counts, context, theta))
-                summands[theta, counts] = _summand(self._measure.combine([(part, 1), (empty, -1)]))
+                summands[theta, counts] = summand_of(
+                    self._measure.combine([(part, 1), (empty, -1)])
+                )
         values = [Fraction(0) if value is None else value for value in summands.values()]
         rows = [sum(counts) for _, counts in summands]
         self._lattice = Lattice(values, rows, n)
@@ -238,12 +241,6 @@ class _CellKeys:
         else:
             part = log_sum(rational, logs, self._lattice.logarithm)
         return multiplied_out(self._measure.combine([(self._base, 1), (part, 1)]))
-
-
-def _summand(part: Value | Factored) -> Fraction | LogSum | None:
-    if isinstance(part, Factored):
-        return None if part.is_zero else part.log()
-    return part
 
 
 def _class_counts(most: int, classes: int) -> Iterator[tuple[int, ...]]:

@@ -33,7 +33,7 @@ class ScoreKeys:
         self._context = measure.binary_context(k, n)
         empties = {theta: self._cell(theta, 0, 0) for theta, _ in groups}
         constants = [(empties[theta], count) for theta, count in groups]
-        constants.append((self._summand(measure.of_model(self._context)), 1))
+        constants.append((summand_of(measure.of_model(self._context)), 1))
         self._always_zero = constants[-1][0] is None
         values = self._nonempty_values(empties)
         self._logarithm = common_logarithm([*values.values(), *(part for part, _ in constants)])
@@ -123,14 +123,14 @@ class ScoreKeys:
 
     def _cell(self, theta: Theta, zeros: int, ones: int) -> Value | None:
         cell = self._measure.binary_cell(self._context, zeros, ones, numeric(theta))
-        return self._summand(self._measure.of_cell(cell))
+        return summand_of(self._measure.of_cell(cell))
 
-    @staticmethod
-    def _summand(part: Value | Factored) -> Value | None:
-        """What a part adds to the coded sum; None for a factor of 0."""
-        if isinstance(part, Factored):
-            return None if part.is_zero else part.log()
-        return part
+
+def summand_of(part: Value | Factored) -> Value | None:
+    """What a part adds to the coded sum; None for a factor of 0."""
+    if isinstance(part, Factored):
+        return None if part.is_zero else part.log()
+    return part
 
 
 def scored_groups(measure: Measure, model: Model) -> Groups:
