@@ -3,7 +3,8 @@
 import difflib
 import importlib
 import pkgutil
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from functools import cache
 from types import ModuleType
 from typing import NoReturn
@@ -14,6 +15,20 @@ from proofs import helman
 from proofs.checking.checker import check
 from proofs.checking.claims import Claim, claim
 from proofs.checking.results import Result
+
+# What the paper numbers, and how the ids of its claims begin.
+_KINDS = {
+    "corollary": "cor",
+    "definition": "def",
+    "example": "ex",
+    "fact": "fact",
+    "figure": "fig",
+    "lemma": "lem",
+    "section": "sec",
+    "theorem": "thm",
+}
+# The paper has two Examples 4.3, which a suffix tells apart.
+_NUMBERED = re.compile(r"([a-z]+)[\s.-]*(\d+(?:\.\d+)*(?:-bd|-mdl)?)")
 
 
 @cache
@@ -36,6 +51,35 @@ def claims() -> Mapping[str, Claim]:
             if by_id.setdefault(each.id, each) is not each:
                 raise ValueError(f"two claims have the id {each.id}")
     return by_id
+
+
+def claims_named(names: Iterable[str]) -> list[Claim]:
+    """The claims that `names` ask for, each once. A name is an id, or a number of the paper.
+
+    A number gathers all its claims, so that none of its errors is left out.
+
+    >>> [each.id for each in claims_named(["Lemma 4.2", "ex-4.2-odds"])]
+    ['lem-4.2', 'lem-4.2-monotone', 'ex-4.2-odds']
+    """
+    gathered = (each for name in names for each in _under_number(name) or [claim_named(name)])
+    return list(dict.fromkeys(gathered))
+
+
+def _under_number(name: str) -> list[Claim]:
+    """The claims of a number such as `ex-4.2` or `Example 4.2`; none for any other `name`."""
+    numbered = _NUMBERED.fullmatch(name.strip().lower())
+    if not numbered:
+        return []
+    kind = _KINDS.get(numbered[1], numbered[1])
+    number = numbered[2]
+    id = f"{kind}-{number}"
+    headings = (f"Section {number}:", f"Section {number}.") if kind == "sec" else ()
+    return [
+        each
+        for title, part in parts().items()
+        for each in part
+        if title.startswith(headings) or each.id == id or each.id.startswith(f"{id}-")
+    ]
 
 
 def claim_named(id: str) -> Claim:

@@ -24,8 +24,9 @@ def command(
 ) -> int:
     """Check the theorems and examples of Helman (2005).
 
-    Without an ID, every claim gets a row; each ID given gets a page. Exits 1 if a claim is
-    undecided, if its verdict is not the expected one, or if --formal finds a problem.
+    Without an ID, every claim gets a row; each claim asked for gets a page. A number of the paper,
+    such as ex-4.2 or "Example 4.2", asks for all its claims. Exits 1 if a claim is undecided, if
+    its verdict is not the expected one, or if --formal finds a problem.
 
     \b
     Example:
@@ -43,7 +44,7 @@ def command(
     from proofs.pages import pages
     from proofs.verification import Listing, PrintedFigures, verify_all
 
-    claims = [catalogue.claim_named(id) for id in dict.fromkeys(ids or catalogue.claims())]
+    claims = catalogue.claims_named(ids) if ids else list(catalogue.claims().values())
     if only_list:
         output.show(Listing(claims))
         return 0

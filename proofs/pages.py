@@ -8,7 +8,7 @@ from exact.results import printable, readable
 from proofs.checking.claims import Flaw
 from proofs.checking.results import LAST_LINK, Evidence, Result
 from proofs.formal import Statement
-from proofs.reports import figure_table, kernel_words, theorem_words
+from proofs.reports import figure_table, kernel_words, tallies, theorem_words
 from proofs.verification import Verification
 
 _WIDTH = 100
@@ -30,12 +30,20 @@ def pages(run: Verification, digits: int | None = None) -> str:
     """Each claim's page, with figures to so many `digits`, and then whether Coq's kernel ran."""
     stated = [run.statements_of(result) for result in run.results]
     blocks = [page(*each, digits) for each in zip(run.results, stated, strict=True)]
+    if len(run.results) > 1:
+        blocks.insert(0, _contents(run))
     if run.kernel or any(stated):
         blocks.append("\n".join(_wrapped(printable(line), "", "  ") for line in kernel_words(run)))
     if run.kernel and not all(stated):
         unstated = (r.claim.id for r in run.results if not run.statements_of(r))
         blocks[-1] += "\n" + _wrapped(f"Coq has no statement of {', '.join(unstated)}.", "", "  ")
     return "\n\n\n".join(blocks)
+
+
+def _contents(run: Verification) -> str:
+    """The verdicts at a glance, since an error may be several pages down."""
+    rows = [(result.claim.id, result.verdict, result.flaw or "") for result in run.results]
+    return Report("", ("id", "verdict", "flaw"), rows, list(tallies(run))).text()
 
 
 def facts(result: Result) -> Iterator[tuple[str, str]]:

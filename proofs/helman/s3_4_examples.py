@@ -1,4 +1,4 @@
-"""Examples 3.1 to 3.3: how a coherent measure behaves."""
+"""Section 3.3: Examples 3.1 to 3.3, on how a coherent measure behaves."""
 
 from collections.abc import Iterator
 from fractions import Fraction

@@ -13,12 +13,39 @@ from proofs.formal import INSTALL_COMMAND, statements
 
 def test_json_follows_the_contract(cli):
     run = cli("verify thm-4.2 ex-4.1-unequal thm-4.2 --json")
-    wrong, sampled = run.json["claims"]
+    wrong, *_, sampled = run.json["claims"]
     assert run.status == 0
     assert (wrong["id"], wrong["verdict"], wrong["method"]) == ("thm-4.2", "false", "symbolic")
     assert wrong["correction"] == "thm-4.2-corrected" and wrong["counterexample"]["command"]
     assert [each["z"]["approx"][:4] for each in sampled["figures"]] == ["0.77", "1.73"]
     assert sampled["figures"][0]["value"]["approx"].startswith("6.34424")
+
+
+@pytest.mark.parametrize("name", ["ex-4.2", "Example 4.2", "example4.2", "Ex. 4.2"])
+def test_a_printed_number_gathers_its_errors(cli, name):
+    document = cli("verify --json", name).json
+    false = [each["id"] for each in document["claims"] if each["verdict"] == "false"]
+    assert document["claims"][0]["id"] == "ex-4.2"
+    assert false == ["ex-4.2-odds", "ex-4.2-footnote-pattern"]
+
+
+def test_several_pages_open_with_their_verdicts(cli):
+    opening = cli("verify ex-4.2").out.partition("ex-4.2 (Helman 2005)")[0]
+    assert "ex-4.2-odds false error" in " ".join(opening.split())
+    assert "2 distinct errors" in opening
+
+
+def test_what_each_kind_of_name_gathers():
+    def ids(*names):
+        return [each.id for each in catalogue.claims_named(names)]
+
+    assert ids("ex-4.2-odds") == ["ex-4.2-odds"]
+    assert ids("Figure 1", "fig-1-log") == ["fig-1", "fig-1-log"]
+    assert "ex-4.3-bd-limit" in ids("ex-4.3-bd")
+    assert ids("Example 4.3") == ids("ex-4.3-bd", "ex-4.3-mdl")
+    assert {"def-4.2", "ex-4.2-odds", "sec-4.2-direction"} < set(ids("Section 4.2"))
+    assert {"lem-4.1", "thm-4.2"} < set(ids("sec-4.3"))
+    assert "ex-3.3-digit" in ids("Section 3.3")
 
 
 def test_a_page_tells_checked_steps_from_argued_ones(cli):
@@ -31,7 +58,7 @@ def test_a_page_tells_checked_steps_from_argued_ones(cli):
 
 def test_a_page_shows_the_formal_statement_and_every_unchecked_link(cli):
     text = " ".join(cli("verify thm-5.3").out.split())
-    (entry,) = cli("verify thm-5.3 --json").json["claims"]
+    entry = cli("verify thm-5.3 --json").json["claims"][0]
     (statement,) = entry["formal"]["statements"]
     assert entry["formal"]["theorems"] == ["theorem_5_3_proved"]
     assert entry["sketch"] and not entry["formal"]["checked"]
@@ -113,7 +140,8 @@ def test_a_surprise_or_an_undecided_claim_exits_1(cli, monkeypatch, spoil):
 
 
 def test_bad_input(cli, tmp_path):
-    assert cli("verify thm4.2").refused("'thm4.2'", "thm-4.2")
+    assert cli("verify tmh-4.2").refused("'tmh-4.2'", "thm-4.2")
+    assert cli("verify", "Example 4.9").refused("'Example 4.9'", "--list")
     assert cli("verify nothing").refused("--list")
     assert cli("verify", "").refused("--list")
     assert cli("verify --list --formal").refused("--list")
