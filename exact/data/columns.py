@@ -26,10 +26,14 @@ _ROWS_TO_TRUST_THE_SIGN = 30
 class Reading(TypedDict, total=False):
     """How to read a table. `score` explains each option."""
 
+    states: States | None
     weights: object
-    no_header: bool
+    missing: object
     drop_incomplete: bool
+    skip: object
+    no_header: bool
     state_counts: bool | None
+    literal: bool
 
 
 class Column(NamedTuple):
@@ -41,20 +45,21 @@ class Column(NamedTuple):
 
 
 class Columns:
-    """The columns of `source`, as `reading` asks. `states` declares the states of some, by name.
+    """The columns of `source`, as `reading` asks.
 
     A row is incomplete if it has a gap in one of the `used` columns, or in any if none is named.
     `times` says how often each row was seen, or is None if each was seen once.
     """
 
-    def __init__(
-        self, source: Source, used: Sequence[str], states: States, reading: Reading
-    ) -> None:
+    def __init__(self, source: Source, used: Sequence[str], reading: Reading) -> None:
+        states = reading.get("states") or {}
         if not isinstance(states, Mapping):
             raise InputError("states must map column names to lists of labels")
         self.source = source
         self._read: dict[str, Column] = {}
         self._doubts: list[str] = []
+        self._literal = reading.get("literal", False)
+        self._marks = _marks(reading.get("missing"))
         weights = reading.get("weights")
         self._weights = None if weights is None else source.find(str(weights))
         self._states: dict[int, tuple[str, ...]] = {
@@ -115,7 +120,7 @@ class Columns:
                     f"{signs.MOST_STATES:,}"
                 )
         else:
-            if asked is False or source.declared:
+            if asked is False or source.declared or self._literal:
                 return None
             sizes = signs.state_counts_in(source, _MISSING if dropping else [""])
             if sizes is None or any(str(sizes[at]) in own for at, own in self._states.items()):
@@ -135,7 +140,7 @@ class Columns:
         source = self.source
         gaps: set[int] = set()
         for column in {*columns} if self._weights is None else {*columns, self._weights}:
-            missing = _MISSING.difference(self._known_states(column) or ())
+            missing = self._marks | _MISSING.difference(self._known_states(column) or ())
             labels = enumerate(source.labels(column))
             gaps.update(row for row, label in labels if label.strip() in missing)
         if not gaps:
@@ -186,7 +191,7 @@ class Columns:
             raise InputError(f"{source.name} has no rows")
         seen = Counter(labels)
         for label in seen:
-            if not label.strip():
+            if not label.strip() or label in self._marks:
                 raise InputError(
                     f"{source.place(labels.index(label))}: column {quoted(name)} has a missing "
                     f"value; these scores need complete data, so give the gaps a label, or drop "
@@ -208,7 +213,7 @@ class Columns:
 
     def _seen(self, name: str, labels: Sequence[str]) -> tuple[str, ...]:
         spelled = {canonical(label): label for label in dict.fromkeys(labels)}
-        if pair := lookalikes(spelled):
+        if not self._literal and (pair := lookalikes(spelled)):
             one, other = (
                 f"{quoted(s)} ({self.source.place(labels.index(spelled[s]))})" for s in pair
             )
@@ -217,6 +222,13 @@ class Columns:
                 f"or a final stop; spell them alike, or declare both with {argument('states')}"
             )
         return tuple(spelled)
+
+
+def _marks(given: object) -> frozenset[str]:
+    if given is None:
+        return frozenset()
+    many = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    return frozenset(map(canonical, many))
 
 
 def _declared(name: str, declared: Iterable[object]) -> tuple[str, ...]:

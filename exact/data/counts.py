@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from operator import itemgetter
 from typing import TypeAlias
 
-from exact.measures import Measure
-from exact.measures.families import family_score
+from exact.measures import Cell, Measure
 from exact.runtime.budget import Cost, require
 from exact.values import Factored, Value
 
@@ -19,15 +18,42 @@ _COST_OF_A_COUNT = Cost(seconds=5e-8, bytes=16)
 
 @dataclass(frozen=True)
 class Counts:
-    """The class counts of each occupied cell, among `q` cells of `k` parents."""
+    """The class counts of each occupied cell, among `q` cells of `k` parents.
+
+    If there are `repeats`, then `repeats[i]` cells have the counts `cells[i]`.
+    """
 
     cells: tuple[tuple[int, ...], ...]
     k: int
     q: int
+    repeats: tuple[int, ...] = ()
+
+    @property
+    def distinct(self) -> Counter[tuple[int, ...]]:
+        """How many cells have each tuple of class counts."""
+        if not self.repeats:
+            return Counter(self.cells)
+        return Counter(dict(zip(self.cells, self.repeats, strict=True)))
+
+    def histograms(self) -> tuple[Counter[int], Counter[int]]:
+        """How often each number is a class's count in a cell, and how often a cell's total."""
+        counts, totals = Counter[int](), Counter[int]()
+        for cell, times in self.distinct.items():
+            totals[sum(cell)] += times
+            for count in filter(None, cell):
+                counts[count] += times
+        return counts, totals
 
     def score(self, measure: Measure) -> Value | Factored:
         """The family's exact score by `measure`. A product stays factored."""
-        return family_score(measure, self.cells, self.k, self.q)
+        distinct = self.distinct
+        weighted = ([count * times for count in cell] for cell, times in distinct.items())
+        totals = tuple(map(sum, zip(*weighted, strict=True)))
+        context = measure.context(
+            self.k, self.q, len(totals), sum(totals), distinct.total(), totals
+        )
+        cells = Counter({Cell(counts, context): times for counts, times in distinct.items()})
+        return measure.score(cells, context)
 
 
 class Tally:

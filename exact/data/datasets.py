@@ -1,18 +1,21 @@
 """The one dataset: complete rows over discrete variables."""
 
+import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Protocol, Unpack
+from typing import Any, Protocol, Unpack
 
-from exact.data.columns import Columns, Reading, States
+from exact.data.columns import Columns, Reading
 from exact.data.counts import Counts, Row, Tally
+from exact.data.reading.decoding import Text, read_text
 from exact.data.sources import Source, label, open_source
 from exact.data.variables import Variable, position
-from exact.errors import InputError
+from exact.errors import InputError, argument
 from exact.results import Result
 from exact.runtime.budget import Cost, require
+from exact.values.axes import whole_values
 
 
 class HasVariables(Protocol):
@@ -116,9 +119,11 @@ def read_sample(path: object, structure: HasVariables, **reading: Unpack[Reading
     variables = structure.variables
     if isinstance(path, Sample) and path.variables == variables and path.rows and not reading:
         return path
-    states = {variable.name: variable.states for variable in variables}
-    names = list(states)
-    sample = Sample.from_columns(open_columns(path, names, states, **reading), names)
+    if reading.get("states"):
+        raise InputError(f"the network declares the states, so {argument('states')} does not apply")
+    reading["states"] = {variable.name: variable.states for variable in variables}
+    names = [variable.name for variable in variables]
+    sample = Sample.from_columns(open_columns(path, names, **reading), names)
     if sample.times is None:
         return Sample(variables, sample.rows, sample.notes)
     require(Cost(sample.size * 1e-6, sample.size * 24), f"a sample of {sample.size:,} rows")
@@ -126,9 +131,7 @@ def read_sample(path: object, structure: HasVariables, **reading: Unpack[Reading
     return Sample(variables, tuple(rows), sample.notes)
 
 
-def open_columns(
-    data: object, used: Sequence[str], states: States, **reading: Unpack[Reading]
-) -> Columns:
+def open_columns(data: object, used: Sequence[str], **reading: Unpack[Reading]) -> Columns:
     """The columns of `data`, of which `used` will be read. The rest is as in `score`."""
     for name in reading.keys() - Reading.__optional_keys__:
         raise TypeError(f"unexpected keyword argument {name!r}")
@@ -139,5 +142,15 @@ def open_columns(
     else:
         weights = reading.get("weights")
         required = [*used, str(weights)] if used and weights is not None else used
+        if (skip := reading.get("skip")) is not None:
+            data = _without_lines(data, skip)
         source = open_source(data, required, reading.get("no_header", False))
-    return Columns(source, used, states, reading)
+    return Columns(source, used, reading)
+
+
+def _without_lines(data: object, skip: Any) -> Text:
+    if not isinstance(data, str | os.PathLike | Text):
+        raise InputError(f"{argument('skip')} applies to a file")
+    text, skipped = read_text(data), set(whole_values(skip, argument("skip"), 1, 10**9))
+    lines = ("" if at in skipped else line for at, line in enumerate(text.content.split("\n"), 1))
+    return text._replace(content="\n".join(lines))

@@ -8,7 +8,7 @@ from typing import Unpack
 
 import numpy as np
 
-from exact.data.columns import Columns, Reading, States
+from exact.data.columns import Columns, Reading
 from exact.data.datasets import Sample, open_columns
 from exact.data.reading.decoding import read_text
 from exact.data.sources import is_table
@@ -88,15 +88,14 @@ def as_truth(
     truth: object,
     *,
     columns: Iterable[str] = (),
-    states: States | None = None,
     **reading: Unpack[Reading],
 ) -> Truth:
     """The truth that a network, a table, the path of either, or the word `example` stands for.
 
     Any network that `read_network` takes will do, and any table that `score` takes. The other
     arguments apply to tables. `columns` names those that will be used, if that is known: they
-    tell the header from a title, and only their gaps make a row incomplete. `states` and `reading`
-    are as in `score`. Anything else, or a malformed file, is an InputError.
+    tell the header from a title, and only their gaps make a row incomplete. `reading`
+    is as in `score`. Anything else, or a malformed file, is an InputError.
 
     >>> as_truth("example").variable("blight").states
     ('yes', 'no')
@@ -106,13 +105,13 @@ def as_truth(
         text = read_text(truth)
         found = network_in(text) or text
     if is_table(found) or isinstance(found, Sample):
-        opened = open_columns(found, list(columns), states or {}, **reading)
+        opened = open_columns(found, list(columns), **reading)
         if not opened.names or not len(opened.source.columns[0]):
             raise InputError(f"{opened.source.name} has no rows")
         return Truth(opened)
     if not isinstance(found, Truth | Network | str) and not hasattr(found, "nodes"):
         raise InputError(f"a truth is a network, a table or its file, not a {type(found).__name__}")
-    for name, value in {"states": states, **reading}.items():
+    for name, value in reading.items():
         if value:
             raise InputError(f"{argument(name)} applies to a table, but the truth is a network")
     return found if isinstance(found, Truth) else Truth(read_network(found))

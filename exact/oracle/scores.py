@@ -180,7 +180,7 @@ class Comparison(Result):
 class ScoresByAlpha(Result):
     """One score, or one comparison, for each of several values of α."""
 
-    rows: tuple[Score | Comparison, ...]
+    by_alpha: tuple[Score | Comparison, ...]
 
 
 def nodes(dag: Dag) -> list[str]:

@@ -33,6 +33,9 @@ def score(
     no_header: bool = False,
     drop_incomplete: bool = False,
     state_counts: bool | None = None,
+    missing: object = None,
+    skip: object = None,
+    literal: bool = False,
 ) -> Score:
     """The exact score of `child` given `parents`, or of a whole `dag`.
 
@@ -53,6 +56,9 @@ def score(
         no_header: The first line is a row. The columns, also of an array, are called 1, 2, ….
         drop_incomplete: Leave out rows with an empty cell, NA or ? in a column that is used.
         state_counts: Whether the first row holds each column's number of states. None detects it.
+        missing: A code for a gap, such as -9, or a list of them.
+        skip: The numbers of the file's lines to leave out, as a list or a text like "2,5..7".
+        literal: Take each line under the header as a row, and each label as a state.
 
     Returns:
         A `Score`. Its `cautions` say what was left out of the data, and what looked doubtful.
@@ -73,8 +79,12 @@ def score(
         no_header=no_header,
         drop_incomplete=drop_incomplete,
         state_counts=state_counts,
+        states=states,
+        missing=missing,
+        skip=skip,
+        literal=literal,
     )
-    return score_each(data, [measure], structures, states or {}, digits, **reading)[0][0]
+    return score_each(data, [measure], structures, digits, **reading)[0][0]
 
 
 @job()
@@ -82,7 +92,6 @@ def score_each(
     data: object,
     measures: Sequence[Measure],
     structures: Sequence[Dag],
-    states: States,
     digits: int,
     **reading: Unpack[Reading],
 ) -> list[list[Score]]:
@@ -90,7 +99,7 @@ def score_each(
     digits = as_integer(digits, "digits", 1, MAX_PRINTED_DIGITS)
     structures = padded(structures)
     names = list(dict.fromkeys(name for structure in structures for name in nodes(structure)))
-    columns = open_columns(data, names, states, **reading)
+    columns = open_columns(data, names, **reading)
     measures = [table_measure(measure, len(columns.names)) for measure in measures]
     sample = Sample.from_columns(columns, names)
     scores: list[list[Score]] = [[] for _ in measures]

@@ -31,14 +31,13 @@ def sieved_scores(measure: Measure, families: Sequence[Counts]) -> tuple[Factore
         return None
     plans = []
     for family in families:
-        totals = list(map(sum, family.cells))
-        r, rows = len(family.cells[0]), sum(totals)
-        above, below = measure.split(measure.context(family.k, family.q, r, rows, len(totals)))
+        counts, totals = family.histograms()
+        r, rows = len(family.cells[0]), sum(total * times for total, times in totals.items())
+        above, below = measure.split(measure.context(family.k, family.q, r, rows, totals.total()))
         if not isinstance(above, LogRising) or not isinstance(below, LogRising):
             return None
         if (below.start + max(totals)) * above.start.denominator >= FACTORED_BELOW:
             return None
-        counts = [count for cell in family.cells for count in cell]
         plans.append((above.start, counts, below.start, totals))
     scores = []
     for prior, counts, total_prior, totals in plans:
@@ -48,11 +47,13 @@ def sieved_scores(measure: Measure, families: Sequence[Counts]) -> tuple[Factore
     return tuple(scores)
 
 
-def _rising_product(start: Fraction, lengths: Sequence[int]) -> Counter[int]:
+def _rising_product(start: Fraction, lengths: Counter[int]) -> Counter[int]:
     """The exponent of each prime in ∏ start·(start + 1)···(start + length − 1)."""
     top, step, longest = start.numerator, start.denominator, max(lengths)
     # The factor top + j·step occurs once for each length above j.
-    times = len(lengths) - np.cumsum(np.bincount(lengths))[:longest]
+    histogram = np.zeros(longest + 1, np.int64)
+    histogram[list(lengths)] = list(lengths.values())
+    times = lengths.total() - np.cumsum(histogram)[:longest]
     rest = top + step * np.arange(longest, dtype=np.int64)
     largest, small = int(rest[-1]), Counter[int]()
     for prime in _primes_to(math.isqrt(largest)):
@@ -67,7 +68,8 @@ def _rising_product(start: Fraction, lengths: Sequence[int]) -> Counter[int]:
     np.add.at(exponents, places, times)
     powers = Counter(dict(zip(primes.tolist(), exponents.tolist(), strict=True)))
     powers.update(small)
-    powers.subtract({prime: exponent * sum(lengths) for prime, exponent in easy_factors(step)})
+    factors = int(times.sum())
+    powers.subtract({prime: exponent * factors for prime, exponent in easy_factors(step)})
     return powers
 
 

@@ -59,7 +59,7 @@ def _(comparison: Comparison) -> dict[str, Any]:
 @tabulate.register
 def _(result: ScoresByAlpha) -> Report:
     rows: list[list[object]] = []
-    for each in result.rows:
+    for each in result.by_alpha:
         if isinstance(each, Score):
             scores = [each]
             rows.append([each.measure.alpha, *_row(each)])
@@ -72,10 +72,10 @@ def _(result: ScoresByAlpha) -> Report:
 
 @serialize.register
 def _(result: ScoresByAlpha) -> dict[str, Any]:
-    firsts = [each if isinstance(each, Score) else each.first for each in result.rows]
-    pairs = zip(firsts, result.rows, strict=True)
+    firsts = [each if isinstance(each, Score) else each.first for each in result.by_alpha]
+    pairs = zip(firsts, result.by_alpha, strict=True)
     rows = [{"alpha": first.measure.alpha, **serialize(each)} for first, each in pairs]
-    return {"rows": rows, "cautions": firsts[0].cautions}
+    return {"by_alpha": rows, "rows": firsts[0].rows, "cautions": firsts[0].cautions}
 
 
 def _row(score: Score) -> list[object]:

@@ -74,7 +74,7 @@ def test_bayes_errors(cli, file, error):
 
 def test_a_list_of_prior_sizes(cli):
     run = f"score good.csv -m bdeu {FAMILY} --json --against"
-    rows = cli(run, "", "--alpha", "1,10").json["rows"]
+    rows = cli(run, "", "--alpha", "1,10").json["by_alpha"]
     for row, alpha in zip(rows, ("1", "10"), strict=True):
         assert row.pop("alpha")["exact"] == alpha
         assert row == cli(run, "", "--alpha", alpha).json

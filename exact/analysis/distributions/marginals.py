@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate
-from typing import TYPE_CHECKING, Any, Literal, overload
+from typing import TYPE_CHECKING, Any, Literal, Unpack, overload
 
 from exact.engine.laws import Law
 from exact.engine.needs import ScoreBounds, Scores
@@ -36,6 +36,7 @@ from exact.values.symbolic import Probability, numeric
 from exact.values.tolerances import as_tolerance
 
 if TYPE_CHECKING:
+    from exact.data.columns import Reading
     from exact.engine.bounds import BoundedLaw
     from exact.networks.truths import Truth
 
@@ -160,13 +161,15 @@ def distribution(
     against: object = None,
     method: str = "exact",
     tolerance: Number = "1e-4",
+    **reading: "Unpack[Reading]",
 ) -> Distribution | DistributionBounds:
     """The distribution of a score by `measure`, over all datasets of `n` rows.
 
     If `model` is a Model, it is scored: when it generates the rows, or as a rival of `truth`.
     Otherwise `model` is a network or a table, as in `choose`, and generates the rows. Then `child`
     given `parents` is scored, or a whole `dag`. With `against`, other parents or another DAG, that
-    score is subtracted; for a product measure such as K2, its logarithm.
+    score is subtracted; for a product measure such as K2, its logarithm. `reading` says how to
+    read a table, as in `score`.
 
     Returns a mapping from scores to probabilities, with `mean`, `variance`, `cdf` and `quantile`.
     With `method` "certified" it has just `cdf` and `quantile`, as bounds no wider than `tolerance`,
@@ -183,7 +186,7 @@ def distribution(
         raise InputError(f"a distribution's method is exact or certified, not {quoted(method)}")
     bounds = ScoreBounds(as_tolerance(tolerance), of_rival=truth is not None)
     if not isinstance(model, Model) and truth is None and (child, dag) != (None, None):
-        asked = _problem(measure, model, n, child, parents, dag, against)
+        asked = _problem(measure, model, n, child, parents, dag, against, reading)
         what = " less that of ".join(map(str, asked.candidates))
         scale = ", as logarithms" if asked.measure.is_product and asked.candidates[1:] else ""
         title = f"{asked.measure}, N = {asked.n}; the score of {what}{scale}"
@@ -199,7 +202,7 @@ def distribution(
         raise InputError(
             f"give a Model, such as Model.symmetric(3, '4/5'), or a network with {named}"
         )
-    if (child, dag, against) != (None, None, None) or parents:
+    if (child, dag, against) != (None, None, None) or parents or reading:
         raise InputError(f"a Model has its own parents; {argument('child')} goes with a network")
     problem = ModelProblem.of(measure, truth or model, model, n)
     if method == Method.CERTIFIED:
@@ -237,6 +240,7 @@ def _problem(
     parents: Iterable[object],
     dag: object,
     against: Any,
+    reading: "Reading",
 ) -> "Problem[Truth]":
     from exact.networks.truths import as_truth  # Loads NumPy.
 
@@ -248,7 +252,7 @@ def _problem(
     if graphs[0].keys() != graphs[-1].keys():
         raise InputError("the two DAGs must name the same variables")
     names = [name for graph in graphs for node, given in graph.items() for name in (*given, node)]
-    truth = as_truth(source, columns=dict.fromkeys(names))
+    truth = as_truth(source, columns=dict.fromkeys(names), **reading)
     candidates = tuple(Candidate(tuple(map(Family._make, graph.items()))) for graph in graphs)
     rows = as_integer(n, "N", 1, MAX_ROWS)
     return Problem(truth, candidates, for_variables(measure, len(truth.names)), rows)

@@ -11,7 +11,7 @@ from exact.analysis.choice.chances import CONFIDENCE, Accuracy, Chance
 from exact.analysis.edges.chances import EdgeQuestion, ends, method_of
 from exact.analysis.edges.listing import listed_edges
 from exact.analysis.edges.target import rows_needed
-from exact.data.columns import Reading, States
+from exact.data.columns import Reading
 from exact.errors import InputError, argument, quoted
 from exact.measures import Measure
 from exact.measures.families import for_variables
@@ -120,7 +120,6 @@ def edges(
     tolerance: Number = "1e-4",
     runs: Number = 100_000,
     seed: Number = 0,
-    states: States | None = None,
     **reading: Unpack[Reading],
 ) -> EdgePower:
     """For each edge, the chance that `measure` scores the child better with it than without.
@@ -128,7 +127,7 @@ def edges(
     The child's other parents are held fixed, and a tie counts half. The rows come from `truth`:
     a network, a table, the path of either, or "example". `n` is a number of rows or a list of
     them, and `alpha` likewise for a measure with a prior. `dag` replaces the truth's own graph; a
-    table needs it, and is read with `states` and `reading` as in `score`. `edges` names the
+    table needs it, and is read with `reading` as in `score`. `edges` names the
     (parent, child) pairs to report, by default all of the graph's. `absent` adds those that the
     graph lacks and that close no cycle.
 
@@ -154,7 +153,7 @@ def edges(
     wanted = None if target is None else _fraction_of_one(target, "target")
     largest = as_integer(10**6 if max_n is None else max_n, argument("max_n"), 1, MOST_ROWS)
     graph = None if dag is None else as_dag(dag)
-    source = as_truth(truth, columns=graph or (), states=states, **reading)
+    source = as_truth(truth, columns=graph or (), **reading)
     listed = listed_edges(source, graph, edges, absent)
     if wanted and (absent or not all(edge.present for edge in listed)):
         raise InputError(f"{argument('target')} covers only the edges that the graph has")

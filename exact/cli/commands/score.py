@@ -8,7 +8,6 @@ from exact.cli.output import Output, output
 from exact.cli.running import budgeted
 from exact.cli.table_options import table_flags
 from exact.cli.truth_options import measure_and_alphas, names
-from exact.errors import InputError, quoted
 
 if TYPE_CHECKING:
     from exact.measures import Measure
@@ -20,12 +19,6 @@ if TYPE_CHECKING:
 @click.option("--child", metavar="C", help="The column to score.")
 @click.option("--parents", default="", metavar="A,B", help="The child's parents [none].")
 @click.option("--dag", metavar="DAG", help='A whole graph, such as "[A][B][C|A:B]", or its file.')
-@click.option(
-    "--states",
-    multiple=True,
-    metavar="C=a,b,c",
-    help="Declare a column's states, seen or not. Repeatable.",
-)
 @click.option(
     "--against",
     metavar="OTHER",
@@ -41,7 +34,6 @@ def command(
     child: str | None,
     parents: str,
     dag: str | None,
-    states: tuple[str, ...],
     against: str | None,
     reading: dict[str, Any],
     output: Output,
@@ -68,18 +60,6 @@ def command(
         structures.append(family_or_dag(child, *other))
     alphas = [None] if alpha is None else axis_values(alpha, "alpha")
     measures = [measure.using(alpha=each) for each in alphas]
-    scores = score_each(data, measures, structures, _declared(states), output.digits, **reading)
+    scores = score_each(data, measures, structures, output.digits, **reading)
     rows = tuple(first.compare(others[0]) if others else first for first, *others in scores)
     output.show(rows[0] if len(rows) == 1 else ScoresByAlpha(rows))
-
-
-def _declared(flags: tuple[str, ...]) -> dict[str, list[str]]:
-    declared = {}
-    for flag in flags:
-        name, equals, labels = flag.partition("=")
-        if not equals:
-            raise InputError(f"--states is written like C=a,b,c, not {quoted(flag)}")
-        if name.strip() in declared:
-            raise InputError(f"--states names the column {quoted(name)} twice")
-        declared[name.strip()] = names(labels)
-    return declared
