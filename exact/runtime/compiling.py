@@ -7,11 +7,13 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.core.caching import FunctionCache
 
+from exact.runtime import source
+
 Kernel = TypeVar("Kernel", bound=Callable[..., Any])
 
 
 def compiled(**options: Any) -> Callable[[Kernel], Kernel]:
-    """`numba.njit(cache=True, nogil=True, **options)`, but a damaged cache is compiled afresh."""
+    """`numba.njit(cache=True, nogil=True, **options)`, but a stale or damaged cache is unused."""
 
     def decorate(function: Kernel) -> Kernel:
         kernel = numba.njit(nogil=True, **options)(function)
@@ -23,6 +25,11 @@ def compiled(**options: Any) -> Callable[[Kernel], Kernel]:
 
 
 class _ForgivingCache(FunctionCache):  # type: ignore[misc]
+    def _index_key(self, signature: object, codegen: object) -> object:
+        # numba looks only at the kernel's own file, though it inlines code from others.
+        sources = source.digest_with_imports(self._py_func.__code__.co_filename)
+        return super()._index_key(signature, codegen), sources
+
     def load_overload(self, signature: object, context: object) -> object:
         try:
             return super().load_overload(signature, context)
