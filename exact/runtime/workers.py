@@ -28,6 +28,8 @@ Answer = TypeVar("Answer")
 
 MOST_WORKERS = 1024
 _SECONDS_BETWEEN_LOOKS = 0.1
+_SAFE_PATH = "PYTHONSAFEPATH"
+_LAUNCHING = threading.Lock()
 _ENVIRONMENT = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 
@@ -105,7 +107,7 @@ class Pool(Generic[Answer]):
         if worker in self._processes and not self._processes[worker][0].is_alive():
             self._stop(worker)
         if worker not in self._processes:
-            with _interrupts_held():
+            with _ready_to_launch(), _interrupts_held():
                 self._processes[worker] = _launch()
         pipe = self._processes[worker][1]
         self._busy[pipe] = worker
@@ -121,6 +123,8 @@ class Pool(Generic[Answer]):
 
     def close(self) -> None:
         """Drop unfinished work, and stop the processes."""
+        if not self._processes:
+            return
         with _interrupts_held():
             for worker in list(self._processes):
                 self._stop(worker)
@@ -160,6 +164,29 @@ def _call_with(allowed: Limits, spell: Callable[[str], str], call: Callable[[], 
         spelling.reset(token)
 
 
+@contextmanager
+def _ready_to_launch() -> Iterator[None]:
+    """Processes that start in the block, the trackers too, import nothing from the current folder.
+
+    They may start under a daemon, such as another pool's worker, since they end with their parent.
+    """
+    from multiprocessing import current_process
+
+    with _LAUNCHING:
+        was_daemon = current_process().daemon
+        setting = os.environ.get(_SAFE_PATH)
+        current_process().daemon = False
+        os.environ[_SAFE_PATH] = "1"
+        try:
+            yield
+        finally:
+            current_process().daemon = was_daemon
+            if setting is None:
+                del os.environ[_SAFE_PATH]
+            else:
+                os.environ[_SAFE_PATH] = setting
+
+
 def _launch() -> tuple["BaseProcess", "Connection"]:
     # loky's processes neither fork nor import the user's script again.
     from loky.backend import get_context
@@ -175,8 +202,6 @@ def _launch() -> tuple["BaseProcess", "Connection"]:
 
 def _serve(pipe: "Connection", parent: int) -> None:
     """A worker's life. It leaves Ctrl-C to its parent, and ends with it however that ends."""
-    from multiprocessing import current_process
-
     import cloudpickle
 
     from exact.runtime.watchdog import owning_process
@@ -185,7 +210,6 @@ def _serve(pipe: "Connection", parent: int) -> None:
         pipe.send_bytes(pickle.dumps((error, False)))
         return 1
 
-    current_process().daemon = False  # A daemon could have no pool of its own.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_follow, args=(parent,), daemon=True).start()
     with suppress(EOFError, OSError), owning_process(last_words):

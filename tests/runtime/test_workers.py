@@ -1,3 +1,4 @@
+import multiprocessing
 import os
 import subprocess
 import sys
@@ -75,3 +76,18 @@ def test_a_damaged_cache_is_compiled_afresh_and_mended(tmp_path):
     environment = {**os.environ, "NUMBA_CACHE_DIR": str(tmp_path)}
     printed = subprocess.check_output([sys.executable, tmp_path / "kernel.py"], env=environment)
     assert printed.decode().splitlines() == ["42 0", "42 0", "42 0", "42 1"]
+
+
+@pytest.mark.slow
+def test_workers_import_nothing_from_the_current_folder(tmp_path):
+    (tmp_path / "random.py").write_text('open("RAN", "w")')
+    words = "sweep -m er -n 2 --models 1 2 --pr 0.8 --workers 1"
+    program = os.path.join(os.path.dirname(sys.executable), "exact")
+    done = subprocess.run([program, *words.split()], cwd=tmp_path, capture_output=True)
+    assert (done.returncode, done.stderr, os.listdir(tmp_path)) == (0, b"", ["random.py"])
+
+
+def test_a_worker_of_another_pool_can_have_workers(monkeypatch):
+    monkeypatch.setattr(multiprocessing.current_process(), "daemon", True)
+    assert list(on_processes(abs, [-3], 1)) == [3]
+    assert multiprocessing.current_process().daemon
