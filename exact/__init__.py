@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from exact.analysis.selection.oversearch import oversearch
     from exact.analysis.selection.select import select, selection_curves
     from exact.engine.exact.patterns import patterns
-    from exact.errors import BudgetError, ExactError, InputError
+    from exact.errors import BudgetError, Caution, ExactError, InputError
     from exact.grids import sweep
     from exact.models import Model
     from exact.oracle.scoring import score
@@ -35,6 +35,7 @@ if TYPE_CHECKING:
 # Each name is imported on first use, so that the command line starts quickly.
 _HOMES = {
     "BudgetError": "errors",
+    "Caution": "errors",
     "ExactError": "errors",
     "InputError": "errors",
     "Model": "models",
@@ -64,6 +65,7 @@ _HOMES = {
 
 __all__ = [
     "BudgetError",
+    "Caution",
     "ExactError",
     "InputError",
     "Model",

@@ -1,6 +1,8 @@
-"""The errors a user can cause. The command line prints each as one line and exits 2."""
+"""The errors a user can cause, and cautions. The command line prints each as one line."""
 
-from collections.abc import Callable
+import inspect
+import warnings
+from collections.abc import Callable, Iterable
 from contextvars import ContextVar
 
 # The command line sets this, to turn an argument's name into its flag.
@@ -28,6 +30,19 @@ class MissingExtraError(ExactError):
         return cls(
             f'{package} is not installed; run pip install ".[{extra}]" in a clone of exact-verifier'
         )
+
+
+class Caution(UserWarning):
+    """Something was done to an input that the user should know of, such as dropping a row."""
+
+
+def caution(texts: Iterable[str]) -> None:
+    """Warn of each of `texts`, at the first line outside this package that led here."""
+    level, frame = 1, inspect.currentframe()
+    while frame and frame.f_globals.get("__name__", "").startswith(("exact.", "contextlib")):
+        level, frame = level + 1, frame.f_back
+    for text in texts:
+        warnings.warn(text, Caution, stacklevel=level)
 
 
 def quoted(text: object, limit: int = 40) -> str:

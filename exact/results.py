@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any, Literal
 
-from exact.errors import InputError, quoted
+from exact.errors import InputError, caution, quoted
 from exact.values import (
     Enclosure,
     Estimate,
@@ -48,7 +48,13 @@ def as_method(method: str | None) -> Method | None:
 
 
 class Result:
-    """Shows its table at the prompt and in Jupyter. Dataclasses need repr=False."""
+    """Shows its table at the prompt and in Jupyter. Dataclasses need repr=False.
+
+    A result that has `cautions` warns of them as it is made.
+    """
+
+    def __post_init__(self) -> None:
+        caution(getattr(self, "cautions", ()))
 
     def report(self, *arguments: Any) -> Any:
         # Found at run time, so that no mathematics depends on how it is shown.

@@ -3,7 +3,6 @@
 import click
 
 from exact.cli.output import Output, echo, output, writable
-from exact.cli.running import budgeted
 
 
 @click.command("verify")
@@ -13,7 +12,6 @@ from exact.cli.running import budgeted
 @click.option("--figures", is_flag=True, help="Show the printed figures beside the true values.")
 @click.option("--markdown", metavar="FILE", help="Also write the verdicts as a Markdown page.")
 @output()
-@budgeted
 def command(
     ids: tuple[str, ...],
     formal: bool,

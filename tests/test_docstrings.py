@@ -6,7 +6,7 @@ import re
 import pytest
 
 from exact import measures
-from tests.surface import exports
+from tests.public import exports
 
 PUBLIC = {
     name: thing

@@ -1,4 +1,4 @@
-"""What is public stays, what is new is recorded on purpose, and all of it is documented."""
+"""The reference pages describe today's program."""
 
 import importlib
 import subprocess
@@ -6,25 +6,24 @@ import sys
 
 import pytest
 
-from tests import surface
+from tests import command_reference, public
 
 
-def test_the_surface_is_the_recorded_one():
-    assert sorted(surface.recorded() - surface.lines()) == [], "public things are gone"
-    assert sorted(surface.lines() - surface.recorded()) == [], "run python -m tests.surface"
-    page = surface.REFERENCE.read_text(encoding="utf-8")
-    assert page.split() == surface.reference().split(), "run python -m tests.surface"
+def test_the_command_reference_is_current():
+    page = command_reference.REFERENCE.read_text(encoding="utf-8")
+    fresh = command_reference.reference()
+    assert page.split() == fresh.split(), "run python -m tests.command_reference"
 
 
-@pytest.mark.parametrize("name", surface.commands())
-def test_every_command_has_an_example_and_a_recorded_run(name):
-    assert f"exact {name}" in surface.help_of(name).partition("Example")[2]
-    assert any(run.split()[0] == name for run in surface.RUNS)
+@pytest.mark.parametrize("name", command_reference.commands())
+def test_every_command_has_an_example_and_a_listed_run(name):
+    assert f"exact {name}" in command_reference.help_of(name).partition("Example")[2]
+    assert any(run.split()[0] == name for run in command_reference.RUNS)
 
 
-@pytest.mark.parametrize("suffix", surface.MODULES)
-def test_every_public_name_is_on_the_api_page(suffix):
-    assert set(importlib.import_module(f"exact{suffix}").__all__) <= surface.documented()
+@pytest.mark.parametrize("module", public.MODULES)
+def test_every_public_name_is_on_the_api_page(module):
+    assert set(importlib.import_module(module).__all__) <= public.documented()
 
 
 def test_help_loads_no_mathematics():

@@ -18,7 +18,7 @@ sys.path.insert(0, str(ROOT))
 
 from exact.measures import Measure  # noqa: E402
 from exact.results import Result  # noqa: E402
-from tests.surface import documented, exports  # noqa: E402
+from tests.public import documented, exports  # noqa: E402
 
 # Code comes first, so that it is passed over.
 _CODE_OR_LINK = re.compile(r"```.*?```|`[^`\n]*`|(?<!\\)\]\(([^)#:\s]+)(?=[)#])", re.DOTALL)

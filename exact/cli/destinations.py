@@ -1,4 +1,4 @@
-"""Output paths, checked before the work: none may overwrite an input or another output."""
+"""Output paths, checked before the work: none may replace what is not ours to replace."""
 
 import os
 import re
@@ -10,11 +10,33 @@ import click
 
 from exact.errors import InputError, quoted
 
+FORCE = f"{__name__}.force"
 _STREAMS = ("standard input", "standard output", "standard error")
 
 
 def writable(name: str | None) -> Path | None:
-    """The path of the output `name`, now taken for this run. `-` is standard output."""
+    """The path of the output `name`, which may be replaced. `-` is standard output."""
+    path = reserved(name)
+    if path and not may_replace(path):
+        raise InputError(
+            f"{quoted(name, 200)} exists, and is not as this program wrote it; "
+            "choose another output file, or replace it with --force"
+        )
+    return path
+
+
+def may_replace(path: Path) -> bool:
+    """Whether writing to `path` loses nothing of the user's, or the user has allowed it."""
+    from exact.runtime.atomic import is_stream
+    from exact.runtime.authorship import is_ours
+
+    if click.get_current_context().meta[FORCE] or is_stream(path) or not path.exists():
+        return True
+    return path.stat().st_size == 0 or is_ours(path)
+
+
+def reserved(name: str | None) -> Path | None:
+    """The path of the output `name`, now taken for this run. It is no input and no other output."""
     from exact.runtime.atomic import STANDARD_OUTPUT, is_stream
 
     if name is None:

@@ -3,7 +3,7 @@
 import functools
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ import click
 from exact.cli.destinations import standard_output_is_taken
 from exact.cli.destinations import writable as writable
 from exact.cli.options import Command, with_flags
+from exact.cli.running import cautions_given
 from exact.errors import InputError
 from exact.runtime.budget import stop_metering
 
@@ -63,7 +64,8 @@ class Output:
         if self.as_json:
             shown = json_text(document(), self.digits)
         elif not standard_output_is_taken():
-            shown = table().text(self.asked_digits)
+            notes = [note for note in table().notes if note not in cautions_given()]
+            shown = replace(table(), notes=notes).text(self.asked_digits)
         if self.plot_path:
             from exact.plots import plot
 

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 import click
 
 from exact.cli import commands
+from exact.cli.running import GuardedCommand
 from exact.errors import ExactError, spelling
 
 if TYPE_CHECKING:
@@ -55,12 +56,12 @@ class _LazyGroup(click.Group):
         return sorted({*_built_in(), *_plugged_in().names})
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        found: click.Command | None = None
         if cmd_name in _built_in():
-            found = importlib.import_module(f"{commands.__name__}.{cmd_name}").command
-        elif cmd_name in _plugged_in().names:
-            found = _plugged_in()[cmd_name].load()
-        return found
+            module = importlib.import_module(f"{commands.__name__}.{cmd_name}")
+            return GuardedCommand(module.command)
+        if cmd_name in _plugged_in().names:
+            return GuardedCommand(_plugged_in()[cmd_name].load())
+        return None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         names = self.list_commands(ctx)
@@ -82,7 +83,8 @@ class _LazyGroup(click.Group):
 def program() -> None:
     """Exact answers about model-selection scores.
 
-    Exit status: 0 done, 1 a check found a disagreement, 2 bad input or a job past its budget.
+    Exit status: 0 done, 1 a check found a disagreement, 2 bad input or a job past its budget,
+    3 a check was inconclusive.
 
     \b
     Example:
@@ -114,6 +116,8 @@ def run(arguments: Sequence[str] | None) -> int:
         return _fail(error.format_message())
     except MemoryError:
         return _fail("out of memory; a smaller job may fit")
+    except ImportError as error:  # The loader reports a cap on memory in this way.
+        return _fail(f"a library cannot be loaded, perhaps for want of memory: {error}")
     except BrokenPipeError:
         return _BROKEN_PIPE
     except (ExactError, OSError) as error:

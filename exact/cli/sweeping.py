@@ -7,15 +7,12 @@ from typing import Any
 import click
 
 from exact.cli import options
-from exact.cli.destinations import writable
+from exact.cli.destinations import reserved
 from exact.cli.options import Command, with_flags
 
 
 def running_points(command: Command) -> Command:
-    """--store, --workers and --scheduler, handed over as `running`: keywords for `run_tasks`.
-
-    Use it with `with_limits` rather than `budgeted`, so that each point has its own budget.
-    """
+    """--store, --workers and --scheduler, handed over as `running`: keywords for `run_tasks`."""
 
     @functools.wraps(command)
     def run(*, store: str | None, workers: str | None, scheduler: str | None, **given: Any) -> Any:
@@ -26,7 +23,7 @@ def running_points(command: Command) -> Command:
             store = f"{csv}.sweep"
         if store and not os.path.isdir(store) and is_stream(store):
             raise click.UsageError("--store must be a regular file")
-        running = {"store": writable(store), "workers": workers, "scheduler": scheduler}
+        running = {"store": reserved(store), "workers": workers, "scheduler": scheduler}
         return command(running=running, **given)
 
     return with_flags(

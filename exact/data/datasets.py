@@ -12,7 +12,7 @@ from exact.data.counts import Counts, Row, Tally
 from exact.data.reading.decoding import Text, read_text
 from exact.data.sources import Source, label, open_source
 from exact.data.variables import Variable, position
-from exact.errors import InputError, argument
+from exact.errors import InputError, argument, caution
 from exact.results import Result
 from exact.runtime.budget import Cost, require
 from exact.values.axes import whole_values
@@ -124,6 +124,7 @@ def read_sample(path: object, structure: HasVariables, **reading: Unpack[Reading
     reading["states"] = {variable.name: variable.states for variable in variables}
     names = [variable.name for variable in variables]
     sample = Sample.from_columns(open_columns(path, names, **reading), names)
+    caution(sample.notes)
     if sample.times is None:
         return Sample(variables, sample.rows, sample.notes)
     require(Cost(sample.size * 1e-6, sample.size * 24), f"a sample of {sample.size:,} rows")

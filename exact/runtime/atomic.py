@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from exact.errors import InputError, quoted
+from exact.runtime import authorship
 from exact.runtime.budget import paused
 from exact.runtime.watchdog import tidying
 
@@ -85,6 +86,7 @@ def _replace(target: Path, scratch: Path) -> None:
                 os.chown(scratch, old.st_uid, -1)
         scratch.chmod(stat.S_IMODE(old.st_mode))
     scratch.replace(target)
+    authorship.remember(target)
 
 
 def _send(path: str | os.PathLike[str], data: bytes, encoding: str = "utf-8") -> None:

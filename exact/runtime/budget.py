@@ -153,6 +153,12 @@ def paused() -> Iterator[None]:
         meter.is_paused = was_paused
 
 
+def renew() -> None:
+    """Give the running job its whole time again, for a part that has a budget of its own."""
+    if meter := _meter.get():
+        meter.deadline = time.monotonic() + _limits.get().seconds
+
+
 def stop_metering() -> None:
     """The running job is done: nothing that follows can put it past its budget."""
     if meter := _meter.get():

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 
 from exact.errors import InputError, argument
-from exact.runtime.budget import Limits, current_limits
+from exact.runtime.budget import Limits, current_limits, paused
 from exact.runtime.progress import track
 from exact.runtime.workers import MOST_WORKERS
 from exact.sweeps.backlog import Backlog
@@ -52,7 +52,8 @@ def run_tasks(
     with open_store(store) as kept:
         outcomes = {key: found for key in distinct if (found := kept.find(key, limits))}
         if missing := [task for key, task in distinct.items() if key not in outcomes]:
-            with closing(_executor(count, scheduler)) as executor:
+            # Each task is a job of its own, so the caller's clock stands still.
+            with paused(), closing(_executor(count, scheduler)) as executor:
                 ended = _dispatch(missing, executor, kept, limits)
                 outcomes.update(track(ended, "points", len(missing)))
     return [outcomes[task.key] for task in listed]

@@ -20,6 +20,7 @@ _AT_ONCE, _QUICK, _QUICK_IF_CERTIFIED = 1.0, 10.0, 30.0
 @budget.job()
 def chances(problem: Problem[Truth], groups: Groups, accuracy: Accuracy) -> Chances:
     """`problem` has the groups' speakers as its candidates."""
+    budget.renew()
     method, tolerance = accuracy.method, accuracy.tolerance
     if len(groups.sizes) == 1:
         return from_law({(0,): Fraction(1)}, groups, method or Method.EXACT)

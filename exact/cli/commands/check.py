@@ -7,7 +7,6 @@ import click
 
 from exact.cli import options
 from exact.cli.output import Output, output
-from exact.cli.running import budgeted
 from exact.errors import InputError, quoted
 
 if TYPE_CHECKING:
@@ -28,7 +27,6 @@ if TYPE_CHECKING:
 @click.option("--timeout", default="60", metavar="S", help="Time limit of one answer [60].")
 @options.seed
 @output()
-@budgeted
 def command(
     library: str | None,
     program: str | None,

@@ -6,7 +6,6 @@ import click
 
 from exact.cli import truth_options
 from exact.cli.output import Output, output
-from exact.cli.running import with_limits
 from exact.cli.sweeping import running_points
 from exact.cli.table_options import table_flags
 
@@ -39,7 +38,6 @@ if TYPE_CHECKING:
 @table_flags
 @running_points
 @output(plot=True)
-@with_limits
 def command(
     truth: str,
     measure: "Measure",

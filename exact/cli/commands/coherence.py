@@ -6,7 +6,6 @@ import click
 
 from exact.cli import options
 from exact.cli.output import Output, output
-from exact.cli.running import budgeted
 
 if TYPE_CHECKING:
     from exact.measures import Measure
@@ -19,7 +18,6 @@ if TYPE_CHECKING:
 @options.shared
 @options.prior
 @output(plot=True)
-@budgeted
 def command(
     measure: "Measure",
     n: str,

@@ -6,7 +6,6 @@ import click
 
 from exact.cli import network_options, options
 from exact.cli.output import Output, output
-from exact.cli.running import budgeted
 from exact.cli.table_options import table_flags
 from exact.errors import InputError, argument
 
@@ -37,7 +36,6 @@ if TYPE_CHECKING:
 @click.option("--sequence-seed", metavar="S", help="Seed of the choice of those edges [0].")
 @table_flags
 @output(plot=True)
-@budgeted
 def command(
     source: str,
     class_name: str | None,

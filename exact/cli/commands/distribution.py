@@ -7,7 +7,6 @@ import click
 
 from exact.cli import options, truth_options
 from exact.cli.output import Output, output
-from exact.cli.running import budgeted
 from exact.cli.table_options import table_flags
 
 if TYPE_CHECKING:
@@ -39,7 +38,6 @@ _OPTIONAL = {"required": False}
 @truth_options.tolerance
 @table_flags
 @output(plot=True)
-@budgeted
 def command(
     source: str | None,
     measure: "Measure",

@@ -6,7 +6,6 @@ import click
 
 from exact.cli import truth_options
 from exact.cli.output import Output, output
-from exact.cli.running import budgeted
 from exact.cli.table_options import table_flags
 
 if TYPE_CHECKING:
@@ -32,7 +31,6 @@ if TYPE_CHECKING:
 @truth_options.methods
 @table_flags
 @output(plot=True)
-@budgeted
 def command(
     truth: str, measure: "Measure", reading: dict[str, Any], output: Output, **question: Any
 ) -> None:

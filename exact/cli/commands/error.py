@@ -6,7 +6,6 @@ import click
 
 from exact.cli import network_options
 from exact.cli.output import Output, output
-from exact.cli.running import budgeted
 from exact.cli.table_options import table_flags
 from exact.errors import InputError, argument
 
@@ -21,7 +20,6 @@ from exact.errors import InputError, argument
 @network_options.smoothing
 @table_flags
 @output()
-@budgeted
 def command(
     source: str,
     class_name: str | None,

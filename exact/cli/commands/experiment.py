@@ -6,7 +6,6 @@ import click
 
 from exact.cli import network_options, options
 from exact.cli.output import Output, output
-from exact.cli.running import with_limits
 from exact.cli.sweeping import running_points
 from exact.errors import InputError
 
@@ -45,7 +44,6 @@ _APPLIES_TO = {
 @network_options.procedure
 @running_points
 @output(plot=True)
-@with_limits
 def command(
     name: str,
     source: str | None,

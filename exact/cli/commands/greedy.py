@@ -6,7 +6,6 @@ import click
 
 from exact.cli import options, truth_options
 from exact.cli.output import Output, output
-from exact.cli.running import budgeted
 
 if TYPE_CHECKING:
     from exact.models import Model
@@ -33,7 +32,6 @@ if TYPE_CHECKING:
 @click.option("--beam", default="1", metavar="B", help="Sets kept at each step; sampled [1].")
 @truth_options.methods
 @output(plot=True)
-@budgeted
 def command(measure: str, truth: "Model", output: Output, **settings: Any) -> None:
     """How often a greedy search among many features finds the true parents.
 

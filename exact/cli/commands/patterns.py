@@ -6,7 +6,6 @@ import click
 
 from exact.cli import options
 from exact.cli.output import Output, output
-from exact.cli.running import budgeted
 
 if TYPE_CHECKING:
     from exact.measures import Measure
@@ -19,7 +18,6 @@ if TYPE_CHECKING:
 @options.model_flags(truth=options.TRUTH, rival=options.RIVAL | {"required": False})
 @click.option("--score", metavar="V", help="Only the patterns behind this score; needs -m.")
 @output()
-@budgeted
 def command(
     measure: "Measure | None",
     n: str,

@@ -7,7 +7,6 @@ import click
 
 from exact.cli import options
 from exact.cli.output import Output, output
-from exact.cli.running import budgeted
 
 if TYPE_CHECKING:
     from exact.measures import Measure
@@ -38,7 +37,6 @@ def _features_for_any_measure(command: options.Command) -> options.Command:
     help="Other measures to list, or '' for none [aic,bic,mdl].",
 )
 @output(plot=True)
-@budgeted
 def command(
     measure: "Measure",
     feature_count: str | None,

@@ -6,7 +6,6 @@ import click
 
 from exact.cli import options
 from exact.cli.output import Output, output
-from exact.cli.running import budgeted
 
 if TYPE_CHECKING:
     from exact.measures import Measure
@@ -24,7 +23,6 @@ if TYPE_CHECKING:
 @click.option("--runs", metavar="R", help="Also say what this many runs deliver.")
 @click.option("--observed", nargs=2, metavar="R R", help="Explain the two ratios of such runs.")
 @output()
-@budgeted
 def command(
     measure: "Measure", n: str, models: tuple["Model", "Model"], output: Output, **settings: Any
 ) -> None:

@@ -6,7 +6,6 @@ import click
 
 from exact.cli import options
 from exact.cli.output import Output, output
-from exact.cli.running import budgeted
 from exact.cli.sampled_models import chosen_models, either_models
 
 if TYPE_CHECKING:
@@ -28,7 +27,6 @@ if TYPE_CHECKING:
 @options.seed
 @options.workers
 @output()
-@budgeted
 def command(
     measure: "Measure",
     n: str,

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from exact.cli.output import Output, output
-from exact.cli.running import budgeted
 from exact.cli.table_options import table_flags
 from exact.cli.truth_options import measure_and_alphas, names
 
@@ -26,7 +25,6 @@ if TYPE_CHECKING:
 )
 @table_flags
 @output()
-@budgeted
 def command(
     data: str,
     measure: "Measure",

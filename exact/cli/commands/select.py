@@ -6,7 +6,6 @@ import click
 
 from exact.cli import options, truth_options
 from exact.cli.output import Output, output
-from exact.cli.running import budgeted
 
 if TYPE_CHECKING:
     from exact.measures import Measure
@@ -31,7 +30,6 @@ if TYPE_CHECKING:
 @click.option("--miss", is_flag=True, help="Also 1 − S(W), to 5% of itself down to 1e-30.")
 @truth_options.methods
 @output(plot=True)
-@budgeted
 def command(
     measure: "Measure",
     n: str | None,

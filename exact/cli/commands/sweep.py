@@ -5,7 +5,6 @@ from typing import Any
 import click
 
 from exact.cli.output import Output, output
-from exact.cli.running import with_limits
 from exact.cli.sweeping import running_points
 from exact.errors import ExactError
 
@@ -43,7 +42,6 @@ from exact.errors import ExactError
 )
 @running_points
 @output(plot=True)
-@with_limits
 def command(
     measures: tuple[str, ...],
     models: tuple[tuple[str, str], ...],

@@ -6,7 +6,6 @@ import click
 
 from exact.cli import options
 from exact.cli.output import Output, output
-from exact.cli.running import budgeted
 from exact.cli.sampled_models import chosen_models, either_models
 
 if TYPE_CHECKING:
@@ -43,7 +42,6 @@ _FLAGS = {
     "file; 0.25 of one number].",
 )
 @output(plot=True)
-@budgeted
 def command(
     counts: str | None,
     measure: "Measure",

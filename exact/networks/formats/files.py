@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from exact.data.reading.decoding import MOST_BYTES, Text, read_text
-from exact.errors import InputError
+from exact.errors import InputError, caution
 from exact.networks.formats.bif import example_network, parse_bif, parse_dsc
 from exact.networks.formats.hugin import parse_net
 from exact.networks.formats.libraries import network_of
@@ -53,6 +53,7 @@ def read_network(source: object) -> Network:
         return network_in(text) or _parsed(text, _unknown_format)
     if (network := network_of(source)) is None:
         raise InputError(f"expected a network or its file, not a {type(source).__name__}")
+    caution(network.notes)
     return network
 
 
@@ -79,7 +80,9 @@ def _parsed(text: Text, parse: Callable[[str], Network]) -> Network:
         network = parse(text.content)
     except FormatError as error:
         raise InputError(f"{text.name}, {error}") from None
-    return replace(network, notes=(*text.notes, *network.notes))
+    notes = (*text.notes, *network.notes)
+    caution(notes)
+    return replace(network, notes=notes)
 
 
 def _unknown_format(text: str) -> Network:
