@@ -9,6 +9,7 @@ from typing import Any, Protocol, Unpack
 
 from exact.data.columns import Columns, Reading
 from exact.data.counts import Counts, Row, Tally
+from exact.data.limits import MOST_TABLE_BYTES
 from exact.data.reading.decoding import Text, read_text
 from exact.data.sources import Source, label, open_source
 from exact.data.variables import Variable, position
@@ -152,6 +153,9 @@ def open_columns(data: object, used: Sequence[str], **reading: Unpack[Reading]) 
 def _without_lines(data: object, skip: Any) -> Text:
     if not isinstance(data, str | os.PathLike | Text):
         raise InputError(f"{argument('skip')} applies to a file")
-    text, skipped = read_text(data), set(whole_values(skip, argument("skip"), 1, 10**9))
+    text, skipped = (
+        read_text(data, MOST_TABLE_BYTES),
+        set(whole_values(skip, argument("skip"), 1, 10**9)),
+    )
     lines = ("" if at in skipped else line for at, line in enumerate(text.content.split("\n"), 1))
     return text._replace(content="\n".join(lines))

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 
 from exact.errors import InputError, quoted
@@ -58,6 +59,8 @@ def canonical(label: object) -> str:
 
 
 def _folded(label: str) -> str:
+    with suppress(UnicodeError):  # A file that mixes two encodings spells café as cafÃ© too.
+        label = label.encode("windows-1252").decode()
     normal = unicodedata.normalize("NFKC", label).casefold()
     visible = "".join(c for c in normal if not c.isspace() and unicodedata.category(c) != "Cf")
     return visible.rstrip(".,;") or visible

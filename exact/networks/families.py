@@ -30,6 +30,14 @@ class EdgeList(Dag):
     """A DAG that was given by its edges, so that any node without one may be missing from it."""
 
 
+class NetworkDag(Dag):
+    """The DAG of a network, with the `states` that the network declares for each node."""
+
+    def __init__(self, dag: Dag, states: Mapping[str, tuple[str, ...]]) -> None:
+        super().__init__(dag)
+        self.states = states
+
+
 def family(child: object, parents: Iterable[object]) -> Dag:
     """`child` with its `parents`, checked. A single parent may be given as its name."""
     if isinstance(parents, str) or not isinstance(parents, Iterable):

@@ -10,6 +10,7 @@ import numpy as np
 
 from exact.data.columns import Columns, Reading
 from exact.data.datasets import Sample, open_columns
+from exact.data.limits import MOST_TABLE_BYTES
 from exact.data.reading.decoding import read_text
 from exact.data.sources import is_table
 from exact.data.variables import Variable, position
@@ -102,7 +103,7 @@ def as_truth(
     """
     found = truth
     if isinstance(truth, str | os.PathLike) and not is_example(truth):
-        text = read_text(truth)
+        text = read_text(truth, MOST_TABLE_BYTES)
         found = network_in(text) or text
     if is_table(found) or isinstance(found, Sample):
         opened = open_columns(found, list(columns), **reading)

@@ -30,8 +30,7 @@ SAVED = {
     **{f"separator {mark!r}": CLEAN.replace(",", mark) for mark in ";\t|"},
     **{f"newline {end!r}": CLEAN.replace("\n", end) for end in ("\r\n", "\r", "\r\r\n")},
     **{
-        encoding: CLEAN.encode(encoding)
-        for encoding in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+        encoding: CLEAN.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "utf-32", "cp1252")
     },
     "no last newline": CLEAN.rstrip(),
     "declared": "sep=:\n" + CLEAN.replace(",", ":"),
@@ -124,7 +123,7 @@ def test_rows_that_only_resemble_clutter_are_kept(read, content):
         (gzip.compress(b"A,B", mtime=0)[:-9], (), "cannot read"),
         (bytes(range(256)), (), "not a text file"),
         (CLEAN.encode("utf-16")[:-1], (), "cut short"),
-        (CLEAN.encode() + "x,y,é\n".encode("cp1252"), (), "line 5: this line is not UTF-8"),
+        (CLEAN.encode("utf-16-le"), (), "no byte-order mark"),
         (CLEAN + "x,y\n", (), "line 5: the row has 2 cells"),
         (CLEAN + "x", (), "line 5: the row has 1 cell,"),
         (CLEAN + "x,0,5,z\n", ("C",), "line 5: the row has 4 cells"),

@@ -1,114 +1,153 @@
-"""A file's bytes as text, in whichever encoding it was saved."""
+"""A file's bytes, unpacked, and those bytes as text."""
 
-import codecs
+import bz2
 import gzip
 import io
+import lzma
 import os
 import re
 import sys
 import unicodedata
 import zlib
+from collections.abc import Callable
 from contextlib import nullcontext
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple, TypeAlias
 
+from exact.data.limits import MOST_ACCENTS
 from exact.errors import InputError, quoted
 
 MOST_BYTES = 50_000_000
-"""The limit on a network, a graph, and anything that is unpacked."""
+"""The limit on any file but a table."""
 
-_NOT_TEXT = {
-    b"PK\x03\x04": "a spreadsheet or zip archive; save the table as CSV",
-    b"\xd0\xcf\x11\xe0": "an Excel workbook; save the table as CSV",
-    b"\x1f\x8b": "compressed twice; unpack it first",
-    b"\x93NUMPY": "a NumPy file; load it in Python, or save the table as CSV",
-    b"%PDF-": "a PDF document, not a table of text",
+WORKBOOK = "an Excel workbook"
+PARQUET = "a Parquet file"
+STATA = "a Stata file"
+SPSS = "an SPSS file"
+
+_UNPACKERS: dict[bytes, Callable[[io.BytesIO], io.BufferedIOBase]] = {
+    rb"\x1f\x8b": gzip.open,
+    rb"BZh\d1AY&SY": bz2.open,
+    rb"\xfd7zXZ\x00": lzma.open,
 }
-# UTF-32 comes first, since one of its marks begins like UTF-16's.
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
+_BINARY_KINDS = {
+    rb"PK\x03\x04.*xl/workbook": WORKBOOK,
+    rb"PAR1[\x00-\x1f]": PARQUET,
+    rb"<stata_dta>|[\x66-\x73][\x01\x02]\x01": STATA,
+    rb"\$FL[23]@": SPSS,
+    rb"RD[AX][23]\n|X\n\x00\x00\x00": "a file of R; in R, load it and save it with write.csv",
+    rb"PK\x03\x04": "a spreadsheet or zip archive; unpack it, or save the table as CSV",
+    rb"\xd0\xcf\x11\xe0": "an old or locked Excel workbook; save the table as CSV or xlsx",
+    b"|".join(_UNPACKERS): "compressed twice; unpack it first",
+    rb"\x93NUMPY": "a NumPy file; load it in Python, or save the table as CSV",
+    rb"%PDF-": "a PDF document, not text",
 }
+# Latin-1 has a character for every byte, so labels that differ stay different in any code page.
+_ENCODINGS = ["utf-8", "windows-1252", "latin-1"]
+_BYTES_OF_ORDER_MARKS = b"\xef\xbb\xbf\xfe\xff"
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
+_BYTES_AT_ONCE = 1 << 24
+
+
+class File(NamedTuple):
+    """A file's `name` for messages, and its unpacked bytes."""
+
+    name: str
+    raw: bytes
 
 
 class Text(NamedTuple):
-    """A file's `name` for messages, its `content`, and `notes` on any guess at its encoding."""
+    """A file's `name` for messages, its `content`, and `notes` on its encoding.
+
+    `raw` has the bytes, for a format such as XML that declares its own encoding.
+    """
 
     name: str
     content: str
     notes: tuple[str, ...] = ()
+    raw: bytes = b""
 
 
-def read_text(path: "str | os.PathLike[str] | Text", most_bytes: int | None = None) -> Text:
-    """The text at `path` with plain newlines. `-` is standard input, and gzip is unpacked.
+Readable: TypeAlias = str | os.PathLike[str] | File | Text
 
-    A file that cannot be read, is not text or has over `most_bytes` is an InputError.
+
+def read_file(path: str | os.PathLike[str], most_bytes: int = MOST_BYTES) -> File:
+    """The bytes at `path`. `-` is standard input, and gzip, bzip2 and xz are unpacked.
+
+    A file that cannot be read, or has over `most_bytes`, is an InputError.
     """
-    if isinstance(path, Text):
-        return path
     name = quoted(path, 200)
-    raw = _content(path, name, most_bytes)
-    for start, kind in _NOT_TEXT.items():
-        if raw.startswith(start):
-            raise InputError(f"{name} is {kind}")
-    encoding, notes = _encoding(raw), []
-    try:
-        text = raw.decode(encoding)
-    except UnicodeDecodeError as error:
-        if encoding != "utf-8":
-            raise InputError(f"{name} is cut short, or is not {encoding.upper()} text") from None
-        text = _windows_text(raw, name, error.start)
-        notes.append("The file is not UTF-8, and was read as Windows-1252.")
-    # Files joined end to end hold byte-order marks in the middle; DOS ended files with Ctrl-Z.
-    text = re.sub(r"\r+\n|\r", "\n", text.replace("\ufeff", "").rstrip("\x1a"))
-    if control := _CONTROL.search(text):
-        line = text.count("\n", 0, control.start()) + 1
-        raise InputError(f"{name} is not a text file: line {line} holds binary data")
-    # Two spellings of é are one label.
-    return Text(name, unicodedata.normalize("NFC", text), tuple(notes))
-
-
-def _content(path: str | os.PathLike[str], name: str, most: int | None) -> bytes:
     try:
         if path == "-" and sys.stdin is None:
             raise OSError("standard input is closed")
         with nullcontext(sys.stdin.buffer) if path == "-" else Path(path).open("rb") as file:
-            raw = file.read(-1 if most is None else most + 1)
-        if raw.startswith(b"\x1f\x8b"):
-            most = most or MOST_BYTES
-            raw = gzip.GzipFile(fileobj=io.BytesIO(raw)).read(most + 1)
-    except (OSError, EOFError, ValueError, zlib.error) as error:
+            raw = _at_most(most_bytes, file, name)
+        for start, unpack in _UNPACKERS.items():
+            if re.match(start, raw):
+                return File(name, _at_most(most_bytes, unpack(io.BytesIO(raw)), name))
+    except InputError:
+        raise
+    except (OSError, EOFError, ValueError, zlib.error, lzma.LZMAError) as error:
         raise InputError(f"cannot read {name}: {getattr(error, 'strerror', '') or error}") from None
-    if most is not None and len(raw) > most:
-        raise InputError(f"{name} holds over {most:,} bytes of text")
-    return raw
+    return File(name, raw)
 
 
-def _encoding(raw: bytes) -> str:
-    for mark, encoding in _MARKS.items():
-        if raw.startswith(mark):
-            return encoding
-    even, odd = raw[0:400:2], raw[1:400:2]
-    if 2 * odd.count(0) > len(odd) and 0 not in even:
-        return "utf-16-le"
-    if 2 * even.count(0) > len(even) and 0 not in odd:
-        return "utf-16-be"
-    return "utf-8"
+def binary_kind(file: File) -> str | None:
+    """What `file` is, in words, if it starts as a known format that is not text."""
+    kinds = _BINARY_KINDS.items()
+    return next((kind for start, kind in kinds if re.match(start, file.raw, re.DOTALL)), None)
 
 
-def _windows_text(raw: bytes, name: str, first_fault: int) -> str:
-    """One character for each byte, so labels that differ stay different whatever the code page."""
-    if b"\0" not in raw and any(_is_accented_utf8(line) for line in raw.splitlines()):
-        line = len(raw[: first_fault + 1].splitlines())
+def read_text(source: Readable, most_bytes: int = MOST_BYTES) -> Text:
+    """The text of a file, with plain newlines. A path is read as by `read_file`.
+
+    A file that is not text is an InputError.
+    """
+    from bs4 import UnicodeDammit
+
+    if isinstance(source, Text):
+        return source
+    file = source if isinstance(source, File) else read_file(source, most_bytes)
+    if kind := binary_kind(file):
+        raise InputError(f"{file.name} is {kind}")
+    if not file.raw.lstrip(_BYTES_OF_ORDER_MARKS):  # The library logs a warning for no text.
+        return Text(file.name, "")
+    decoded = UnicodeDammit(file.raw, user_encodings=_ENCODINGS)
+    text, encoding = decoded.unicode_markup or "", str(decoded.original_encoding)
+    # Files joined end to end hold byte-order marks in the middle; DOS ended files with Ctrl-Z.
+    text = text.replace("\ufeff", "").rstrip("\x1a")
+    for ending in ("\r\r\n", "\r\n", "\r"):
+        text = text.replace(ending, "\n")
+    if control := _CONTROL.search(text):
+        line = text.count("\n", 0, control.start()) + 1
         raise InputError(
-            f"{name}, line {line}: this line is not UTF-8 but others are; save the file as UTF-8"
+            f"{file.name} is not a text file: line {line} holds binary data; "
+            "if it is UTF-16 that is cut short or has no byte-order mark, save it as UTF-8"
         )
-    characters = {byte: bytes([byte]).decode("cp1252", "ignore") for byte in range(128, 160)}
-    return raw.decode("latin-1").translate({b: c for b, c in characters.items() if c})
+    notes = []
+    if not encoding.startswith("utf"):
+        notes.append(f"The file is not UTF-8, and was read as {encoding.capitalize()}.")
+    return Text(file.name, composed(text, file.name), tuple(notes), file.raw)
 
 
-def _is_accented_utf8(line: bytes) -> bool:
-    return not line.isascii() and "\ufffd" not in line.decode("utf-8", "replace")
+def composed(text: str, owner: str) -> str:
+    """`text` in Unicode's normal form C, in which the two spellings of é are one."""
+    if len(text) > MOST_ACCENTS and not text.isascii():
+        # Normalizing takes time quadratic in the length of a run of combining marks.
+        marks = "".join(filter(_is_combining, set(text)))
+        if marks and re.search(f"(?<![{marks}])[{marks}]{{{MOST_ACCENTS + 1}}}", text):
+            raise InputError(f"{owner} has a letter with over {MOST_ACCENTS} accents")
+    return unicodedata.normalize("NFC", text)
+
+
+def _is_combining(character: str) -> bool:
+    return unicodedata.combining(unicodedata.normalize("NFKD", character)[0]) > 0
+
+
+def _at_most(most: int, stream: IO[bytes] | io.BufferedIOBase, name: str) -> bytes:
+    found = io.BytesIO()
+    while block := stream.read(_BYTES_AT_ONCE):
+        if found.tell() + len(block) > most:
+            raise InputError(f"{name} holds over {most:,} bytes, which is the limit")
+        found.write(block)
+    return found.getvalue()

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 
+from exact.data.limits import MOST_TABLE_BYTES
 from exact.data.reading.arff import is_arff, read_arff
 from exact.data.reading.decoding import Text, read_text
 from exact.data.reading.headers import find_column, find_header, folded, numbered_header
@@ -86,7 +87,7 @@ def read_table(
     The header must hold the `required` columns, which also tells it from a title above it. With
     `no_header` the columns are called 1, 2, …. A malformed file is an InputError with its line.
     """
-    name, text, notes = read_text(path)
+    name, text, notes, _ = read_text(path, MOST_TABLE_BYTES)
     # `splitlines` would also break at U+2028 in a label.
     lines = io.StringIO(_CODE_FENCE.sub("", text)).readlines()
     if is_arff(text):

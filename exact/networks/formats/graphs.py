@@ -12,7 +12,7 @@ import numpy as np
 from exact.data.reading.decoding import MOST_BYTES, Text, read_text
 from exact.data.sources import label
 from exact.errors import InputError, quoted
-from exact.networks.families import Dag, EdgeList, collected, families_of
+from exact.networks.families import Dag, EdgeList, NetworkDag, collected, families_of
 from exact.networks.formats.dot import is_dot, parse_dot
 from exact.networks.formats.files import is_example, network_in, read_network
 from exact.networks.formats.libraries import parents_in
@@ -35,7 +35,7 @@ def read_graph(graph: Any) -> Dag:
     if isinstance(graph, Network) or is_example(graph):
         graph = read_network(graph).structure
     if isinstance(graph, Structure):
-        return graph.dag
+        return _with_states(graph)
     if isinstance(graph, str) and graph != "-" and not os.path.exists(graph):
         if is_dot(graph):
             return collected(parse_dot(graph))
@@ -52,9 +52,13 @@ def read_graph(graph: Any) -> Dag:
     return _matrix(rows, first=0, has_header=False) or _edges(rows)
 
 
+def _with_states(structure: Structure) -> NetworkDag:
+    return NetworkDag(structure.dag, {each.name: each.states for each in structure.variables})
+
+
 def _from_file(text: Text) -> Dag:
     if network := network_in(text):
-        return network.structure.dag
+        return _with_states(network.structure)
     try:
         if is_dot(text.content):
             return collected(parse_dot(text.content))
