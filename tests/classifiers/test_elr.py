@@ -1,14 +1,23 @@
 import math
+from fractions import Fraction
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
-from scipy.optimize import approx_fprime
 
-from exact.classifiers import Procedure, Sample, criteria_curves, fit, parse_bif, true_error
-from exact.classifiers.learning.elr import ConditionalLoss
+from exact.classifiers import (
+    Procedure,
+    Sample,
+    criteria_curves,
+    fit,
+    parse_bif,
+    synthetic_network,
+    true_error,
+)
+from exact.classifiers.learning.fitting import Training
 from exact.classifiers.learning.tallies import Tallies
 from tests.classifiers import by_definition as slow
+from tests.classifiers.elr_by_scipy import fitted_rows
 from tests.classifiers.networks import PAIR, chain, networks
 
 
@@ -17,17 +26,43 @@ def conditional_loss(network, rows):
     return -sum(math.log(slow.posterior(model, states, row)) for row in rows)
 
 
-@settings(max_examples=25)
+def assert_fits_as_scipy_does(structure, sample):
+    ofe, elr = (fit(structure, sample, way, class_name="C") for way in ("ofe", "elr"))
+    for (child, row), chances in fitted_rows(ofe, structure.index("C"), sample.rows).items():
+        weights = np.array(elr.tables[child][row])
+        assert weights / weights.sum() == pytest.approx(chances, abs=1e-4)
+
+
+@settings(max_examples=20)
 @given(networks())
-def test_the_loss_and_its_gradient(network):
-    structure, sample = network.structure, network.sample(15)
-    start = fit(structure, sample)
-    loss = ConditionalLoss(structure, structure.index("C"), Tallies.of([sample.rows]))
-    logits = np.log([weight for child, row in loss.rows for weight in start.tables[child][row]])
-    assert loss(logits)[0] == pytest.approx(conditional_loss(start, slow.rows_of(sample)))
-    logits += np.random.default_rng(0).normal(size=len(logits))
-    slopes = approx_fprime(logits, lambda point: loss(point)[0])
-    assert loss(logits)[1] == pytest.approx(slopes, abs=1e-4)
+def test_the_compiled_fit_is_scipys(network):
+    assert_fits_as_scipy_does(network.structure, network.sample(15))
+
+
+@pytest.mark.parametrize(("edges", "rows"), [(2, 300), (4, 10), (9, 20), (15, 10)])
+def test_the_compiled_fit_is_scipys_on_the_experiments_networks(edges, rows):
+    network = synthetic_network(7, edges)
+    assert_fits_as_scipy_does(network.structure, network.sample(rows))
+
+
+def test_sets_fitted_together_get_the_tables_that_they_get_alone():
+    network = chain()
+    structure, target = network.structure, network.structure.index("C")
+    samples = [network.sample(6, seed) for seed in range(5)]
+    training = Training(Tallies.of([sample.rows for sample in samples]), Fraction(1), target)
+    for at, sample in enumerate(samples):
+        alone = fit(structure, sample, "elr", class_name="C")
+        for table in training.tables(structure, by_elr=True):
+            assert tuple(map(tuple, table.weights[:, :, at])) == alone.tables[table.child]
+
+
+def test_elr_starts_from_weights_too_large_for_a_float():
+    network = chain()
+    sample = network.sample(30)
+    elr = fit(network.structure, sample, "elr", class_name="C", smoothing="1e-400")
+    usual = fit(network.structure, sample, "ofe")
+    rows = slow.rows_of(sample)
+    assert conditional_loss(elr, rows) < conditional_loss(usual, rows)
 
 
 @settings(max_examples=15)

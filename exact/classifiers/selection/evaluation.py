@@ -35,7 +35,7 @@ from exact.runtime.budget import checkpoint
 # Under ELR, log-likelihoods this close differ only by where the optimizer stopped.
 _NUMERICAL_TIE = 1e-3
 _LARGEST_RATIO = 10**100
-_ENTRIES_AT_ONCE, _ELR_SETS_AT_ONCE, _EXACT_SETS_AT_ONCE = 1 << 21, 5, 500
+_ENTRIES_AT_ONCE, _ELR_SETS_AT_ONCE, _EXACT_SETS_AT_ONCE = 1 << 21, 50, 500
 _Exact = TypeVar("_Exact")
 
 

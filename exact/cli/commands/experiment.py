@@ -71,9 +71,8 @@ def command(
       synthetic    six groups of random networks, from simple to complex
       procedures   1S against 5CV and OFE against ELR, on those groups
 
-    At the paper's size, which is the default, synthetic takes a few minutes of CPU. procedures
-    takes over an hour, or a few minutes with --fit ofe, which compares only 1S with 5CV. The
-    budget applies to each sequence.
+    At the paper's size, which is the default, synthetic and procedures each take a few minutes of
+    CPU. The budget applies to each sequence.
 
     \b
     Examples:
