@@ -24,7 +24,7 @@ RUNS = [
     "choose chain.bif -m bdeu -n 3 --all",
     f"coherence {_PAIR}",
     "criteria chain.bif --class C --data chain-rows.csv",
-    "criteria chain.bif --class C -n 2 --exact",
+    "criteria chain.bif --class C -n 2 --method exact",
     "criteria chain.bif --class C -n 5 --runs 5",
     f"distribution {_ROLES}",
     "distribution chain.bif -m bic -n 3 --child C --parents A --at -1 --quantiles 1/2",

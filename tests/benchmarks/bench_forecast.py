@@ -80,8 +80,8 @@ JOBS = [
     "greedy --method sampled -m k2 --truth 1 --pr 4/5 --features 10 --runs 100 -n {1e5}",
     "thresholds -m er --models 1 2 -n {1e5}",
     "thresholds -m k2 --models 1 2 -n {1e5}",
-    "criteria EXAMPLES/chain.bif --class C --exact -n {1e5}",
-    "criteria EXAMPLES/chain.bif --class C --exact -n {1e5} --dag "
+    "criteria EXAMPLES/chain.bif --class C --method exact -n {1e5}",
+    "criteria EXAMPLES/chain.bif --class C --method exact -n {1e5} --dag "
     + " --dag ".join(sorted(EVERY_DAG)),
     "sample -m er -n 10 --truth 1 --rival 5 --pr 4/5 --runs {1e12}",
     "sample -m k2 -n 200 --truth 2 --rival 2 --pr 4/5 -w 2,10 --workers 1 --runs {1e12}",

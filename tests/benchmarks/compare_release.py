@@ -51,7 +51,7 @@ RUNS = [
     "check faulty_adapter.py",
     "criteria chain.bif --class C --data chain-rows.csv",
     "criteria chain.bif --class C --data chain-rows.csv --split 5cv",
-    "criteria chain.bif --class C -n 3 --exact",
+    "criteria chain.bif --class C -n 3 --method exact",
     "criteria example -n 20 --runs 20 --seed 4",
     "criteria chain.bif --class C -n 10 --runs 3 --fit elr",
     "error chain.bif --class C --data chain-rows.csv",

@@ -19,7 +19,9 @@ def test_curves_read_back_as_the_exact_scores(cli):
 
 
 def test_exact_chances_sum_to_one(cli):
-    document = cli("criteria --class C -n 3 --exact --json --dag [C] --dag [C][B|C]", CHAIN).json
+    document = cli(
+        "criteria --class C -n 3 --method exact --json --dag [C] --dag [C][B|C]", CHAIN
+    ).json
     assert (document["method"], document["patterns"]) == ("exact", 120)
     for row in document["criteria"]:
         assert len(row["picks"]) == 2
@@ -44,7 +46,7 @@ def test_the_table_names_each_structure_and_prints_its_intervals(cli, tmp_path):
     assert (tmp_path / "table.csv").read_text().startswith("criterion,rmse,error,p_0,p_1,p_2\n")
 
 
-@pytest.mark.parametrize("mode", ["", "--exact"])
+@pytest.mark.parametrize("mode", ["", "--method exact"])
 def test_a_users_measure_competes(cli, tmp_path, mode):
     own = f"{EXAMPLES / 'association.py'}:chi_square"
     words = f"criteria --class C -n 4 {mode} --json -m bdeu -m bd0 -m"
@@ -66,7 +68,7 @@ def test_elr_figures_have_no_exact_part(cli):
     assert {error["exact"] for error in document["errors"]} == {None}
 
 
-@pytest.mark.parametrize("mode", ["", "--exact", "--runs 3"])
+@pytest.mark.parametrize("mode", ["", "--method exact", "--runs 3"])
 def test_pictures_survive_a_least_error_of_zero_and_odd_names(cli, tmp_path, mode):
     (tmp_path / "copy.bif").write_text(COPY.replace("A", "$_$"))
     picture = tmp_path / "picture.png"
@@ -81,9 +83,9 @@ def test_pictures_survive_a_least_error_of_zero_and_odd_names(cli, tmp_path, mod
         ("", "give either -n"),
         ("-n 0", "rows must be"),
         ("-n 1e30", "drawing the sample needs"),
-        ("-n 5 --exact --runs 3", "only one of"),
+        ("-n 5 --method exact --runs 3", "only one of"),
         ("-n 5 --runs 1", "runs must be"),
-        ("-n 10 --exact", "would fit"),
+        ("-n 10 --method exact", "would fit"),
         ("-n 4 --split 5cv", "at least 5 rows"),
         ("-n 5 --penalty all", "choose from tables, blanket"),
         ("-n 5 --no-header", "--no-header needs --data"),

@@ -19,7 +19,11 @@ if TYPE_CHECKING:
 @click.option("-n", "--rows", "n", metavar="N", help="Rows in a training set.")
 @network_options.data
 @click.option("--runs", metavar="R", help="Average over R random training sets.")
-@click.option("--exact", "every", is_flag=True, help="Average over every training set.")
+@click.option(
+    "--method",
+    type=click.Choice(["exact", "sampled"]),
+    help="Average over every training set, or over --runs random ones.",
+)
 @options.seed
 @network_options.procedure
 @click.option(
@@ -42,7 +46,7 @@ def command(
     n: str | None,
     data: str | None,
     runs: str | None,
-    every: bool,
+    method: str | None,
     seed: str,
     settings: dict[str, Any],
     measures: tuple[str, ...],
@@ -61,15 +65,17 @@ def command(
     Examples:
       exact criteria -n 20 --plot curves.png
       exact criteria -n 20 --runs 200 --split 5cv
-      exact criteria chain.bif --class C -n 10 --exact
+      exact criteria chain.bif --class C -n 10 --method exact
     """
     from exact import classifiers
     from exact.measures.loading import load_measure
 
     if (n is None) == (data is None):
         raise InputError("give either -n, the number of rows to draw, or --data")
-    if len(network_options.typed(data=data, runs=runs)) + every > 1:
-        raise InputError("give only one of --data, --runs and --exact")
+    if len(network_options.typed(data=data, runs=runs)) + (method == "exact") > 1:
+        raise InputError("give only one of --data, --runs and --method exact")
+    if method == "sampled" and runs is None:
+        raise InputError("--method sampled needs --runs, the number of training sets")
     if reading and data is None:
         raise InputError(f"{argument(next(iter(reading)))} needs --data, the rows to read")
     procedure = classifiers.Procedure(**settings, measures=map(load_measure, measures))
@@ -79,7 +85,7 @@ def command(
     if n is None:
         sample = classifiers.read_sample(str(data), network.structure, **reading)
         result = classifiers.criteria_curves(network, class_name, sample, *chosen)
-    elif every:
+    elif method == "exact":
         result = classifiers.exact_selection(network, class_name, n, *chosen)
     elif runs is not None:
         result = classifiers.sampled_selection(
