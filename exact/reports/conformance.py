@@ -18,7 +18,8 @@ What [`exact check`](checking-libraries.md) finds in each library's local scores
 generated: with all five libraries installed, run
 `python -m exact.reports.conformance docs/conformance.md`.
 
-A convention is not a fault, and neither is an approximation made on purpose. The faults are
+A convention is not a fault, and neither is an approximation made on purpose. The adapters declare
+each convention that can change the winner, and a bound on each approximate answer. The faults are
 **wrong**, **non-finite** and **crashed**. The search dwells on small and sparse tables, so the
 share of failed cases says nothing of how often a fault matters in practice. A blank means that the
 adapter does not ask for that score.

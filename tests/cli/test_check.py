@@ -42,7 +42,45 @@ def test_an_adapter_may_print_refuse_and_raise(cli, tmp_path):
     found = cli("check --json", adapter).json["scores"]
     outcomes = [(each["verdict"], each["smallest"]["message"]) for each in found]
     assert outcomes == [("refused", "later"), ("crashed", "KeyError: 3")]
-    assert cli("check -m k2", adapter).status == 0
+    run = cli("check --json -m k2", adapter)
+    assert (run.status, run.json["outcome"]) == (3, "inconclusive")
+
+
+def test_a_script_replaces_only_what_the_program_wrote(cli, tmp_path):
+    theirs, other = tmp_path / "test_k2.py", tmp_path / "test_bic.py"
+    theirs.write_text("mine\n")
+    other.write_text("mine too\n")
+    asked = "check --scripts", tmp_path, EXAMPLES / "faulty_adapter.py"
+    assert cli(*asked).refused("test_k2.py", "--force")
+    assert theirs.read_text() == "mine\n"
+    assert cli(*asked, "--force").status == cli(*asked).status == 1
+    assert "def test_k2" in theirs.read_text()
+    assert other.read_text() == "mine too\n"
+
+
+@pytest.mark.parametrize(
+    "value", ["__import__('sibling').VALUE", "VALUE", "len(open(__file__ + '.txt').read())"]
+)
+def test_a_script_finds_what_lies_beside_the_adapter(cli, tmp_path, value):
+    adapter = tmp_path / "adapter.py"
+    (tmp_path / "sibling.py").write_text("VALUE = 42\n")
+    (tmp_path / "adapter.py.txt").write_text("x" * 42)
+    imports = "from sibling import VALUE\n" if value == "VALUE" else ""
+    adapter.write_text(f"{imports}SCORES = ['k2']\ndef local_score(*_): return {value}\n")
+    assert cli("check --scripts", tmp_path / "out", adapter).status == 1
+    run = subprocess.run([sys.executable, "-I", tmp_path / "out/test_k2.py"], capture_output=True)
+    assert b"AssertionError: 42" in run.stderr
+
+
+def test_an_adapter_is_decoded_as_python_decodes_it(cli, tmp_path):
+    adapter = tmp_path / "adapter.py"
+    text = "SCORES = ['k2']\n\ndef local_score(*_): return len('é')\n"
+    adapter.write_bytes(text.encode("latin-1"))
+    assert cli("check", adapter).refused("UTF-8")
+    adapter.write_bytes(f"# coding: latin-1\n{text}".encode("latin-1"))
+    assert cli("check --scripts", tmp_path / "out", adapter).status == 1
+    run = subprocess.run([sys.executable, tmp_path / "out/test_k2.py"], capture_output=True)
+    assert b"AssertionError: 1" in run.stderr
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the interpreter is not under bin")

@@ -1,5 +1,9 @@
-"""Implementations with a known verdict, to test the checker: python -m tests.oracle.planted NAME"""
+"""Implementations with a known verdict, to test the checker: python -m tests.oracle.planted NAME
 
+A second argument is JSON: the `kinds` of convention, the `reason` and the `bound` to declare.
+"""
+
+import itertools
 import json
 import math
 import os
@@ -46,6 +50,12 @@ def aic_in_bits(t):
     return right(t, score="ll") / math.log(2) - cells(t) * (t.cardinalities[-1] - 1)
 
 
+def flood(t):
+    while True:
+        print("x" * 10_000, file=sys.stderr)
+
+
+CALLS = itertools.count(1)
 PLANTS = {
     "right": (EVERY_SCORE, right),
     "within-tolerance": (["k2"], lambda t: right(t) + 9e-6),
@@ -81,14 +91,28 @@ PLANTS = {
     "raises": (["k2"], with_three_classes(lambda: {"error": "IndexError \x1b[2J"})),
     "dies": (["k2", "ll"], lambda t: os._exit(7) if t.score == "k2" else right(t)),
     "hangs": (["k2"], lambda t: time.sleep(60)),
+    "dies-late": (["k2"], lambda t: os._exit(7) if next(CALLS) == 100 else right(t)),
+    "drifts": (["k2"], lambda t: right(t) - (next(CALLS) > 100)),
+    "floods": (["k2"], flood),
+    "ignores-alpha": (["bdeu"], lambda t: right(t, alpha=1)),
+    "steep-prior": (["k2"], lambda t: right(t) - 1000 * len(t.parents)),
+    "forty-two": (["k2"], lambda t: 42),
+    "one-row-only": (["k2"], lambda t: -right(t) if len(t.rows) == 1 else {"refused": "long"}),
     "chatters": (["k2"], with_three_classes(lambda: print("debugging") or 0)),
 }
 
 if __name__ == "__main__":
     scores, function = PLANTS[sys.argv[1]]
-    approximations = dict.fromkeys(scores, sys.argv[2]) if sys.argv[2:] else {}
-    greeting = {"protocol": 1, "scores": scores, "approximations": approximations}
+    declared = json.loads(sys.argv[2]) if sys.argv[2:] else {}
+    greeting = {"protocol": 1, "scores": scores}
+    for field, name in (("approximations", "reason"), ("conventions", "kinds")):
+        if name in declared:
+            greeting[field] = dict.fromkeys(scores, declared[name])
     print(json.dumps(greeting), flush=True)
     for line in sys.stdin:
         answer = function(SimpleNamespace(**json.loads(line)))
-        print(json.dumps(answer if isinstance(answer, dict) else {"value": answer}), flush=True)
+        if not isinstance(answer, dict):
+            answer = {"value": answer}
+        if "bound" in declared:
+            answer["bound"] = declared["bound"]
+        print(json.dumps(answer), flush=True)

@@ -10,6 +10,7 @@ import pytest
 from exact.errors import InputError
 from exact.oracle import Case, check
 from exact.oracle.cases import SCORES
+from exact.oracle.checking.protocol import DECLARABLE
 from exact.reports import document
 from exact.reports.conformance import page
 from exact.reports.json_values import json_text
@@ -23,8 +24,9 @@ def in_the_checkout(monkeypatch):
     monkeypatch.chdir(Path(__file__).parents[2])
 
 
-def checked(*arguments, **options):
-    return check(command=[sys.executable, "-m", "tests.oracle.planted", *arguments], **options)
+def checked(plant, timeout=60, **declared):
+    program = [sys.executable, "-m", "tests.oracle.planted", plant, json.dumps(declared)]
+    return check(command=program, timeout=timeout)
 
 
 def finding(*arguments, **options):
@@ -40,7 +42,7 @@ def test_a_right_implementation_is_cleared_on_every_score():
 
 @pytest.mark.parametrize("plant", ["wide-doubled", "three-parents"])
 def test_a_term_on_wide_tables_alone_is_no_graph_prior(plant):
-    found = finding(plant)
+    found = finding(plant, kinds=["graph prior"])
     assert (found.verdict, found.conventions) == ("wrong", ())
 
 
@@ -74,7 +76,7 @@ def test_the_tolerance_is_1e_5_nats():
     ],
 )
 def test_a_convention_is_named_and_is_no_fault(plant, kinds, words):
-    result = checked(plant)
+    result = checked(plant, kinds=[kind for kind in kinds if kind in DECLARABLE])
     (found,) = result.scores
     assert (found.verdict, found.failed, result.passed) == ("other-convention", 0, True)
     assert [difference.kind for difference in found.conventions] == kinds
@@ -91,17 +93,76 @@ def test_a_convention_is_named_and_is_no_fault(plant, kinds, words):
     ],
 )
 def test_a_fault_is_not_excused_as_a_convention(plant):
-    result = checked(plant)
+    result = checked(plant, kinds=DECLARABLE)
     assert (result.scores[0].verdict, result.scores[0].conventions) == ("wrong", ())
     assert json.loads(json_text(document(result)))["scores"][0]["smallest"]["rows"] == [[0, 0]]
 
 
+@pytest.mark.parametrize(
+    ("plant", "kind", "kept"),
+    [
+        ("ignores-alpha", "prior size", []),
+        ("steep-prior", "graph prior", []),
+        ("aic-in-bits", "penalty unit", ["log base"]),
+        ("mdl-as-bic", "graph prior", ["sign", "log base"]),
+        ("ties-first", "tie rule", []),
+    ],
+)
+def test_a_convention_that_can_change_the_winner_fails_unless_declared(plant, kind, kept):
+    result = checked(plant, kinds=[other for other in DECLARABLE if other != kind])
+    (found,) = result.scores
+    assert (found.verdict, result.outcome, found.changes_winner) == ("wrong", "failed", True)
+    assert [difference.kind for difference in found.undeclared] == [kind]
+    assert [difference.kind for difference in found.conventions] == kept
+    assert f'declare "{kind}"' in repr(result)
+
+
+@pytest.mark.parametrize(
+    ("plant", "declared", "verdict", "words"),
+    [
+        ("forty-two", {"reason": "rough"}, "wrong", "needs a bound"),
+        ("forty-two", {"reason": "rough", "bound": 1e9}, "wrong", "too large for any bound"),
+        ("rounded", {"reason": "two decimals"}, "wrong", "needs a bound"),
+        ("rounded", {"reason": "two decimals", "bound": 0.004}, "wrong", "past their bounds"),
+        ("rounded", {"bound": 0.005}, "wrong", "should return"),
+        ("rounded", {"reason": "two decimals", "bound": "inf"}, "crashed", "no finite number"),
+    ],
+)
+def test_an_approximation_needs_a_reason_and_a_bound_that_holds(plant, declared, verdict, words):
+    result = checked(plant, **declared)
+    assert (result["k2"].verdict, result.passed) == (verdict, False)
+    assert words in " ".join(result["k2"].details())
+
+
+def test_a_few_right_answers_among_refusals_are_inconclusive():
+    result = checked("one-row-only")
+    assert (result["k2"].verdict, result.outcome, result.passed) == (
+        "refused",
+        "inconclusive",
+        False,
+    )
+
+
+@pytest.mark.parametrize(("plant", "verdict"), [("dies-late", "crashed"), ("drifts", "wrong")])
+def test_a_failure_that_needs_earlier_requests_blames_no_table(plant, verdict):
+    result = checked(plant)
+    found = result["k2"]
+    assert (found.verdict, found.smallest, result.passed) == (verdict, None, False)
+    assert found.lapse.answer.turn >= 100
+    assert found.lapse.fresh.value == pytest.approx(float(found.lapse.question.expected))
+    assert json.loads(json_text(document(result)))["scores"][0]["lapse"]["turn"] >= 100
+
+
+def test_a_program_that_prints_without_end_is_stopped_and_told_so():
+    assert "printed over 16 MB without answering" in finding("floods").smallest.answer.message
+
+
 def test_only_a_declared_approximation_is_approximate():
     assert finding("rounded").verdict == "wrong"
-    declared = checked("rounded", "two decimals")
+    declared = checked("rounded", reason="two decimals", bound=0.005)
     assert (declared["k2"].verdict, declared.passed) == ("approximate", True)
     assert 0.004 < declared["k2"].largest_error <= 0.005
-    assert finding("within-tolerance", "needlessly modest").verdict == "right"
+    assert finding("within-tolerance", reason="needlessly modest").verdict == "right"
 
 
 @pytest.mark.parametrize(
@@ -169,6 +230,8 @@ def test_a_program_that_hangs_is_ended():
     ("line", "words"),
     [
         ("hello", "greeting"),
+        ('{"protocol": 1, "scores": ["k2"], "conventions": {"k2": "tie rule"}}', "lists of kinds"),
+        ('{"protocol": 1, "scores": ["k2"], "conventions": {"k2": [{}]}}', "choose from"),
         ('{"protocol": 2, "scores": ["k2"]}', "protocol 2"),
         ('{"protocol": 1, "scores": []}', "at least one score"),
         ('{"protocol": 1, "scores": ["k3"]}', "unknown score 'k3'"),

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from exact.cli import options
+from exact.cli.destinations import writable
 from exact.cli.output import Output, output
 from exact.errors import InputError, quoted
 
@@ -40,28 +41,28 @@ def command(
     """Check another library's scores against the exact values.
 
     NAME is pgmpy, pyagrum, causal-learn, scikit-learn, bnlearn, or your own ADAPTER.py. The exit
-    status is 1 if a score is wrong, non-finite or crashed.
+    status is 1 if a score is wrong, non-finite or crashed, and 3 if one was too seldom
+    answered to tell.
 
     \b
     Examples:
       exact check pgmpy --scripts failures
       exact check --command "node scores.js"
     """
-    from exact.oracle import check
+    from exact.oracle.checking.checker import prepared
+    from exact.oracle.checking.targets import target
 
     folder = None if scripts is None else Path(scripts)
     if folder and not (folder.is_dir() if folder.exists() else folder.parent.is_dir()):
         raise InputError(f"cannot use {quoted(scripts, 200)} as a folder for the scripts")
-    result = check(
-        library,
-        command=program,
-        scores=measure,
-        interpreter=interpreter,
-        seed=seed,
-        timeout=timeout,
-    )
+    under_test = target(library, program, interpreter)
+    with prepared(under_test, measure, seed, timeout) as examination:
+        if folder and folder.exists():
+            for score in examination.scores:
+                writable(str(folder / under_test.script_name(score)))
+        result = examination.run()
     output.show(result, *_write_scripts(result, folder))
-    return 0 if result.passed else 1
+    return {"passed": 0, "failed": 1, "inconclusive": 3}[result.outcome]
 
 
 def _write_scripts(result: "Check", folder: Path | None) -> list[str]:

@@ -17,3 +17,10 @@ local_score <- function(score, cardinalities, rows, parents, alpha) {
   # bnlearn warns of every declared state that does not occur.
   suppressWarnings(do.call(bnlearn::score, arguments))[[child]]
 }
+
+# The bound is an allowance for the asymptotic formula, and is 0 where that is not used.
+error_bound <- function(score, cardinalities, rows, parents) {
+  states <- cardinalities[length(cardinalities)]
+  if (score == "qnml") states <- states * prod(cardinalities[parents + 1])
+  if (nrow(rows) > 1000 || states > 100) 0.01 else 0
+}

@@ -1,6 +1,7 @@
 """causal-learn's BDeu score, with its default graph prior. The last column is the child."""
 
 SCORES = ["bdeu"]
+CONVENTIONS = {"bdeu": ["graph prior"]}
 
 
 def local_score(

@@ -1,6 +1,7 @@
 """scikit-learn's error rates for a vote within each cell. The last column is the child."""
 
 SCORES = ["er", "xer"]
+CONVENTIONS = {"xer": ["tie rule"]}
 
 
 def local_score(

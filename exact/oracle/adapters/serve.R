@@ -13,15 +13,24 @@ say <- function(message) {
   flush(stdout())
 }
 
+answer <- function(request) {
+  score <- request$score
+  parents <- unlist(request$parents)
+  value <- local_score(score, request$cardinalities, request$rows, parents, request$alpha)
+  reply <- list(value = sprintf("%.17g", value))
+  if (score %in% names(APPROXIMATIONS)) {
+    reply$bound <- error_bound(score, request$cardinalities, request$rows, parents)
+  }
+  reply
+}
+
 say(list(protocol = 1, name = "bnlearn", version = as.character(packageVersion("bnlearn")),
          scores = names(TYPES), approximations = APPROXIMATIONS))
 input <- file("stdin", "r")
 while (length(line <- readLines(input, n = 1)) > 0) {
   request <- jsonlite::fromJSON(line)
   say(tryCatch(
-    list(value = sprintf("%.17g", local_score(
-      request$score, request$cardinalities, request$rows, unlist(request$parents), request$alpha
-    ))),
+    answer(request),
     error = function(error) list(error = conditionMessage(error))
   ))
 }

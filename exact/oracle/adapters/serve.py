@@ -7,7 +7,6 @@ import json
 import os
 import runpy
 import sys
-from collections.abc import Callable
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -22,13 +21,18 @@ def greeting(adapter: dict[str, Any], name: str, version: str | None) -> dict[st
         "version": version,
         "scores": list(adapter["SCORES"]),
         "approximations": adapter.get("APPROXIMATIONS", {}),
+        "conventions": adapter.get("CONVENTIONS", {}),
     }
 
 
-def answer(local_score: Callable[..., Any], request: dict[str, Any]) -> dict[str, Any]:
+def answer(adapter: dict[str, Any], request: dict[str, Any]) -> dict[str, Any]:
     fields = ("score", "cardinalities", "rows", "parents", "alpha")
+    arguments = list(map(request.get, fields))
     try:
-        return {"value": float(local_score(*map(request.get, fields)))}
+        reply = {"value": float(adapter["local_score"](*arguments))}
+        if "error_bound" in adapter and request["score"] in adapter.get("APPROXIMATIONS", {}):
+            reply["bound"] = float(adapter["error_bound"](*arguments))
+        return reply
     except NotImplementedError as refusal:
         return {"refused": str(refusal)}
     except Exception as error:
@@ -48,7 +52,7 @@ def main(path: str, distribution: str | None = None) -> None:
     adapter = runpy.run_path(path)
     print(json.dumps(greeting(adapter, distribution or Path(path).stem, version)), file=answers)
     for line in sys.stdin:
-        print(json.dumps(answer(adapter["local_score"], json.loads(line))), file=answers)
+        print(json.dumps(answer(adapter, json.loads(line))), file=answers)
 
 
 if __name__ == "__main__":

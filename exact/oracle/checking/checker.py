@@ -1,14 +1,16 @@
 """The check of one implementation, from starting its program to the findings."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
 
 from exact.errors import InputError, quoted
 from exact.oracle.checking import search
 from exact.oracle.checking.findings import Check
 from exact.oracle.checking.process import Program
 from exact.oracle.checking.protocol import AbsentError
-from exact.oracle.checking.targets import target
+from exact.oracle.checking.targets import Target, target
 from exact.oracle.checking.verdicts import examine
 from exact.runtime.budget import job
 from exact.values import Number, as_fraction, as_integer
@@ -43,22 +45,43 @@ def check(
     Raises:
         InputError: The program cannot be started, or does not greet as the protocol asks.
         MissingExtraError: The library is not installed.
+        BudgetError: The time is spent, or the program and its children pass the memory budget.
 
     >>> check("pgmpy", scores=["bic"])["bic"].verdict  # doctest: +SKIP
     'right'
     """
-    under_test = target(library, command, interpreter)
+    with prepared(target(library, command, interpreter), scores, seed, timeout) as examination:
+        return examination.run()
+
+
+@dataclass(frozen=True)
+class Examination:
+    """A program that has greeted, and has not yet been asked for any of the `scores`."""
+
+    program: Program
+    target: Target
+    scores: tuple[str, ...]
+    seed: int
+
+    def run(self) -> Check:
+        cases, greeting = search.cases(self.seed), self.program.greeting
+        findings = [examine(self.program, self.target, score, cases) for score in self.scores]
+        return Check(greeting.name, greeting.version, self.seed, tuple(findings))
+
+
+@contextmanager
+def prepared(
+    under_test: Target, scores: Iterable[str] | None, seed: Number, timeout: Number
+) -> Iterator[Examination]:
+    """Start the program, and end it with the block."""
     seed, seconds = as_integer(seed, "the seed"), as_fraction(timeout, "the timeout")
     if not 0 < seconds <= 10**6:
         raise InputError("the timeout must be above 0 and at most 1e6 seconds")
     try:
         with Program(under_test.arguments, float(seconds)) as program:
-            chosen = _chosen(scores, program.greeting.scores)
-            cases = search.cases(seed)
-            findings = [examine(program, under_test, score, cases) for score in chosen]
+            yield Examination(program, under_test, _chosen(scores, program.greeting.scores), seed)
     except AbsentError as absence:
         raise under_test.absent or absence from None
-    return Check(program.greeting.name, program.greeting.version, seed, tuple(findings))
 
 
 def _chosen(asked: Iterable[str] | None, offered: tuple[str, ...]) -> tuple[str, ...]:

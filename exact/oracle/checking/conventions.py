@@ -1,7 +1,7 @@
 """Legitimate ways to report a score that differ from ours. Arb's precision is set by the caller."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import partial
@@ -12,7 +12,7 @@ from flint import arb
 
 from exact.measures import named
 from exact.oracle.cases import TOLERANCE, Case
-from exact.oracle.checking.protocol import Question
+from exact.oracle.checking.protocol import DECLARABLE, Question
 from exact.values import Value, ball, exact_text, ln, log2
 
 ERROR_COUNTS = ("er", "xer")
@@ -30,15 +30,35 @@ class Difference:
         return f"{self.kind}: {self.detail}"
 
 
+def _ours(question: Question) -> Value:
+    return question.expected
+
+
 @dataclass(frozen=True)
 class Convention:
-    """A program reports `shift + scale · (target + graph prior)`."""
+    """A program reports `shift + scale · (target + graph prior)`.
+
+    `redefinition` is the kind of difference that changed the target, if any did.
+    """
 
     differences: tuple[Difference, ...] = ()
-    target: Callable[[Question], Value] = lambda question: question.expected
+    target: Callable[[Question], Value] = _ours
     scale: Callable[[Question], arb] = lambda question: arb(1)
     shift: Callable[[Question], int] = lambda question: 0
     graph_prior: Mapping[Shape, arb] = field(default_factory=dict)
+    redefinition: str | None = None
+
+    def as_declared(self, kinds: Collection[str]) -> "Convention":
+        """Without the differences that can change the winner, apart from those of these kinds."""
+        undeclared = set(DECLARABLE) - set(kinds)
+        kept = replace(
+            self, differences=tuple(d for d in self.differences if d.kind not in undeclared)
+        )
+        if self.redefinition in undeclared:
+            kept = replace(kept, target=_ours, redefinition=None)
+        if "graph prior" in undeclared:
+            kept = replace(kept, graph_prior={})
+        return kept
 
     def in_our_terms(self, question: Question, value: float) -> arb:
         """A reported value in our unit and direction, without the graph prior."""
@@ -55,9 +75,17 @@ class Convention:
         ours = ball(self.target(question)) + self.graph_prior.get(shape(question.case), 0)
         return self.shift(question) + self.scale(question) * ours
 
-    def tolerance(self, question: Question) -> arb:
-        """The tolerance in the program's own unit."""
-        return abs(ball(TOLERANCE) * self.scale(question) / nats(question.score))
+    def tolerance(self, question: Question, bound: float | None = None) -> arb:
+        """The error allowed, in the program's own unit, where it declares this `bound`.
+
+        An answer that is off by more than one nat and more than half the score approximates
+        nothing, so no bound excuses it.
+        """
+        nat = abs(self.scale(question) / nats(question.score))
+        if not bound:
+            return ball(TOLERANCE) * nat
+        most = nat.max(abs(ball(self.target(question)) * self.scale(question)) / 2)
+        return ball(TOLERANCE) * nat + most.min(arb(bound))
 
     def applies_to(self, case: Case) -> bool:
         return not self.graph_prior or shape(case) in self.graph_prior
@@ -81,7 +109,12 @@ def exceeds_tolerance(error: arb) -> bool:
 def fixed_conventions(score: str) -> list[Convention]:
     """The conventions with nothing to fit, ours first and then by how far they depart from it."""
     found = [
-        replace(unit, differences=unit.differences + other.differences, target=other.target)
+        replace(
+            other,
+            differences=unit.differences + other.differences,
+            scale=unit.scale,
+            shift=unit.shift,
+        )
         for unit, other in product(_units(score), _definitions(score))
     ]
     return sorted(found, key=lambda convention: len(convention.differences))
@@ -94,6 +127,7 @@ def with_prior_size(convention: Convention, alpha: Fraction) -> Convention:
         convention,
         differences=(*convention.differences, Difference("prior size", detail)),
         target=lambda question: question.case.expected(question.score, alpha),
+        redefinition="prior size",
     )
 
 
@@ -142,7 +176,10 @@ def _definitions(score: str) -> list[Convention]:
     elif score == "xer":
         for detail, wins in _TIE_RULES.items():
             others[Difference("tie rule", detail)] = partial(_leave_one_out, wins)
-    return [Convention(), *(Convention((how,), target) for how, target in others.items())]
+    redefined = [
+        Convention((how,), target, redefinition=how.kind) for how, target in others.items()
+    ]
+    return [Convention(), *redefined]
 
 
 def _aic_in_bits(question: Question) -> Value:

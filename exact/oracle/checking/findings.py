@@ -29,6 +29,22 @@ class Example:
 
 
 @dataclass(frozen=True)
+class Lapse:
+    """A failure that is not its table's doing: `answer` failed, but a `fresh` process differed."""
+
+    question: Question
+    answer: Answer
+    fresh: Answer
+
+    def __str__(self) -> str:
+        return (
+            f"It failed on request {self.answer.turn:,} to one process ({self.answer}), but not so "
+            f"when a fresh process got that request alone ({self.fresh}). "
+            "The failure depends on earlier requests or on chance"
+        )
+
+
+@dataclass(frozen=True)
 class Finding:
     """The `verdict` on one `score`.
 
@@ -36,6 +52,11 @@ class Finding:
     `failures` counts those by kind. `conventions` are the legitimate differences found, and
     `approximation` is the declared reason for being inexact. `largest_error` is in nats or rows.
     `smallest` is the smallest failing table, and `upset` two parent sets that were ordered wrongly.
+
+    `undeclared` are conventions that fit the answers but can change the winner, and `unbounded`
+    counts the wrong answers of a declared approximation that came without a bound. `inconclusive`
+    says that too few cases were answered to tell. A failure that a fresh process did not repeat is
+    a `lapse`, and has no smallest table.
 
     >>> Finding("k2", "right", 516, 0, 0, (), None, 0.0, None, None).is_fault
     False
@@ -52,6 +73,10 @@ class Finding:
     smallest: Example | None
     upset: Upset | None
     failures: tuple[tuple[Verdict, int], ...] = ()
+    undeclared: tuple[Difference, ...] = ()
+    unbounded: int = 0
+    inconclusive: bool = False
+    lapse: Lapse | None = None
 
     @property
     def is_fault(self) -> bool:
@@ -75,13 +100,21 @@ class Finding:
     def details(self) -> list[str]:
         """What there is to say beyond the verdict, one fact a line."""
         lines = [f"Convention, {difference}." for difference in self.conventions]
-        if self.verdict == "approximate":
+        for difference in self.undeclared:
+            lines.append(f"Undeclared convention, {difference}.")
+            lines.append(f'If that is meant, declare "{difference.kind}" among the conventions.')
+        if self.approximation and self.verdict in ("approximate", "wrong"):
             lines.append(f"Declared approximation: {self.approximation}.")
+            lines.append(self._about_bounds())
         if len(self.failures) > 1:
             kinds = ", ".join(f"{count:,} {kind}" for kind, count in self.failures)
             lines.append(f"Of the failed cases: {kinds}.")
         if self.refused:
             lines.append(f"Refused {self.refused:,} of {self.asked:,} cases.")
+        if self.inconclusive:
+            lines.append("Inconclusive: too few cases were answered.")
+        if self.lapse:
+            lines.append(f"{self.lapse}.")
         if self.smallest:
             question, answer = self.smallest.question, self.smallest.answer
             alpha = f"; alpha {exact_text(question.alpha)}" if question.alpha else ""
@@ -95,6 +128,13 @@ class Finding:
         elif self.changes_winner is False:
             lines.append("No change of winner was found.")
         return lines
+
+    def _about_bounds(self) -> str:
+        if self.unbounded:
+            return f"It needs a bound on the error, which {self.unbounded:,} inexact answers lack."
+        if self.verdict == "wrong":
+            return "Some errors are past their bounds, or too large for any bound to excuse."
+        return "Every error is within its declared bound."
 
 
 @dataclass(frozen=True, repr=False)
@@ -119,9 +159,16 @@ class Check(Result):
         return {finding.score: finding for finding in self.scores}[score]
 
     @property
+    def outcome(self) -> Literal["passed", "failed", "inconclusive"]:
+        """`failed` if a score has a fault, or else `inconclusive` if one had too few answers."""
+        if any(finding.is_fault for finding in self.scores):
+            return "failed"
+        return "inconclusive" if any(f.inconclusive for f in self.scores) else "passed"
+
+    @property
     def passed(self) -> bool:
-        """Whether no score is wrong, non-finite or crashed."""
-        return not any(finding.is_fault for finding in self.scores)
+        """Whether every score was compared, and none is wrong, non-finite or crashed."""
+        return self.outcome == "passed"
 
     @property
     def title(self) -> str:

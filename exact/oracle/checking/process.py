@@ -4,29 +4,32 @@ import json
 import queue
 import signal
 import subprocess
-import tempfile
 import threading
 import time
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+from io import BufferedReader
 from pathlib import Path
-from typing import IO, Self
+from typing import Self, cast
 
-import psutil
-
-from exact.errors import InputError, quoted
+from exact.errors import BudgetError, InputError, quoted
+from exact.oracle.checking.process_group import ProcessGroup
 from exact.oracle.checking.protocol import Answer, Greeting, Question, read_answer, read_greeting
-from exact.runtime.budget import checkpoint
+from exact.runtime.budget import Cost, checkpoint, current_limits
+from exact.runtime.watchdog import tidying
 
 _LONGEST_LINE = 1 << 16
-_SECONDS_BETWEEN_CHECKPOINTS = 0.2
+_MOST_MEGABYTES_PRINTED = 16
+_LAST_BYTES_KEPT = 1000
+_SECONDS_BETWEEN_LOOKS = 0.05
 _SECONDS_TO_EXIT = 2
 # Starting an interpreter may take longer than a user allows for one answer.
 _LEAST_SECONDS_TO_GREET = 5
 
 
 class _SilenceError(Exception):
-    """The program ended, or ran out of time, without printing a line."""
+    """The program ended, ran out of time or printed too much, without giving a line."""
 
 
 class Program:
@@ -37,81 +40,107 @@ class Program:
     def __init__(self, arguments: Sequence[str], timeout: float) -> None:
         self._arguments, self._timeout = list(arguments), timeout
         self._running: _Running | None = None
+        self._turn = 0
 
     def __enter__(self) -> Self:
         try:
             self.greeting = read_greeting(self._start(), Path(self._arguments[-1]).name)
         except _SilenceError as silence:
-            self._stop()
-            raise InputError(f"the program printed no greeting: it {silence}") from None
+            self.stop()
+            raise InputError(f"the program gave no greeting: it {silence}") from None
         except BaseException:
-            self._stop()
+            self.stop()
             raise
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._stop()
+        self.stop()
 
     def ask(self, question: Question) -> Answer:
         try:
             if self._running is None:
                 self._start()
             assert self._running is not None
+            self._turn += 1
             answer = read_answer(self._running.reply(json.dumps(question.request()), self._timeout))
         except _SilenceError as silence:
             answer = Answer("crashed", message=str(silence), fatal=True)
         if answer.fatal:
-            self._stop()
-        return answer
+            self.stop()
+        return replace(answer, turn=self._turn)
 
-    def _start(self) -> str:
-        self._running = _Running(self._arguments)
-        return self._running.reply(None, max(self._timeout, _LEAST_SECONDS_TO_GREET))
-
-    def _stop(self) -> None:
+    def stop(self) -> None:
+        """End the process, so that the next question goes to a fresh one."""
         if self._running is not None:
             self._running.end()
             self._running = None
 
+    def _start(self) -> str:
+        self._turn = 0
+        self._running = _Running(self._arguments)
+        return self._running.reply(None, max(self._timeout, _LEAST_SECONDS_TO_GREET))
+
 
 class _Running:
-    """One process. A thread does the pipe work, since a write can block as well as a read."""
+    """One process. Threads do the pipe work, since a write can block as well as a read."""
 
     def __init__(self, arguments: list[str]) -> None:
-        self._errors: IO[bytes] = tempfile.TemporaryFile()  # noqa: SIM115 (closed by `end`)
         try:
-            self._process = subprocess.Popen(
-                arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=self._errors
-            )
+            self._group = ProcessGroup(arguments)
         except OSError as error:
-            self._errors.close()
             raise InputError(f"cannot run {quoted(arguments[0], 200)}: {error.strerror}") from None
+        self._clean_up = ExitStack()
+        self._clean_up.enter_context(tidying(self._group.end))
+        self._process = self._group.program
         self._requests: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self._replies: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self._printed = 0
+        self._last_printed = b""
+        self._next_look = 0.0
+        self._listener = threading.Thread(target=self._listen, daemon=True)
+        self._listener.start()
         threading.Thread(target=self._converse, daemon=True).start()
 
     def reply(self, request: str | None, seconds: float) -> str:
         """Send `request`, if any, and wait for the next line."""
+        printed_before = self._printed
         self._requests.put(b"" if request is None else request.encode() + b"\n")
         deadline = time.monotonic() + seconds
         while (left := deadline - time.monotonic()) > 0:
             checkpoint()
             with suppress(queue.Empty):
-                if line := self._replies.get(timeout=min(left, _SECONDS_BETWEEN_CHECKPOINTS)):
+                if line := self._replies.get(timeout=min(left, _SECONDS_BETWEEN_LOOKS)):
+                    self._require_memory(at_once=request is None)
                     return line.decode(errors="replace")
                 raise _SilenceError(self._how_it_ended())
-        raise _SilenceError(f"printed nothing within {seconds:g} s (is its output flushed?)")
+            self._require_memory()
+            if self._printed - printed_before > _MOST_MEGABYTES_PRINTED * 10**6:
+                flood = f"printed over {_MOST_MEGABYTES_PRINTED} MB without answering"
+                raise _SilenceError(flood + self._last_words())
+            # A child may hold the pipes open after the program has ended.
+            if self._process.poll() is not None and self._replies.empty():
+                self._group.end()
+        if self._printed > printed_before:
+            raise _SilenceError(f"did not answer within {seconds:g} s{self._last_words()}")
+        raise _SilenceError(f"did not answer within {seconds:g} s (is its output flushed?)")
 
     def end(self) -> None:
-        with suppress(psutil.NoSuchProcess):
-            if self._process.poll() is None:
-                for child in psutil.Process(self._process.pid).children(recursive=True):
-                    with suppress(psutil.NoSuchProcess):
-                        child.kill()
-        self._process.kill()
-        self._process.wait()
+        self._clean_up.close()
         self._requests.put(None)
-        self._errors.close()
+
+    def _require_memory(self, at_once: bool = False) -> None:
+        if at_once or time.monotonic() >= self._next_look:
+            limits = current_limits()
+            if not limits.allow(Cost(bytes=self._group.resident_bytes())):
+                raise BudgetError(f"the program under test passed {limits.memory_words()}")
+            self._next_look = time.monotonic() + _SECONDS_BETWEEN_LOOKS
+
+    def _listen(self) -> None:
+        """Count what goes to standard error, and keep only its end."""
+        with suppress(OSError), cast(BufferedReader, self._process.stderr) as source:
+            while chunk := source.read1(_LONGEST_LINE):
+                self._last_printed = (self._last_printed + chunk)[-_LAST_BYTES_KEPT:]
+                self._printed += len(chunk)
 
     def _converse(self) -> None:
         source, sink = self._process.stdout, self._process.stdin
@@ -131,6 +160,10 @@ class _Running:
         ending = f"exited with status {status}"
         if status < 0:
             ending = f"was ended by signal {-status} ({signal.strsignal(-status)})"
-        self._errors.seek(max(0, self._errors.seek(0, 2) - 1000))
-        last = self._errors.read().decode(errors="replace").strip().splitlines()[-1:]
-        return ending + "".join(f", after {quoted(line.strip(), 200)}" for line in last)
+        self._group.end()
+        self._listener.join(_SECONDS_TO_EXIT)
+        return ending + self._last_words()
+
+    def _last_words(self) -> str:
+        last = self._last_printed.decode(errors="replace").strip().splitlines()[-1:]
+        return "".join(f", after {quoted(line.strip(), 200)}" for line in last)

@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -13,16 +13,23 @@ from exact.oracle.cases import SCORES, Case
 from exact.values import Value
 
 VERSION = 1
+DECLARABLE = ("penalty unit", "prior size", "graph prior", "tie rule")
+"""The kinds of convention that can change the winner, and so count only if declared."""
 
 
 @dataclass(frozen=True)
 class Greeting:
-    """A program's first line. `approximations` maps a score to why it is inexact on purpose."""
+    """A program's first line.
+
+    `approximations` maps a score to why it is inexact on purpose, and `conventions` to the kinds
+    that it declares.
+    """
 
     name: str
     version: str | None
     scores: tuple[str, ...]
     approximations: Mapping[str, str]
+    conventions: Mapping[str, Sequence[str]]
 
 
 @dataclass(frozen=True)
@@ -42,12 +49,18 @@ class Question:
 
 @dataclass(frozen=True)
 class Answer:
-    """A number, or why there is none. `fatal` says that the process had to be started again."""
+    """A number, or why there is none.
+
+    `bound` is the most by which the program says that `value` may be off. `fatal` says that the
+    process had to be started again, and `turn` how many requests it had received by then.
+    """
 
     kind: Literal["finite", "non-finite", "refused", "crashed"]
     value: float = math.nan
     message: str = ""
     fatal: bool = False
+    bound: float | None = None
+    turn: int = 1
 
     def __str__(self) -> str:
         return self.message if self.kind in ("refused", "crashed") else repr(self.value)
@@ -88,7 +101,21 @@ def read_greeting(line: str, default_name: str) -> Greeting:
         None if version is None else str(version),
         tuple(dict.fromkeys(scores)),
         approximations,
+        _conventions(message.get("conventions") or {}, scores),
     )
+
+
+def _conventions(declared: object, scores: list[str]) -> dict[str, list[str]]:
+    if not isinstance(declared, dict) or not all(
+        score in scores and isinstance(kinds, list) for score, kinds in declared.items()
+    ):
+        raise InputError('the greeting\'s "conventions" must map listed scores to lists of kinds')
+    for kinds in declared.values():
+        for kind in kinds:
+            if kind not in DECLARABLE:
+                choices = ", ".join(DECLARABLE)
+                raise InputError(f"cannot declare {quoted(kind)}; choose from {choices}")
+    return declared
 
 
 def read_answer(line: str) -> Answer:
@@ -102,7 +129,15 @@ def read_answer(line: str) -> Answer:
         # The real answer may still be on its way, and would be taken for the next one.
         text = f"printed {quoted(line.strip(), 80)}, which is no answer"
         return Answer("crashed", message=text, fatal=True)
-    return Answer("finite" if math.isfinite(value) else "non-finite", value)
+    if not math.isfinite(value):
+        return Answer("non-finite", value)
+    if message.get("bound") is None:
+        return Answer("finite", value)
+    bound = _number(message["bound"])
+    if bound is None or not 0 <= bound < math.inf:
+        text = f"gave the bound {quoted(message['bound'])}, which is no finite number ≥ 0"
+        return Answer("crashed", message=text)
+    return Answer("finite", value, bound=bound)
 
 
 def _number(value: object) -> float | None:

@@ -6,10 +6,12 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from flint import arb
+
 from exact.measures import named
 from exact.oracle.cases import Case, size
 from exact.oracle.checking.conventions import Convention, exceeds_tolerance
-from exact.oracle.checking.findings import Example, Finding, Verdict
+from exact.oracle.checking.findings import FAULTS, Example, Finding, Lapse, Verdict
 from exact.oracle.checking.inference import infer_convention
 from exact.oracle.checking.process import Program
 from exact.oracle.checking.protocol import Answer, Question
@@ -24,6 +26,8 @@ _BITS = 128
 _SHRINKING_ATTEMPTS = 300
 # Each fatal failure costs a restart, and perhaps a whole time limit.
 _MOST_FATAL_FAILURES = 2
+# A library for binary variables alone answers about a third of the cases.
+_LEAST_SHARE_COMPARED = Fraction(1, 10)
 _WORST_FIRST: tuple[Verdict, ...] = ("crashed", "non-finite", "wrong", "approximate", "refused")
 
 
@@ -37,22 +41,28 @@ class _Judge:
             return answer.kind
         if not exceeds_tolerance(self.convention.error(question, answer.value)):
             return "right"
-        return "approximate" if self.approximation else "wrong"
+        error = abs(answer.value - self.convention.predicted(question))
+        return "wrong" if error > self.tolerance(question, answer) else "approximate"
+
+    def tolerance(self, question: Question, answer: Answer) -> arb:
+        return self.convention.tolerance(question, answer.bound if self.approximation else None)
 
 
 def examine(program: Program, target: Target, score: str, cases: list[Case]) -> Finding:
     answers = _ask_all(program, score, cases)
     values = {q: answer.value for q, answer in answers.items() if answer.kind == "finite"}
     with working_precision(_BITS):
-        convention = infer_convention(score, values)
+        inferred = infer_convention(score, values)
+        convention = inferred.as_declared(program.greeting.conventions.get(score, ()))
         judge = _Judge(convention, program.greeting.approximations.get(score))
         outcomes = {question: judge(question, answer) for question, answer in answers.items()}
         tally = Counter(outcomes.values())
         verdict: Verdict = next((worst for worst in _WORST_FIRST if tally[worst]), "right")
-        if convention.differences and verdict in ("right", "refused"):
+        conclusive = len(values) >= _LEAST_SHARE_COMPARED * len(answers)
+        if convention.differences and conclusive and verdict in ("right", "refused"):
             verdict = "other-convention"
         failing = {q for q, outcome in outcomes.items() if outcome not in ("right", "refused")}
-        example = None
+        example: Example | Lapse | None = None
         if verdict in _WORST_FIRST:
             question = min(
                 (q for q in answers if outcomes[q] == verdict), key=lambda q: size(q.case)
@@ -68,9 +78,15 @@ def examine(program: Program, target: Target, score: str, cases: list[Case]) -> 
             conventions=convention.differences,
             approximation=judge.approximation,
             largest_error=min(max(errors), sys.float_info.max) if errors else None,
-            smallest=example,
+            smallest=example if isinstance(example, Example) else None,
             failures=tuple((kind, tally[kind]) for kind in _WORST_FIRST[:-1] if tally[kind]),
             upset=None if verdict == "crashed" else find_upset(answers, failing, convention),
+            undeclared=tuple(d for d in inferred.differences if d not in convention.differences),
+            unbounded=sum(outcomes[q] == "wrong" and answers[q].bound is None for q in answers)
+            if judge.approximation
+            else 0,
+            inconclusive=not conclusive and verdict not in FAULTS,
+            lapse=example if isinstance(example, Lapse) else None,
         )
 
 
@@ -88,7 +104,8 @@ def _ask_all(program: Program, score: str, cases: list[Case]) -> dict[Question, 
 
 def _example(
     program: Program, target: Target, judge: _Judge, question: Question, answer: Answer
-) -> Example:
+) -> Example | Lapse:
+    """The smallest table that fails as `question` did, in a process that has seen no other."""
     verdict, convention, answers = judge(question, answer), judge.convention, {question: answer}
 
     def fails_alike(case: Case) -> bool:
@@ -99,12 +116,24 @@ def _example(
         answers[smaller] = program.ask(smaller)
         return judge(smaller, answers[smaller]) == verdict
 
+    def fails_alone(suspect: Question) -> bool:
+        if answers[suspect].turn > 1:
+            program.stop()
+            answers[suspect] = program.ask(suspect)
+        return judge(suspect, answers[suspect]) == verdict
+
     smallest = replace(question, case=shrink(question.case, fails_alike, _SHRINKING_ATTEMPTS))
+    if verdict in FAULTS and not fails_alone(smallest):
+        if smallest == question or not fails_alone(question):
+            return Lapse(question, answer, answers[question])
+        smallest = question
     predicted = float(convention.predicted(smallest))
-    tolerance = float(convention.tolerance(smallest))
+    # The script of an approximation shows that it is inexact, and that of a fault the fault.
+    excused = judge.tolerance(smallest, answers[smallest])
+    tolerance = float(excused if verdict in FAULTS else convention.tolerance(smallest))
     # Where no answer of this width was finite, the graph prior's share of the value is unknown.
     script = target.script(
         smallest, predicted, tolerance if convention.applies_to(smallest.case) else math.inf
     )
-    name = f"test_{question.score}{target.suffix}"
+    name = target.script_name(question.score)
     return Example(smallest, answers[smallest], predicted, script, name)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from exact.oracle.checking.findings import Check, Example, Finding
+from exact.oracle.checking.findings import Check, Example, Finding, Lapse
 from exact.reports import itemize, serialize, tabulate
 from exact.reports.table import Report
 
@@ -30,6 +30,7 @@ def _(check: Check, *remarks: str) -> dict[str, Any]:
     return {
         "name": check.name,
         "version": check.version,
+        "outcome": check.outcome,
         "scores": list(map(_finding_json, check.scores)),
         "seed": check.seed,
         "method": check.method,
@@ -52,6 +53,9 @@ def _finding_json(finding: Finding) -> dict[str, Any]:
         "failures": dict(finding.failures),
         "refused": finding.refused,
         "conventions": [{"kind": c.kind, "detail": c.detail} for c in finding.conventions],
+        "undeclared": [{"kind": c.kind, "detail": c.detail} for c in finding.undeclared],
+        "inconclusive": finding.inconclusive,
+        "lapse": finding.lapse and _lapse_json(finding.lapse),
         "approximation": finding.approximation,
         "largest_error": finding.largest_error,
         "changes_winner": finding.changes_winner,
@@ -66,6 +70,12 @@ def _example_json(example: Example) -> dict[str, Any]:
         "expected": example.question.expected,
         "should_return": example.should_return,
         "returned": str(example.answer) if numeric else None,
+        "bound": example.answer.bound,
         "message": None if numeric else example.answer.message,
         "script": example.script,
     }
+
+
+def _lapse_json(lapse: Lapse) -> dict[str, Any]:
+    answers = {"answer": str(lapse.answer), "fresh_answer": str(lapse.fresh)}
+    return {**lapse.question.request(), "turn": lapse.answer.turn, **answers}
