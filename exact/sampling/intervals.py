@@ -1,12 +1,14 @@
 """Confidence intervals that keep their coverage for rare events (Clopper and Pearson 1934)."""
 
 import math
+from collections.abc import Callable
 from fractions import Fraction
 
 from exact.errors import InputError
 from exact.values import Estimate, Number, as_fraction
 
 _FINEST_RATE = Fraction(1, 10**15)
+_ROOT_ERROR = 1e-12
 
 
 def as_rate(rate: Number, name: str) -> Fraction:
@@ -18,12 +20,36 @@ def as_rate(rate: Number, name: str) -> Fraction:
 
 
 def proportion(hits: int, runs: int, confidence: Fraction) -> Estimate:
-    from scipy.special import betainccinv, betaincinv
+    from scipy.special import betainc, betaincc, betainccinv, betaincinv
 
     tail = float((1 - confidence) / 2)
-    lower = float(betaincinv(hits, runs - hits + 1, tail)) if hits else 0.0
-    upper = float(betainccinv(hits + 1, runs - hits, tail)) if hits < runs else 1.0
+    lower, upper = 0.0, 1.0
+    if hits:
+        a, b = hits, runs - hits + 1
+        lower = _root(lambda p: betainc(a, b, p) - tail, float(betaincinv(a, b, tail)))
+    if hits < runs:
+        c, d = hits + 1, runs - hits
+        upper = _root(lambda p: tail - betaincc(c, d, p), float(betainccinv(c, d, tail)))
     return Estimate(Fraction(hits, runs), lower, upper)
+
+
+def _root(rising: Callable[[float], float], guess: float) -> float:
+    """Where a function on [0, 1] passes 0.
+
+    SciPy's inverses can be far off, as for a shape of 1000 beside a huge one. So their `guess` is
+    kept only if the function changes sign around it.
+    """
+    if 0 <= guess <= 1:
+        margin = _ROOT_ERROR * min(guess, 1 - guess) + math.ulp(guess)
+        if rising(max(guess - margin, 0)) <= 0 <= rising(min(guess + margin, 1)):
+            return guess
+    low, high = 0.0, 1.0
+    while low < (middle := (low + high) / 2) < high:
+        if rising(middle) < 0:
+            low = middle
+        else:
+            high = middle
+    return middle
 
 
 def quotient_of_proportions(
