@@ -55,7 +55,7 @@ def _value(verdict: ValueVerdict) -> Figure:
     label = "± 2 standard errors"
     axes.axvspan(max(exact - reach, 0), exact + reach, color=COLOURS[5], alpha=0.3, label=label)
     axes.axvline(exact, color=COLOURS[6], label=verdict.reference)
-    style = 0 if verdict.consistent else 1
+    style = 1 if verdict.rejected else 0
     axes.plot(estimate, 0, MARKERS[style], color=COLOURS[style], markersize=8, label="sampled")
     axes.margins(x=0.3)
     axes.set(xlabel=literal(verdict.quantity), yticks=[])

@@ -1,8 +1,11 @@
 """Finding the score level that a person means by a typed number."""
 
+import math
+import struct
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from fractions import Fraction
+from numbers import Rational, Real
 from typing import TypeAlias
 
 from exact.errors import InputError, quoted
@@ -17,6 +20,9 @@ _STEPS_IN_A_LONG_DECIMAL = 10**5
 _FLOAT_NOISE = Fraction(1, 10**11)
 _STEPS_IN_THREE_DIGITS = 100
 _NEAR = Fraction(1, 10**6)
+# By their size in bytes, the floats narrower than Python's: the format, the bits after the first,
+# and the exponent of the least positive one.
+_NARROW_FLOATS = {2: ("<e", 10, -24), 4: ("<f", 23, -149)}
 
 
 def score_window(typed: TypedScore, rational: bool = False) -> tuple[Value, Value]:
@@ -65,16 +71,31 @@ def match_level(levels: Sequence[Value], typed: TypedScore) -> int | None:
     """The place in ascending `levels` of the one that `typed` stands for.
 
     None means that it is clearly none of them. Unlike `find_level`, this forgives the noise of
-    floats, and anything in between is an error that says why.
+    floats and their rounding to single precision. Anything in between is an error that says why.
 
     >>> match_level([Fraction(3, 10), Fraction(1, 2)], 0.1 + 0.2)
     0
     """
-    found, step = find_level(levels, typed), _step(typed)
-    if found is not None or not step:
+    size = 4
+    if isinstance(typed, Real) and not isinstance(
+        typed, float | Rational
+    ):  # One of NumPy's floats.
+        size, typed = min(getattr(typed, "itemsize", size), size), str(typed)
+    found, step, value = find_level(levels, typed), _step(typed), as_value(typed)
+    if not step or (found is not None and levels[found] == value):
         return found
-    value = as_value(typed)
     assert isinstance(value, Fraction)
+    candidates = set(_stored_as(levels, value, step, size))
+    if found is not None:
+        candidates.add(found)
+    if len(candidates) > 1:
+        first, second = (approximate_text(levels[place], 20) for place in sorted(candidates)[:2])
+        raise InputError(
+            f"the score {quoted(typed)} is ambiguous: as a float of {8 * size} bits it may be "
+            f"{first} or {second}; keep the scores in double precision, with all their digits"
+        )
+    if candidates:
+        return candidates.pop()
     # A sum of floats is wrong in its last digits, and may leave 1e-16 where 0 belongs.
     noise = abs(value) * _FLOAT_NOISE
     noisy = _within(levels, value - noise, value + noise)
@@ -111,6 +132,22 @@ def nearest_level(levels: Sequence[Value], typed: TypedScore) -> Value:
     value = as_value(typed)
     place = bisect_left(levels, value)
     return min(levels[max(place - 1, 0) : place + 1], key=lambda level: abs(level - value))
+
+
+def _stored_as(levels: Sequence[Value], value: Fraction, step: Fraction, size: int) -> range:
+    """The levels that a float of `size` bytes would hold as `value`, whose last digit is `step`."""
+    form, bits, least = _NARROW_FLOATS[size]
+    try:
+        (stored,) = struct.unpack(form, struct.pack(form, float(value)))
+    except OverflowError:
+        return range(0)
+    if abs(Fraction(stored) - value) > step / 2:
+        return range(0)
+    if stored == 0 and step != Fraction(1, 10):  # An underflow prints as 0.0, unlike a rounding.
+        return range(0)
+    gap = Fraction(2) ** (max(math.frexp(stored)[1] - 1 - bits, least) if stored else least)
+    reach = gap / 2 + abs(value) * _FLOAT_NOISE
+    return _within(levels, Fraction(stored) - reach, Fraction(stored) + reach)
 
 
 def _within(levels: Sequence[Value], low: Value, high: Value) -> range:

@@ -32,7 +32,7 @@ def test_the_papers_mdl_scores_as_decimals(cli, tmp_path):
     (tmp_path / "mdl.csv").write_text("truth;rival;count\n32,963003;35,539765\t;1\n")
     flags = "-m mdl --features 1000 -n 10 --truth 1 --rival 2 --pr 0.7 --json"
     run = cli(f"validate {flags}", tmp_path / "mdl.csv")
-    assert (run.status, run.json["consistent"], run.json["conclusive"]) == (0, True, False)
+    assert (run.status, run.json["consistent"], run.json["conclusive"]) == (3, None, False)
 
 
 def test_a_users_measure_with_shared_parents(cli, tmp_path):
@@ -112,3 +112,14 @@ def test_bad_input(cli, words, message):
 
 def test_a_seed_too_long_to_print_is_refused(cli):
     assert cli("sample -m er -n 2 --truth 1 --rival 1 --pr 0.8 --seed 1e5000").refused("seed")
+
+
+def test_five_runs_do_not_pass_for_the_wrong_strength(cli, tmp_path):
+    counts, models = tmp_path / "counts.csv", "-m er -n 10 --truth 1 --rival 2"
+    cli(f"sample {models} --pr 0.8 --runs 5 --workers 1 --csv", counts)
+    run = cli(f"validate {models} --pr 0.7 --json", counts)
+    assert (run.status, run.json["consistent"]) == (3, None)
+    coarse = cli(f"validate {models} --pr 0.7 --detect 0.5 --json", counts)
+    assert int(run.json["runs_needed"]) / int(coarse.json["runs_needed"]) == pytest.approx(
+        100, 0.02
+    )

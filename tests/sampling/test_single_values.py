@@ -28,7 +28,7 @@ def test_a_probability_gets_its_doubled_binomial_tail():
     verdict = probability(5400 / 10**5, 10**5)
     assert verdict and verdict.exact == P
     assert float(verdict.p_value) == pytest.approx(2 * binom.cdf(5400, 10**5, float(P)))
-    assert not probability("5100/100000", 10**5).consistent
+    assert probability("5100/100000", 10**5).rejected
 
 
 def test_one_models_score_alone():
@@ -46,8 +46,8 @@ def test_an_impossible_event():
 def test_rounding_never_causes_a_rejection_or_earns_a_pass():
     assert probability(f"{float(P):.7f}", 10**10)
     short = probability(f"{float(P):.2f}", 10**10)
-    assert short.consistent and not short.conclusive and "too few digits" in short.notes[0]
-    assert not probability("0.07", 10**10).consistent
+    assert short.consistent is None and "too few digits" in short.notes[0]
+    assert probability("0.07", 10**10).rejected
 
 
 def test_an_estimate_that_no_count_gives():
@@ -59,7 +59,7 @@ def test_an_estimate_that_no_count_gives():
 
 def test_few_runs_are_inconclusive():
     verdict = probability(0, 20)
-    assert verdict.consistent and not verdict.conclusive
+    assert verdict.consistent is None
     with pytest.raises(AssertionError, match="Too few runs"):
         verdict.assert_consistent()
 
@@ -70,9 +70,9 @@ def test_the_papers_rare_ratio_is_consistent_but_proves_little():
 
     printed = verdict("45.166910")
     assert printed.exact == compare(*RARE).ratios("1/16", "1/16")[1]
-    assert printed.consistent and not printed.conclusive
+    assert printed.consistent is None
     assert float(verdict("inf").p_value) == pytest.approx(2 * math.exp(-7.06), rel=0.01)
-    assert not verdict("4.5").consistent and not verdict(0).consistent
+    assert verdict("4.5").rejected and verdict(0).rejected
 
 
 @pytest.mark.parametrize("inflated", [Fraction(5, 4), Fraction(3, 4)])
@@ -83,7 +83,7 @@ def test_the_runs_asked_for_catch_a_wrong_ratio(inflated):
     runs = verdict(22, 10).runs_needed
     assert all(verdict(each, runs) for each in simulated_ratios(COMMON, (0, 0), 0, runs, 10))
     wrong = simulated_ratios(COMMON, (0, 0), 0, runs, 20, inflated)
-    assert sum(verdict(each, runs).consistent for each in wrong) <= 2
+    assert sum(not verdict(each, runs).rejected for each in wrong) <= 2
 
 
 def test_ratios_of_zero_and_infinity():
@@ -102,7 +102,7 @@ def test_the_papers_sampled_bd_ratios_all_pass(shared):
     for row in rows:
         models = (Model.symmetric(row[k], row["pr"]) for k in ("k", "k2"))
         settings = {"scores": (row["v"], row["v2"]), "runs": row["runs"], "which": row["which"]}
-        assert validate_ratio(row["printed"], "bd0", *models, row["n"], **settings).consistent
+        assert not validate_ratio(row["printed"], "bd0", *models, row["n"], **settings).rejected
 
 
 @pytest.mark.parametrize("measure", BUILT_IN, ids=str)
@@ -110,20 +110,20 @@ def test_sampled_selection_passes_validation(measure):
     experiment = (measure, Model.symmetric(1, "0.9"), Model.symmetric(1, "0.8"), 6)
     (row,) = sample_selection(*experiment, 4, runs=20_000).rows
     assert validate_selection(row.s.value, *experiment, w=4, runs=20_000)
-    assert not validate_selection(row.s.value, *experiment, w=6, runs=20_000).consistent
+    assert validate_selection(row.s.value, *experiment, w=6, runs=20_000).rejected
 
 
 def test_selection_among_many_models():
     experiment = ("likelihood", Model.symmetric(1, "0.9"), Model.symmetric(1, "0.9"), 12)
     (row,) = sample_selection(*experiment, 300, runs=2000).rows
     assert validate_selection(row.s.value, *experiment, w=300, runs=2000)
-    assert not validate_selection(0.9, *experiment, w=300, runs=2000).consistent
+    assert validate_selection(0.9, *experiment, w=300, runs=2000).rejected
 
 
 def test_a_ratio_beyond_the_range_of_floats():
     model = Model.symmetric(1, 1)
     verdict = validate_ratio("inf", "likelihood", model, model, 1100, scores=(1, 1), runs=10)
-    assert verdict.exact == 2**1100 and verdict.consistent and not verdict.conclusive
+    assert verdict.exact == 2**1100 and verdict.consistent is None
     assert "Too few runs" in repr(verdict)
 
 
@@ -143,7 +143,7 @@ def against_bounds(monkeypatch, lower, upper, estimate, runs):
 def test_bounds_are_judged_at_their_kindest_end(monkeypatch, estimate, kindest):
     wide = against_bounds(monkeypatch, "0.5", "0.51", estimate, 10**4)
     sharp = against_bounds(monkeypatch, kindest, kindest, estimate, 10**4)
-    assert wide.p_value == sharp.p_value and not wide.consistent
+    assert wide.p_value == sharp.p_value and wide.rejected
     assert "between 0.5 and 0.51" in wide.notes[0]
     assert wide.report().columns[2] == "certified"
     assert against_bounds(monkeypatch, "0.5", "0.51", "0.509", 10**12).p_value == 1
@@ -154,4 +154,4 @@ def test_wide_bounds_weaken_an_agreement(monkeypatch):
     assert wide.runs_needed > 5 * sharp.runs_needed
     for lower, upper in (("0.4", "0.6"), ("0", "0.001")):
         verdict = against_bounds(monkeypatch, lower, upper, upper, 10**12)
-        assert verdict.consistent and not verdict.conclusive
+        assert verdict.consistent is None

@@ -21,7 +21,7 @@ def ideal(experiment, runs):
 def test_planted_faults_are_caught(fault):
     counts = fault(10**6)
     verdict = validate(counts, *EXPERIMENT)
-    assert not verdict.consistent and verdict.conclusive and verdict.findings
+    assert verdict.rejected and verdict.conclusive and verdict.findings
     assert 0 < float(validate(possible_only(counts), *EXPERIMENT).p_value) < 1e-9
 
 
@@ -62,7 +62,7 @@ def test_a_fault_spread_thin_shows_in_a_region():
     p *= np.where(np.cumsum(p) < 0.5, 1.04, 0.96)
     counts = {row[:2]: round(share * 10**5) for row, share in zip(rows, p, strict=True)}
     verdict = validate(counts, *experiment)
-    assert not verdict.consistent and all(each.scores is None for each in verdict.findings)
+    assert verdict.rejected and all(each.scores is None for each in verdict.findings)
     assert any("≤" in each.event for each in verdict.findings)
 
 
@@ -83,7 +83,7 @@ def test_only_an_impossible_pair_has_a_p_value_of_zero():
 def test_too_few_runs_are_inconclusive():
     few = sample(*SMALL, runs=20)
     verdict = validate(few, *SMALL)
-    assert verdict.consistent and not verdict.conclusive and not verdict
+    assert verdict.consistent is None and not verdict.rejected and not verdict
     with pytest.raises(AssertionError, match="Too few runs"):
         assert_consistent(few, *SMALL)
     assert validate(sample(*SMALL, runs=verdict.runs_needed), *SMALL)
@@ -96,7 +96,7 @@ def test_the_runs_asked_for_do_catch_an_error_of_the_tolerance():
     runs = validate([(0, 0)], *SMALL).runs_needed
     draws = np.random.default_rng(0).multinomial(runs, p, 50)
     tables = (dict(zip((row[:2] for row in rows), draw, strict=True)) for draw in draws)
-    assert sum(validate(table, *SMALL).consistent for table in tables) <= 5
+    assert sum(validate(table, *SMALL).rejected for table in tables) >= 45
 
 
 def test_the_assertion_names_what_is_off():
@@ -128,6 +128,29 @@ def test_decimals_match_their_levels(measure, written):
     assert len({verdict.points for verdict in verdicts}) == 1
 
 
+@pytest.mark.parametrize("measure", ["xer", "bdeu", "bic"])
+@pytest.mark.parametrize("written", [np.float32, float, str, "{:.9g}".format, "{:.18e}".format])
+def test_scores_stored_in_single_precision_match_their_levels(measure, written):
+    drawn = sample(measure, ONE, TWO, 7, runs=2000)
+    stored = {
+        tuple(written(np.float32(float(score))) for score in pair): count
+        for pair, count in drawn.counts.items()
+    }
+    verdicts = (validate(counts, measure, ONE, TWO, 7) for counts in (drawn, stored))
+    assert len({verdict.points for verdict in verdicts}) == 1
+
+
+def test_a_score_is_matched_within_the_precision_of_its_type_and_no_further():
+    third = Fraction(1, 3)
+    assert match_level([third], np.float16(1 / 3)) == 0
+    assert match_level([third], np.float32(0.333356)) is None
+    assert match_level([Fraction(1, 10**50), third], np.float32(1e-50)) == 0
+    twins = [third, third + Fraction(1, 10**8)]
+    assert match_level(twins, 1 / 3) == 0
+    with pytest.raises(InputError, match="ambiguous"):
+        match_level(twins, np.float32(1 / 3))
+
+
 LEVELS = [Fraction(0), Fraction(1, 6), Fraction(1, 2), ln(3), ln(Fraction(3001, 1000)), Fraction(2)]
 
 
@@ -141,7 +164,7 @@ def test_matching_a_typed_score(typed, place):
 
 @pytest.mark.parametrize(
     ("typed", "why"),
-    [("0.2", "too few digits"), ("1.1", "ambiguous"), ("0.16666667163", "single precision")],
+    [("0.2", "too few digits"), ("1.1", "ambiguous"), ("0.16666669", "single precision")],
 )
 def test_a_doubtful_score_says_why(typed, why):
     with pytest.raises(InputError, match=why):

@@ -36,7 +36,7 @@ _FLAGS = {
 @click.option("--runs", metavar="R", help="The runs behind that one number (with each truth).")
 @click.option("--false-alarm", default="1/1000", metavar="A", help="False-alarm rate [1/1000].")
 @click.option(
-    "--tolerance",
+    "--detect",
     metavar="E",
     help="The error that must show, for a conclusive verdict [0.05 in a probability of a counts "
     "file; 0.25 of one number].",
@@ -58,7 +58,7 @@ def command(
     """Check a simulation against the exact value.
 
     COUNTS.csv has the columns truth, rival and count. In its place, give one number and its
-    --runs. A rejection exits 1.
+    --runs. A rejection exits 1, and too few runs or digits to tell exit 3.
 
     \b
     Examples:
@@ -76,6 +76,8 @@ def command(
     if settings["shared"] == "0":
         del settings["shared"]
     _check_flags(kind, [*settings, *["models"] * bool(models)])
+    if "detect" in settings:
+        settings["tolerance"] = settings.pop("detect")
     if probability is not None:
         settings["scores"] = [None if v.lower() == "any" else v for v in settings["scores"]]
     check: Any = {
@@ -86,7 +88,7 @@ def command(
     }[kind]
     verdict = check(subject, measure, *chosen_models(truth, rival, models), n, **settings)
     output.show(verdict)
-    return 0 if verdict.consistent else 1
+    return {"consistent": 0, "rejected": 1, "inconclusive": 3}[verdict.outcome]
 
 
 def _check_flags(kind: str, names: list[str]) -> None:
@@ -94,5 +96,5 @@ def _check_flags(kind: str, names: list[str]) -> None:
     flags = {"-w" if name == "w" else f"--{name}" for name in names}
     if missing := [flag for flag in needed if flag not in flags]:
         raise click.UsageError(f"{kind} needs {' and '.join(missing)}")
-    if stray := sorted(flags - {*needed, *allowed, "--false_alarm", "--tolerance"}):
+    if stray := sorted(flags - {*needed, *allowed, "--false_alarm", "--detect"}):
         raise click.UsageError(f"{kind} takes no {' or '.join(stray)}")

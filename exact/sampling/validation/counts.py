@@ -78,7 +78,7 @@ def validate(
     experiment = Experiment.of(measure, truth, rival, n, shared)
     rate, allowed = (
         as_rate(false_alarm, "the false-alarm rate"),
-        as_rate(tolerance, "the tolerance"),
+        as_rate(tolerance, "the error to detect"),
     )
     entries, notes = _entries(counts)
     runs = as_runs(sum(entry.count for entry in entries))
@@ -103,7 +103,6 @@ def validate(
     method = "exact, since a pair of scores has probability 0" if impossible else _METHOD
     return CountsVerdict(
         title=experiment.title(),
-        consistent=consistent,
         conclusive=not consistent or runs >= needed,
         p_value=p_value,
         false_alarm=rate,

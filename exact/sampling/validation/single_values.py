@@ -69,7 +69,7 @@ class _Standard:
     @staticmethod
     def of(runs: Number, false_alarm: Number, tolerance: Number) -> "_Standard":
         rate = as_rate(false_alarm, "the false-alarm rate")
-        return _Standard(as_runs(runs), rate, as_rate(tolerance, "the tolerance"))
+        return _Standard(as_runs(runs), rate, as_rate(tolerance, "the error to detect"))
 
     def runs_needed(self, target: _Target) -> int:
         """To catch a relative error of the tolerance with POWER, by the normal approximation."""
@@ -111,7 +111,6 @@ class _Standard:
             )
         return ValueVerdict(
             title=title,
-            consistent=consistent,
             conclusive=not doubts,
             p_value=p_value,
             false_alarm=self.false_alarm,

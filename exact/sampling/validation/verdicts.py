@@ -32,13 +32,12 @@ class Discrepancy:
 class SimulationVerdict(Result):
     """Whether a sampled result agrees with the true one.
 
-    It is `consistent` unless `p_value` is at most `false_alarm`, which bounds the chance that a
-    correct simulation is rejected. Agreement is `conclusive` only if it would have shown an error
-    past the tolerance, which takes `runs_needed` runs. `method` names the test.
+    It is `rejected` if `p_value` is at most `false_alarm`, which bounds the chance that a correct
+    simulation is. Agreement is `conclusive` only if it would have shown an error of the size to
+    detect, which takes `runs_needed` runs. `method` names the test.
     """
 
     title: str
-    consistent: bool
     conclusive: bool
     p_value: PValue
     false_alarm: Fraction
@@ -47,17 +46,31 @@ class SimulationVerdict(Result):
     notes: tuple[str, ...]
     method: str
 
+    @property
+    def rejected(self) -> bool:
+        """Whether the sampled result is too far off to be chance."""
+        return rejects(self.p_value, self.false_alarm)
+
+    @property
+    def consistent(self) -> bool | None:
+        """True for a conclusive agreement, False for a rejection, and None if inconclusive."""
+        return not self.rejected if self.conclusive else None
+
+    @property
+    def outcome(self) -> str:
+        """`consistent`, `rejected` or `inconclusive`."""
+        return {True: "consistent", False: "rejected", None: "inconclusive"}[self.consistent]
+
     def __bool__(self) -> bool:
         """`assert verdict` holds for a conclusive agreement only."""
-        return self.consistent and self.conclusive
+        return bool(self.consistent)
 
     @property
     def summary(self) -> str:
-        word = "consistent" if self.conclusive else "inconclusive"
         sign = "≤" if 0 < float(self.p_value) <= 1e-300 else "="
         p_value = approximate_text(self.p_value, 3)
         return (
-            f"{word if self.consistent else 'rejected'}: p {sign} {p_value} "
+            f"{self.outcome}: p {sign} {p_value} "
             f"over {self.runs:,} runs, at a false-alarm rate of {readable(self.false_alarm)}"
         )
 
