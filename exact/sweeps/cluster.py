@@ -4,17 +4,19 @@ import asyncio
 import logging
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
 from exact.errors import InputError, MissingExtraError, quoted
+from exact.runtime import source
 from exact.runtime.budget import Limits
 from exact.runtime.workers import inheriting
 from exact.sweeps.attempts import attempt, failure
 from exact.sweeps.tasks import Outcome
 
 try:
+    import cloudpickle
     import distributed
 except ImportError:
     raise MissingExtraError.of("Dask", "dask") from None
@@ -44,11 +46,14 @@ class DaskExecutor:
         for log in _LOGS:
             log.addFilter(self._mute)
         self._running: dict[str, Any] = {}
+        self._refusal: InputError | None = None
         self._news = threading.Event()
         self._workers: list[str] = []
         self._looked, self._staffed = -float("inf"), time.monotonic()
 
     def workers(self) -> Sequence[str]:
+        if self._refusal is not None:
+            raise self._refusal
         if time.monotonic() - self._looked > _SECONDS_BETWEEN_LOOKS:
             self._workers, self._looked = sorted(self._ask_for_workers()), time.monotonic()
         if self._workers:
@@ -59,7 +64,7 @@ class DaskExecutor:
 
     def start(self, worker: str, pickled: bytes, limits: Limits) -> None:
         with self._connected():
-            call = inheriting(attempt, pickled, limits)
+            call = _on_the_same_code(inheriting(attempt, pickled, limits))
             self._running[worker] = self._client.submit(call, workers=[worker], pure=False)
             self._running[worker].add_done_callback(lambda _: self._news.set())
 
@@ -69,7 +74,15 @@ class DaskExecutor:
         alive, ended = self.workers(), {}
         for worker, future in list(self._running.items()):
             if future.done() or worker not in alive:
-                ended[worker] = _outcome(self._running.pop(worker))
+                outcome = _outcome(self._running.pop(worker))
+                if isinstance(outcome, str):
+                    # The error waits for the next call, so that the other outcomes are stored.
+                    self._refusal = InputError(
+                        f"the Dask worker at {quoted(worker, 200)} {outcome}; install this "
+                        "machine's build of exact-verifier there, and start the worker again"
+                    )
+                else:
+                    ended[worker] = outcome
         return ended
 
     def close(self) -> None:
@@ -103,7 +116,33 @@ def _require_well_formed(address: str) -> None:
         raise InputError(f"write the scheduler's address as tcp://HOST:8786, not {quoted(address)}")
 
 
-def _outcome(future: Any) -> Outcome | None:
+def _on_the_same_code(call: Callable[[], Outcome]) -> Callable[[], Outcome | str]:
+    """The call, which a worker with other code answers with what is wrong instead.
+
+    Every task is guarded, since a worker can be replaced at one address. The guard is a closure,
+    and so travels by value. It opens the call only once the code is known to be ours.
+    """
+    ours, sealed = source.digest(), cloudpickle.dumps(call)
+
+    def guarded() -> Outcome | str:
+        import pickle
+
+        try:
+            from exact.runtime.source import digest
+            from exact.sweeps.staleness import is_stale
+        except ImportError:
+            return "has an older exact-verifier, or none"
+        if digest() != ours:
+            return "has other code than this machine"
+        if is_stale():
+            return "was started before its code last changed"
+        outcome: Outcome = pickle.loads(sealed)()
+        return outcome
+
+    return guarded
+
+
+def _outcome(future: Any) -> Outcome | str | None:
     """A result lives on its worker until fetched, so it can be lost even after it is done."""
     try:
         return future.result(SECONDS_TO_CONNECT) if future.done() else None

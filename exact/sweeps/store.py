@@ -62,7 +62,8 @@ def open_store(path: str | os.PathLike[str] | None) -> Iterator[Store]:
     # SQLite gives special meanings to some relative names, such as "" and ":memory:".
     target = ":memory:" if path is None else os.path.abspath(path)
     try:
-        with closing(sqlite3.connect(target, _SECONDS_FOR_LOCK, isolation_level=None)) as database:
+        connection = sqlite3.connect(target, timeout=_SECONDS_FOR_LOCK, isolation_level=None)
+        with closing(connection) as database:
             _prepare(database, quoted(path, 200))
             yield Store(database)
     except (sqlite3.Error, json.JSONDecodeError) as error:

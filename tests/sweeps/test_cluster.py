@@ -1,10 +1,14 @@
 import logging
+import shutil
 import socket
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
+import exact
 from exact import ExactError, InputError, limits
 from exact.sweeps import run_tasks
 from tests.sweeps.toys import (
@@ -60,6 +64,40 @@ def test_losing_the_scheduler_is_an_error_that_keeps_the_finished_points(tmp_pat
             gate.touch()
         assert not [record for record in logged if record.levelno >= logging.ERROR]
     assert [o.resumed for o in run_tasks(tasks, store=store)] == [True, False]
+
+
+def use_copy(folder):
+    """Make this worker import the package from `folder`."""
+    for name in [name for name in sys.modules if name.partition(".")[0] == "exact"]:
+        del sys.modules[name]
+    sys.path.insert(0, str(folder))
+
+
+def test_a_worker_with_other_code_is_refused_and_stores_nothing(tmp_path):
+    copy, store, log = tmp_path / "exact", tmp_path / "store", tmp_path / "log"
+    shutil.copytree(Path(exact.__file__).parent, copy, ignore=shutil.ignore_patterns("*.nb?"))
+    tasks = [toy("two", square, 2, log)]
+    with dask_cluster(1) as cluster, cluster.get_client() as client:
+
+        def assert_refused(words):
+            client.run(use_copy, tmp_path)
+            with pytest.raises(InputError, match=f"worker at .*127.0.0.1.* {words}"):
+                run_tasks(tasks, store=store, scheduler=cluster.scheduler_address)
+
+        with (copy / "errors.py").open("a") as module:
+            module.write("CHANGED = True\n")
+        assert_refused("has other code")
+        (copy / "runtime" / "source.py").unlink()
+        assert_refused("has an older")
+    assert not started(log)
+    assert not run_tasks(tasks, store=store, workers=1)[0].resumed
+
+
+def test_a_worker_that_is_older_than_its_files_is_refused(monkeypatch):
+    with dask_cluster(1, processes=False, protocol="tcp") as cluster:
+        monkeypatch.setattr("exact.sweeps.staleness._SECONDS_OF_DOUBT", -time.time())
+        with pytest.raises(InputError, match="started before its code last changed"):
+            run_tasks(ONE, scheduler=cluster.scheduler_address)
 
 
 def test_a_cluster_without_workers_is_not_waited_for_without_end(monkeypatch):

@@ -89,3 +89,10 @@ def test_writers_killed_mid_write_lose_nothing_that_they_had_kept(tmp_path):
         assert all(store.find(str(n), Limits()).value == [n] * 20000 for n in kept)
     with closing(sqlite3.connect(path)) as connection:
         assert connection.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+
+
+def test_sqlite_gets_its_options_by_name_as_python_3_15_demands(monkeypatch, tmp_path):
+    connect = sqlite3.connect
+    monkeypatch.setattr(sqlite3, "connect", lambda path, **options: connect(path, **options))
+    with open_store(tmp_path / "store") as store:
+        assert store.find("absent", Limits()) is None
