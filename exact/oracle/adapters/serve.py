@@ -34,7 +34,7 @@ def answer(adapter: dict[str, Any], request: dict[str, Any]) -> dict[str, Any]:
             reply["bound"] = float(adapter["error_bound"](*arguments))
         return reply
     except NotImplementedError as refusal:
-        return {"refused": str(refusal)}
+        return {"refused": str(refusal) or "not implemented"}
     except Exception as error:
         return {"error": f"{type(error).__name__}: {error}"}
 
