@@ -6,7 +6,6 @@ The engine and the sampler both start from this, and share no computation.
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, Generic, Self, TypeVar
 
 from exact.errors import InputError
@@ -14,6 +13,7 @@ from exact.measures import Measure, named
 from exact.models import Model
 from exact.networks.families import Family
 from exact.results import Method
+from exact.runtime.caching import cached_property
 from exact.values import Number, as_fraction, as_integer, exact_text
 
 if TYPE_CHECKING:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
 from itertools import count, islice
 from typing import Any, NamedTuple, TypeAlias, TypedDict
 
@@ -12,6 +11,7 @@ from exact.data.reading.numerals import Notation
 from exact.data.sources import Source
 from exact.data.variables import Variable, listed
 from exact.errors import InputError, argument, quoted
+from exact.runtime.caching import cached_property
 from exact.values import as_integer
 
 States: TypeAlias = Mapping[Any, Iterable[object]]

@@ -4,7 +4,6 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Protocol, Unpack
 
 from exact.data.columns import Columns, Reading
@@ -16,6 +15,7 @@ from exact.data.variables import Variable, position
 from exact.errors import InputError, argument, caution
 from exact.results import Result
 from exact.runtime.budget import Cost, require
+from exact.runtime.caching import cached_property
 from exact.values.axes import whole_values
 
 

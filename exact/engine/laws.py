@@ -4,7 +4,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from itertools import chain
 
 from flint import fmpz, fmpz_mat
@@ -14,6 +13,7 @@ from exact.engine.exact.weights import Weight, WeightScale
 from exact.measures.definition import LOWER, Better
 from exact.results import Method
 from exact.runtime.budget import checkpoint
+from exact.runtime.caching import cached_property
 from exact.runtime.progress import track
 from exact.values import Value, quotient
 from exact.values.symbolic import Probability

@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from typing import TypeAlias
 
 from flint import fmpq, fmpq_poly, fmpz_mat
@@ -13,6 +12,7 @@ from exact.engine.exact.weights import Weight
 from exact.engine.laws import Law, row_blocks, tied_spans
 from exact.measures.definition import LOWER, Better
 from exact.runtime.budget import checkpoint
+from exact.runtime.caching import cached_property
 from exact.values import Value
 from exact.values.symbolic import Probability
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from operator import attrgetter
 
 from exact.grids.evaluation import PointResult
 from exact.grids.points import Setting
 from exact.measures import Measure
 from exact.results import Method, Result
+from exact.runtime.caching import cached_property
 
 
 @dataclass(frozen=True)

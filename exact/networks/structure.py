@@ -4,13 +4,13 @@ import graphlib
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import product
 from typing import TypeAlias
 
 from exact.data.variables import Variable, position
 from exact.errors import InputError, quoted
 from exact.networks.families import Dag, families_of, model_string, require_acyclic
+from exact.runtime.caching import cached_property
 
 __all__ = ["MAX_TABLE_ENTRIES", "Edge", "Structure", "Variable", "require_small_table"]
 

@@ -3,13 +3,13 @@
 import math
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from typing import Any
 
 from exact.data.counts import Counts, Tally
 from exact.errors import InputError
 from exact.measures import Measure, named
 from exact.oracle.scores import on_log_scale, table_measure
+from exact.runtime.caching import cached_property
 from exact.values import Number, Value
 
 SCORES = ("ll", "aic", "bic", "mdl", "k2", "bdj", "bdeu", "bds", "fnml", "qnml", "er", "xer")

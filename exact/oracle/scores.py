@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
 from itertools import accumulate
 from typing import Literal
 
@@ -14,6 +13,7 @@ from exact.measures.families import for_variables
 from exact.networks.families import Dag
 from exact.results import Method, Result
 from exact.runtime.budget import job
+from exact.runtime.caching import cached_property
 from exact.values import (
     Enclosure,
     Factored,

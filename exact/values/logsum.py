@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
 from flint import arb
 
+from exact.runtime.caching import cached_property
 from exact.values.balls import ball_ends, precisions, rational_ball, working_precision
 from exact.values.coprime import (
     FACTORED_BELOW,

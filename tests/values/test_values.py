@@ -1,6 +1,9 @@
 import decimal
 import pickle
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from fractions import Fraction
 
 import mpmath
@@ -11,7 +14,8 @@ from flint import arb
 from hypothesis import given
 from hypothesis import strategies as st
 
-from exact import InputError
+from exact import InputError, limits
+from exact.runtime.budget import job
 from exact.values import (
     LogSum,
     approximate_text,
@@ -26,6 +30,7 @@ from exact.values import (
     quotient,
     rising,
     rounded_text,
+    working_precision,
 )
 from exact.values.coprime import coprime_base, exponents_over
 
@@ -177,3 +182,17 @@ def test_typed_scores_find_their_level():
     assert [find_level(levels, text) for text in typed] == [0, 1, 2, 4, 4, 4, None, None, None]
     with pytest.raises(InputError, match="ambiguous"):
         find_level(levels, "0.7")
+
+
+def test_comparing_logarithms_inside_and_outside_a_precision_cannot_deadlock():
+    """One thread holds the precision, while another computes a cached bound and waits for it."""
+
+    def hold_precision():
+        with working_precision(64):
+            waiting.start()
+            waiting.join(0.05)
+            return ln(5) < 2
+
+    with limits(5), job():
+        waiting = threading.Thread(target=copy_context().run, args=(lambda: ln(3) < 2,))
+        assert ThreadPoolExecutor(1).submit(hold_precision).result(timeout=4)

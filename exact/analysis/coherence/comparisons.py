@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cache
 
 from exact.analysis.lookups import LazyLaw
 from exact.engine.exact.violations import find_violations
@@ -18,6 +18,7 @@ from exact.networks.families import Family
 from exact.problems import MAX_ROWS, Candidate, ModelProblem, NetworkProblem
 from exact.results import Method, Result, readable, row_repr
 from exact.runtime.budget import job
+from exact.runtime.caching import cached_property
 from exact.values import LogSum, Number, Value, as_integer, as_probability, find_level
 from exact.values.symbolic import Probability, Ratio
 

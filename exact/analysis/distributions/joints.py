@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from itertools import starmap
 from typing import NamedTuple
 
@@ -20,6 +19,7 @@ from exact.models import Model
 from exact.problems import ModelProblem
 from exact.results import Method, Result, row_repr
 from exact.runtime.budget import job
+from exact.runtime.caching import cached_property
 from exact.values import LogSum, Number, Value, find_level
 from exact.values.symbolic import Probability
 

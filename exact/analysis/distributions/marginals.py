@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, Literal, Unpack, overload
 
@@ -20,6 +19,7 @@ from exact.networks.families import Family, family_or_dag
 from exact.problems import MAX_ROWS, Candidate, ModelProblem, Problem
 from exact.results import Method, Result
 from exact.runtime.budget import job
+from exact.runtime.caching import cached_property
 from exact.values import (
     Enclosure,
     LogSum,

@@ -4,7 +4,6 @@ import math
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 
 import numpy as np
 
@@ -20,6 +19,7 @@ from exact.networks.truths import Truth
 from exact.problems import Candidate, Problem
 from exact.results import Method
 from exact.runtime.budget import current_limits
+from exact.runtime.caching import cached_property
 from exact.sampling.intervals import proportion
 from exact.sampling.simulation.counts import sampled_winners
 from exact.values import Enclosure, Estimate

@@ -4,7 +4,7 @@ The same formulas run on floats, to order most candidates, and on fractions, to 
 """
 
 from collections.abc import Callable, Hashable, Sequence
-from functools import cached_property, wraps
+from functools import wraps
 from typing import TypeAlias, TypeVar
 
 import numpy as np
@@ -21,6 +21,7 @@ from exact.classifiers.learning.procedure import FOLDS, Procedure
 from exact.classifiers.learning.tallies import Tallies
 from exact.data.counts import Row
 from exact.networks.factors import Array
+from exact.runtime.caching import cached_property
 
 Tables: TypeAlias = tuple[FittedTable, ...]
 _Key = TypeVar("_Key", bound=Hashable)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 from flint import arb, fmpq
@@ -15,6 +15,7 @@ from exact.measures.terms import TERM_BITS
 from exact.networks.factors import Array
 from exact.networks.structure import Structure
 from exact.runtime.budget import checkpoint
+from exact.runtime.caching import cached_property
 from exact.values import Factored, Value, ball, ln, working_precision
 
 _REMEMBERED_PARTS = 1 << 15

@@ -4,7 +4,6 @@ import hashlib
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Protocol
 
 from exact.classifiers.experiments import synthetic
@@ -12,6 +11,7 @@ from exact.classifiers.truth import class_position
 from exact.errors import InputError
 from exact.networks.network import Network
 from exact.networks.structure import Structure
+from exact.runtime.caching import cached_property
 from exact.values import Number, as_integer, exact_text
 
 # The paper does not name its class in the Dog-Problem.

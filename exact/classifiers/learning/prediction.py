@@ -3,13 +3,14 @@
 import math
 import operator
 from collections.abc import Sequence
-from functools import cached_property, reduce
+from functools import reduce
 
 import numpy as np
 
 from exact.networks.elimination import require_entries
 from exact.networks.factors import Array
 from exact.networks.structure import Structure
+from exact.runtime.caching import cached_property
 
 EXACT_IN_FLOATS = 1 << 53
 SAFE_BITS = 900

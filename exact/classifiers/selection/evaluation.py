@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import TypeVar
 
 import numpy as np
@@ -31,6 +31,7 @@ from exact.networks.factors import Array
 from exact.networks.network import Network
 from exact.networks.structure import Structure
 from exact.runtime.budget import checkpoint
+from exact.runtime.caching import cached_property
 
 # Under ELR, log-likelihoods this close differ only by where the optimizer stopped.
 _NUMERICAL_TIE = 1e-3

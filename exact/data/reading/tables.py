@@ -6,7 +6,6 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property
 
 from exact.data.limits import MOST_TABLE_BYTES
 from exact.data.reading.arff import is_arff, read_arff
@@ -15,6 +14,7 @@ from exact.data.reading.headers import find_column, find_header, folded, numbere
 from exact.data.reading.numerals import Notation
 from exact.data.reading.table_rows import read_body
 from exact.errors import InputError, quoted
+from exact.runtime.caching import cached_property
 from exact.values import as_fraction, as_integer
 
 _CODE_FENCE = re.compile(r"^```\w* *$", re.MULTILINE)

@@ -9,7 +9,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from itertools import accumulate
 from typing import TypeAlias
 
@@ -21,6 +20,7 @@ from exact.engine.laws import tied_spans
 from exact.measures import LOWER
 from exact.measures.definition import Better
 from exact.runtime.budget import checkpoint
+from exact.runtime.caching import cached_property
 from exact.runtime.progress import track
 from exact.values import quotient
 

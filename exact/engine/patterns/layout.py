@@ -10,7 +10,6 @@ import math
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import accumulate, pairwise
 
 import numpy as np
@@ -20,6 +19,7 @@ from exact.measures import Cell, Context, Measure
 from exact.measures.families import Comparable, comparable_score
 from exact.networks.joints import JointStates
 from exact.problems import Candidate
+from exact.runtime.caching import cached_property
 
 MOST_PLACES = 1 << 31
 

@@ -5,11 +5,11 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from typing import Any, Literal
 
 from exact.errors import InputError, quoted
 from exact.oracle.cases import SCORES, Case
+from exact.runtime.caching import cached_property
 from exact.values import Value
 
 VERSION = 1

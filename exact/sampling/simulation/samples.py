@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import partial
 from types import MappingProxyType
 from typing import TypeAlias
 
@@ -15,6 +15,7 @@ from exact.models import Model
 from exact.results import Method, Result
 from exact.runtime import budget
 from exact.runtime.atomic import write_text
+from exact.runtime.caching import cached_property
 from exact.sampling.counts_file import counts_text
 from exact.sampling.intervals import as_rate, proportion, quotient_of_proportions
 from exact.sampling.simulation.chunks import Schedule, tally

@@ -11,7 +11,6 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from itertools import accumulate
 
 import numpy as np
@@ -20,6 +19,7 @@ from numpy.typing import NDArray
 from exact.analysis.distributions.joints import Joint
 from exact.results import readable
 from exact.runtime import budget
+from exact.runtime.caching import cached_property
 from exact.sampling.simulation.rows import Integers
 from exact.sampling.validation.tails import rough_at_least
 from exact.values import Value

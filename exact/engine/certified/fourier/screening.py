@@ -6,7 +6,7 @@ transforms. The meshes and forecasts here choose only what is tried, never wheth
 
 import math
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cache
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from exact.engine.certified.fourier.resources import (
 )
 from exact.engine.certified.fourier.totals import SECONDS_PER_CALL, Total
 from exact.engine.certified.rounding import SAFE, UNDERFLOW, Floats, power
+from exact.runtime.caching import cached_property
 from exact.runtime.workers import on_threads
 
 # Each mesh, cheapest first, with the least number of cells for which it may pay.

@@ -7,7 +7,6 @@ positive measure: the true one, less what was truncated, plus what was aliased.
 import math
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
@@ -33,6 +32,7 @@ from exact.engine.certified.fourier.windows import MASS_ROUNDINGS, Window
 from exact.engine.certified.rounding import SAFE, UNDERFLOW, Floats, exp2, gamma, log2_above, power
 from exact.errors import BudgetError
 from exact.runtime.budget import Cost, checkpoint
+from exact.runtime.caching import cached_property
 from exact.runtime.workers import on_threads
 
 # Given the blocks b, the values at the frequencies 4b to 4b + 3, a row for each.

@@ -8,7 +8,6 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
 from typing import Self, TypeAlias
 
 import numpy as np
@@ -19,6 +18,7 @@ from exact.engine.certified.nested.kernels import Floats, Half, Integers
 from exact.engine.certified.nested.scores import Lead, as_floats
 from exact.engine.certified.poisson import poisson_masses
 from exact.runtime.budget import Cost, checkpoint, usable_cores
+from exact.runtime.caching import cached_property
 
 Means: TypeAlias = Sequence[Sequence[Fraction]]  # Expected counts, by cell and class.
 Counts: TypeAlias = NDArray[np.int32]  # By entry, cell and class.
