@@ -1,5 +1,6 @@
 """Small experiments for property tests, and the bridge from the brute force's values to ours."""
 
+import re
 from fractions import Fraction
 
 from hypothesis import strategies as st
@@ -53,3 +54,11 @@ def rows_within_reach(truth, rival, shared=0, datasets=DATASETS):
 
 def as_dict(joint):
     return {(row.truth, row.rival): row.probability for row in joint}
+
+
+def overriding(words, change):
+    """The command `words` with the flags in `change`, which replace any of the same name."""
+    before_flag = r" (?=--?[a-z])"
+    changed = {part.split()[0] for part in re.split(before_flag, change) if part}
+    kept = [part for part in re.split(before_flag, words) if part.split()[0] not in changed]
+    return " ".join([*kept, change])

@@ -10,6 +10,8 @@ from fractions import Fraction
 
 import pytest
 
+from tests.cases import overriding
+
 ER = "-m er -n 10 --models 1 5 --pr 0.8"
 
 
@@ -128,7 +130,7 @@ def test_a_users_measure_from_a_file(cli, tmp_path):
     ],
 )
 def test_odd_input_gets_one_line(cli, change, words):
-    assert cli(f"ratio {ER} {change}").refused(*words)
+    assert cli(overriding(f"ratio {ER}", change)).refused(*words)
 
 
 def test_a_symmetric_model_needs_pr(cli):
@@ -159,3 +161,13 @@ def test_a_terminal_shows_progress_and_ctrl_c_stops_cleanly():
 
 def test_long_weights_do_not_make_a_small_job_look_large(cli):
     assert cli("coherence -m er -n 4 --models 1 2 --pr", "0." + "1234567" * 700).status == 0
+
+
+@pytest.mark.parametrize(
+    ("typed", "score", "chance"), [("-1.4", "-7/5", "322/625"), ("-1.3862943611", "-2*ln(2)", "1")]
+)
+def test_a_threshold_is_the_one_that_the_answer_names(cli, typed, score, chance):
+    (row,) = cli("distribution -m bic -n 4 --truth 1 --pr 4/5 --json --at", typed).json[
+        "cumulative"
+    ]
+    assert (row["score"]["exact"], row["probability"]["exact"]) == (score, chance)

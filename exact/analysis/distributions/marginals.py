@@ -28,6 +28,7 @@ from exact.values import (
     as_integer,
     as_probability,
     as_value,
+    decimal_step,
     find_level,
     ln,
 )
@@ -39,6 +40,8 @@ if TYPE_CHECKING:
     from exact.data.columns import Reading
     from exact.engine.bounds import BoundedLaw
     from exact.networks.truths import Truth
+
+_STEPS_IN_A_COPIED_SCORE = 10**5
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -81,11 +84,19 @@ class Distribution(Result, Mapping[Value, Probability]):
         return Fraction(0) if index is None else self.probabilities[index]
 
     def cdf(self, score: Number | LogSum) -> Probability:
-        """The chance of `score` or less. A decimal that rounds a possible score stands for it."""
+        """The chance of `score` or less, where `score` is read by `threshold`."""
+        return self._below[bisect_right(self.scores, self.threshold(score))]
+
+    def threshold(self, score: Number | LogSum) -> Value:
+        """`score` as it is, unless it is a possible score rounded to six or more digits.
+
+        Such a decimal was copied from a table of scores, and is meant to include that score.
+        """
+        value, step = as_value(score), None if isinstance(score, LogSum) else decimal_step(score)
+        if not step or abs(value) < step * _STEPS_IN_A_COPIED_SCORE:
+            return value
         index = find_level(self.scores, score)
-        return self._below[
-            bisect_right(self.scores, as_value(score)) if index is None else index + 1
-        ]
+        return value if index is None else self.scores[index]
 
     def quantile(self, level: Number) -> Value:
         """The least score whose `cdf` reaches `level`. Raises InputError for a symbolic θ."""

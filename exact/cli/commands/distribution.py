@@ -66,7 +66,7 @@ def command(
       exact distribution example -m bic -n 8 --child blight --parents humid --parents ""
       exact distribution -m bic -n 1000 --truth 2 --pr 4/5 --quantiles 0.05,0.95
     """
-    from exact.analysis.distributions.marginals import distribution
+    from exact.analysis.distributions.marginals import Distribution, distribution
     from exact.errors import BudgetError
     from exact.runtime.budget import checkpoint
     from exact.values import as_probability, as_value
@@ -102,5 +102,7 @@ def command(
         if method or not can_be_bounded:
             raise BudgetError(f"{error}; --at and --quantiles alone reach further") from None
         result = answer(method="certified")
-    below = list(zip(scores, map(result.cdf, at), strict=True))
+    if isinstance(result, Distribution):
+        scores = list(map(result.threshold, at))
+    below = [(score, result.cdf(score)) for score in scores]
     output.show(result, below, [(level, result.quantile(level)) for level in levels])
