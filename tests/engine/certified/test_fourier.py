@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+import numba
 import numpy as np
 import pytest
 from flint import acb, arb
@@ -116,3 +117,10 @@ def test_skipping_frequencies_changes_little(monkeypatch):
     (few, lower, upper), (every, inner_lower, inner_upper) = found
     assert few < every / 2
     assert 0 < inner_lower - lower < 1e-5 and 0 < upper - inner_upper < 1e-5
+
+
+def test_phases_multiply_without_a_signed_overflow():
+    kernel = numba.njit(fft.times_phase.py_func)
+    assert kernel(-(2**62) - 1, 6) == fft.wrapped(6 * (-(2**62) - 1))
+    body = kernel.inspect_llvm(kernel.signatures[0])
+    assert "mul i64" in body and "mul nsw" not in body

@@ -55,6 +55,12 @@ def root(table: Complexes, phase: int) -> complex:
     return coarse * fine  # type: ignore[no-any-return]
 
 
+@compiled(**UNCHECKED)
+def times_phase(multiple: int, phase: int) -> int:
+    """The product modulo 2^64. A compiler may assume that a signed product never wraps."""
+    return np.int64(np.uint64(multiple) * np.uint64(phase))  # type: ignore[return-value]
+
+
 @compiled()
 def _roots(table: Complexes, phases: Integers, out: Complexes) -> None:
     for index in range(len(phases)):

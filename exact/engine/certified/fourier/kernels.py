@@ -5,7 +5,14 @@ The four lanes of a pack hold four frequencies of the score.
 
 from typing import NamedTuple
 
-from exact.engine.certified.fourier.fft import Complexes, Integers, Plan, root, transform
+from exact.engine.certified.fourier.fft import (
+    Complexes,
+    Integers,
+    Plan,
+    root,
+    times_phase,
+    transform,
+)
 from exact.engine.certified.fourier.packs import LANES, UNCHECKED, conjugate, load, store, zero
 from exact.engine.certified.rounding import Floats
 from exact.runtime.compiling import compiled
@@ -62,7 +69,7 @@ def _transform_rows(
         for column in range(width):
             store(line, column, zero())
         for entry in range(entries.run_starts[run], entries.run_starts[run + 1]):
-            term = load(weights, entry) * root(roots, scores[entry] * phase)
+            term = load(weights, entry) * root(roots, times_phase(scores[entry], phase))
             store(line, columns[entry], load(line, columns[entry]) + term)
         transform(line, plan.radices, plan.twiddles)
         for column in range(width):
