@@ -241,7 +241,10 @@ class Measure:
         if isinstance(part, LogSum) and not self.is_product:
             return part
         kinds = "an int or a Fraction" if self.is_product else "an int, a Fraction or an exact ln"
-        raise InputError(f"the measure {self.name} gave a {type(part).__name__}, not {kinds}")
+        raise InputError(
+            f"the measure {self.name} gave a {type(part).__name__}, not {kinds}; "
+            "write Fraction(a, b) for a / b, and take ln from exact.measures, not from math"
+        )
 
 
 def multiplied_out(score: Value | Factored) -> Value:

@@ -95,6 +95,11 @@ def as_dag(dag: object) -> Dag:
 def families_of(dag: object) -> Dag:
     """Like `as_dag`, but a parent need not be a node, and cycles are not looked for."""
     if isinstance(dag, Mapping) and not isinstance(dag, Set):  # The edges of networkx are both.
+        if any(isinstance(parents, Mapping) for parents in dag.values()):
+            raise InputError(
+                "an adjacency view, such as networkx's G.adj, may list children or parents; "
+                "give the graph itself"
+            )
         return (EdgeList if isinstance(dag, EdgeList) else dict)(collected(dag.items()))
     if isinstance(dag, str) and dag.lstrip()[:1] in ("[", "") and not os.path.isfile(dag):
         return collected(_parsed(dag))

@@ -99,7 +99,7 @@ class Network(Result):
 
     def _positions(self, states: Mapping[str, str]) -> dict[int, int]:
         found = {self.structure.index(name): state for name, state in states.items()}
-        return {at: self.structure.variables[at].index(state) for at, state in found.items()}
+        return {at: self.structure.variables[at].index(str(state)) for at, state in found.items()}
 
     def _chance(self, evidence: Mapping[int, int]) -> Fraction:
         factor, denominator = marginal(self.structure, self.tables, (), evidence)

@@ -101,6 +101,8 @@ def as_truth(
     >>> as_truth("example").variable("blight").states
     ('yes', 'no')
     """
+    for name in reading.keys() - Reading.__optional_keys__:
+        raise TypeError(f"unexpected keyword argument {name!r}")
     found = truth
     if isinstance(truth, str | os.PathLike) and not is_example(truth):
         text = read_text(truth, MOST_TABLE_BYTES)

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
+from numbers import Rational
 from types import MappingProxyType
 from typing import Any
 
 from flint import fmpz
 
 from exact.errors import InputError
-from exact.values.logsum import Logarithm, Value, log_sum
+from exact.values.logsum import Logarithm, LogSum, Value, log_sum
 from exact.values.rational import quotient
 
 
@@ -28,6 +29,8 @@ class Factored:
     def of(value: "Factored | Fraction | int") -> "Factored":
         if isinstance(value, Factored):
             return value
+        if not isinstance(value, Rational):
+            raise InputError(_not_rational(value))
         if value < 0:
             raise InputError("a product score or the argument of a logarithm cannot be negative")
         return Factored({int(value.numerator): 1, int(value.denominator): -1})
@@ -117,6 +120,15 @@ def log2(value: Factored | Fraction | int) -> Value:
     (True, 1.585)
     """
     return Factored.of(value).log("log2")
+
+
+def _not_rational(value: object) -> str:
+    if isinstance(value, LogSum):
+        return "a logarithm or a power of a logarithm, such as ln(ln(n)), has no exact form here"
+    return (
+        f"ln, log2 and power take an int or a Fraction, not a {type(value).__name__}; "
+        "write Fraction(a, b) for a / b"
+    )
 
 
 def _balanced_product(factors: list[fmpz]) -> fmpz:

@@ -194,3 +194,19 @@ def test_a_damaged_file_is_read_as_a_distribution_or_refused_with_a_line(kind, c
     else:
         for variable in network.variables if network else ():
             assert sum(network.probability({variable.name: s}) for s in variable.states) == 1
+
+
+def test_pyagrums_computed_nodes_and_influence_diagrams():
+    gum = pytest.importorskip("pyagrum")
+    model = gum.fastBN("a;b")
+    model.addOR(gum.LabelizedVariable("either", "", 2))
+    model.addNoisyOR(gum.LabelizedVariable("noisy", "", 2), 0.0)
+    for parent, weight in (("a", 0.75), ("b", 0.5)):
+        model.addArc(parent, "either")
+        model.addWeightedArc(parent, "noisy", weight)
+    network = read_network(model)
+    assert [row[1] for row in network.table("either").values()] == [0, 1, 1, 1]
+    assert [row[1] for row in network.table("noisy").values()] == [0, 0.5, 0.75, 0.875]
+    assert network.probability({"noisy": 1}, given={"a": 1, "b": 0}) == 0.75
+    with pytest.raises(InputError, match="influence diagram"):
+        read_network(gum.fastID("a->*d->$u"))

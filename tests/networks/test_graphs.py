@@ -120,3 +120,15 @@ def test_a_damaged_file_is_a_dag_or_refused(tmp_path_factory, text, chooser):
     except InputError:
         return
     assert as_dag(dict(dag)) == dag
+
+
+def test_an_adjacency_view_is_refused_since_its_direction_is_unknown():
+    graph = pytest.importorskip("networkx").DiGraph([("A", "B")])
+    with pytest.raises(InputError, match="give the graph itself"):
+        as_dag(graph.adj)
+
+
+def test_a_cpdag_of_pgmpy_is_refused_for_its_undirected_edges():
+    dag = pytest.importorskip("pgmpy.base").DAG([("A", "B")])
+    with pytest.raises(InputError, match="undirected"):
+        as_dag(dag.to_pdag())

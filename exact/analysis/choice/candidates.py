@@ -26,6 +26,11 @@ def named_candidates(
         raise InputError(f"name the candidates by one of {sets} (with {one}), {whole} and {all_}")
     if not every and (child is None) != bool(graphs):
         raise InputError(f"{one} goes with {sets} or {all_}, and {sets} needs it")
+    if len(parent_sets) > 1 and all(isinstance(each, str) and each for each in parent_sets):
+        raise InputError(
+            f"{sets} lists sets of parents: write [['A'], ['C']] for two candidates, "
+            "or [['A', 'C']] for one"
+        )
     found = padded([as_dag(graph) for graph in graphs])
     found += [family(child, () if each == "" else each) for each in parent_sets]  # type: ignore[arg-type]
     listed = tuple(Candidate(tuple(Family(*each) for each in dag.items())) for dag in found)

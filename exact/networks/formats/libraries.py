@@ -19,6 +19,7 @@ def network_of(model: Any) -> Network | None:
     if hasattr(model, "get_cpds") and hasattr(model, "predecessors"):
         found = [_pgmpy_node(model, node) for node in model.nodes]
     elif hasattr(model, "cpt") and hasattr(model, "variable"):
+        _refuse_influence_diagram(model)
         found = [_pyagrum_node(model, node) for node in sorted(model.nodes())]
     else:
         return None
@@ -29,7 +30,8 @@ def parents_in(graph: Any) -> Parents | None:
     """Each node of a networkx, pgmpy or pyAgrum `graph` with its parents, or None."""
     undirected = InputError("the graph has undirected edges, so it is no DAG")
     if hasattr(graph, "is_directed") and hasattr(graph, "nodes"):
-        if not graph.is_directed():
+        # pgmpy keeps a CPDAG as a directed graph, with each undirected edge in both directions.
+        if not graph.is_directed() or getattr(graph, "undirected_edges", None):
             raise undirected
         return [(node, list(graph.predecessors(node))) for node in graph.nodes]
     if not all(hasattr(graph, method) for method in ("nodes", "arcs", "parents")):
@@ -38,6 +40,16 @@ def parents_in(graph: Any) -> Parents | None:
         raise undirected
     names = {node: _pyagrum_name(graph, node) for node in sorted(graph.nodes())}
     return [(names[node], [names[at] for at in sorted(graph.parents(node))]) for node in names]
+
+
+def _refuse_influence_diagram(model: Any) -> None:
+    if hasattr(model, "isChanceNode"):
+        for node in model.nodes():
+            if not model.isChanceNode(node):
+                raise InputError(
+                    f"this is an influence diagram, not a Bayesian network: "
+                    f"{quoted(model.variable(node).name())} is a decision or a utility"
+                )
 
 
 def _pyagrum_name(graph: Any, node: int) -> object:
@@ -59,8 +71,9 @@ def _pgmpy_node(model: Any, node: object) -> tuple[Node, Potential]:
 def _pyagrum_node(model: Any, node: int) -> tuple[Node, Potential]:
     table = model.cpt(node)
     states = {name: model.variable(name).labels() for name in table.names}
-    # pyAgrum's axes run from the last parent to the child.
-    values = np.moveaxis(table.toarray().T, 0, -1)
+    # pyAgrum's axes run from the last parent to the child. For a computed node, such as a
+    # noisy OR, its `toarray` returns memory that it never filled.
+    values = np.moveaxis(np.array(table.tolist()).T, 0, -1)
     return _declared(states, values.reshape(-1, values.shape[-1]))
 
 
