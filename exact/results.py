@@ -2,6 +2,7 @@
 
 import importlib
 import math
+from decimal import Decimal
 from enum import StrEnum
 from fractions import Fraction
 from functools import lru_cache
@@ -103,6 +104,8 @@ def readable(entry: object, digits: int | None = None) -> str:
     """An entry for a person: a short fraction as it is, and any other number as a decimal."""
     if entry is None:
         return "undefined"
+    if isinstance(entry, Decimal):
+        return f"{entry:f}"
     if isinstance(entry, bool):
         return "yes" if entry else "no"
     as_fraction = isinstance(entry, Fraction | int) and (not digits or entry.denominator == 1)
@@ -126,6 +129,21 @@ def is_wide(entry: object, digits: int) -> bool:
         return False
     shown = min(digits, entry.digits)
     return rounded_text(entry.lower, shown) != rounded_text(entry.upper, shown)
+
+
+def proved_decimal(known: Enclosure, places: int) -> Decimal | None:
+    """The most decimal places, up to `places`, to which all of the enclosure rounds alike.
+
+    None if its ends do not even round to the same whole number.
+
+    >>> proved_decimal(Enclosure(Fraction(0), Fraction(49, 10**6), 2), 5)
+    Decimal('0.0000')
+    """
+    for kept in range(places, -1, -1):
+        lower, upper = (round(end * 10**kept) for end in (known.lower, known.upper))
+        if lower == upper:
+            return Decimal(f"{lower}e-{kept}")
+    return None
 
 
 def is_long(entry: object) -> bool:

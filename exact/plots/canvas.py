@@ -13,6 +13,7 @@ import matplotlib.rcsetup
 from matplotlib.figure import Figure
 
 from exact.errors import InputError
+from exact.plots.fonts import cover_scripts
 from exact.runtime.atomic import replacing
 
 # Okabe and Ito's colours, which stay apart under colour blindness. Markers repeat the distinction.
@@ -103,6 +104,7 @@ def draw(result: object) -> Figure:
 def render(result: object, path: str | os.PathLike[str] | None) -> Figure:
     with matplotlib.rc_context(_STYLE):
         figure = draw(result)
+        cover_scripts(figure)
         _slant_crowded_ticks(figure)
         if path is not None:
             with replacing(path) as scratch:

@@ -1,5 +1,6 @@
 """Edges' chances against N, or side by side; and the rows that each edge needs."""
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import groupby
@@ -7,13 +8,14 @@ from itertools import groupby
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
 
 from exact.analysis.edges.chances import ends
 from exact.analysis.edges.power import EdgeChance, EdgePower
 from exact.errors import InputError
 from exact.plots.canvas import COLOURS, MARKERS, draw, literal, new_figure, wrapped
 from exact.reports.analysis.edges import title
-from exact.results import readable
+from exact.results import Method, readable
 
 _MOST_PANELS = 12
 _MOST_BARS = 60
@@ -38,8 +40,23 @@ def _edges(power: EdgePower) -> Figure:
             _bars(axes, rows, power.max_n)
         if len(panels) > 1:
             axes.set_title(f"alpha = {readable(rows[0].alpha)}")
-    figure.suptitle(wrapped(title(power), 90), fontsize=11)
+    figure.suptitle(wrapped(f"{title(power)} ({_methods(power)})", 90), fontsize=11)
     return figure
+
+
+def _methods(power: EdgePower) -> str:
+    methods = sorted({row.method for row in power.edges})
+    if Method.SAMPLED in methods and len(methods) > 1:
+        return ", ".join(methods) + ": hollow"
+    return ", ".join(methods)
+
+
+def _chance_range(rows: Sequence[EdgeChance]) -> tuple[float, float]:
+    """The part of [0, 1] that holds the chances, with a margin."""
+    lows, highs = zip(*(ends(row.probability) for row in rows), strict=True)
+    low, high = float(min(lows)), float(max(highs))
+    margin = max(0.05 * (high - low), 1e-3 * high, 1e-6)
+    return low - margin, high + margin
 
 
 def _weakest(rows: Sequence[EdgeChance]) -> list[str]:
@@ -63,6 +80,9 @@ def _curves(axes: Axes, rows: Sequence[EdgeChance], named: Sequence[str]) -> Non
             continue
         colour, marker = COLOURS[named.index(name)], MARKERS[named.index(name)]
         [lines[name]] = axes.plot(sizes, chances, style, color=colour, marker=marker, markersize=4)
+        for row in points:
+            if row.method is Method.SAMPLED:
+                axes.plot(row.n or 0, float(row.probability), marker, color=colour, ms=5, mfc="w")
         lower, upper = ([float(ends(row.probability)[end]) for row in points] for end in (0, 1))
         axes.fill_between(sizes, lower, upper, color=colour, alpha=0.2, linewidth=0)
     legend = {name: lines[name] for name in named}
@@ -71,7 +91,7 @@ def _curves(axes: Axes, rows: Sequence[EdgeChance], named: Sequence[str]) -> Non
     axes.legend(legend.values(), legend, loc="center left", bbox_to_anchor=(1, 0.5))
     if max(sizes) >= 20 * min(sizes):
         axes.set_xscale("log")
-    axes.set(xlabel="N, the rows", ylabel=_CHANCE, ylim=(-0.03, 1.03))
+    axes.set(xlabel="N, the rows", ylabel=_CHANCE, ylim=_chance_range(rows))
     axes.grid(alpha=0.25)
 
 
@@ -84,17 +104,27 @@ def _bars(axes: Axes, rows: Sequence[EdgeChance], max_n: int | None) -> None:
         axes.set(xscale="log", xlim=(0.8, 5 * max(lengths)))
     else:
         lengths = [float(row.probability) for row in shown]
-        labels = [_label(length) for length in lengths]
-        axes.set(xlim=(0, 1.12), xticks=[0, 0.2, 0.4, 0.6, 0.8, 1])
+        labels = [_label(row) for row in shown]
+        longest = max(*lengths, 1e-3)
+        ticks = MaxNLocator(6).tick_values(0, longest)
+        axes.set(xticks=[tick for tick in ticks if tick <= 1], xlim=(0, 1.25 * longest))
     colours = [COLOURS[0 if row.present and row.n else 1] for row in shown]
-    axes.bar_label(axes.barh(range(len(shown)), lengths, color=colours), labels, padding=3, size=8)
+    bars = axes.barh(range(len(shown)), lengths, color=colours, edgecolor=colours)
+    for bar, row in zip(bars, shown, strict=True):
+        bar.set_fill(row.method is not Method.SAMPLED)
+    axes.bar_label(bars, labels, padding=3, size=8)
     axes.set_yticks(range(len(shown)), [_name(row) for row in shown], size=9)
     cut = f" (the weakest {len(shown)} of {len(rows)} edges)" if len(shown) < len(rows) else ""
     axes.set(xlabel=("rows needed" if max_n else _CHANCE) + cut, ylim=(len(shown) - 0.4, -0.6))
 
 
-def _label(chance: float) -> str:
-    return "< 0.001" if chance < 0.001 else "> 0.999" if chance > 0.999 else f"{chance:.3f}"
+def _label(row: EdgeChance) -> str:
+    lower, upper = ends(row.probability)
+    if upper < 0.001 or lower > 0.999:
+        return "< 0.001" if upper < 0.001 else "> 0.999"
+    if round(lower, 3) == round(upper, 3):
+        return f"{float(round(lower, 3)):.3f}"
+    return f"{math.floor(lower * 1000) / 1000:.3f} to {math.ceil(upper * 1000) / 1000:.3f}"
 
 
 def _name(row: EdgeChance) -> str:

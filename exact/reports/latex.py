@@ -64,7 +64,7 @@ _ACCENTS = dict(
 
 
 def escaped(text: str) -> str:
-    r"""`text` as LaTeX that prints it. A character that TeX lacks is given by its code point.
+    r"""`text` as LaTeX that prints it. A character that plain LaTeX lacks stays as it is.
 
     >>> print(escaped("θ ≥ 5% of a_1"))
     $\theta$ $\ge$ 5\% of a\_1
@@ -75,6 +75,11 @@ def escaped(text: str) -> str:
         for here, after in zip(characters, characters[1:] + " ", strict=False)
     )
     return "".join(pieces)
+
+
+def needs_unicode(source: str) -> bool:
+    """Whether `escaped` left characters in `source` that only XeLaTeX or LuaLaTeX can set."""
+    return not source.isascii()
 
 
 def formula(number: str) -> str:
@@ -101,4 +106,4 @@ def _character(character: str) -> str:
     letter, *marks = list(unicodedata.normalize("NFD", character))
     if letter.isascii() and letter.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:
         return f"\\{_ACCENTS[marks[0]]}{{{letter}}}"
-    return f"{{[}}U+{ord(character):04X}]"
+    return character

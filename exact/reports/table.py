@@ -1,16 +1,17 @@
 """Tables of results, as aligned text, Markdown, HTML, LaTeX or CSV."""
 
-import csv
 import html
-import io
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from typing import ClassVar
 
+from exact.errors import caution
+from exact.reports.csv_files import csv_text, defused
 from exact.reports.json_values import value_json
-from exact.reports.latex import escaped, formula
+from exact.reports.latex import escaped, formula, needs_unicode
 from exact.results import READABLE_DIGITS, bounds_text, is_long, is_wide, printable, readable
 from exact.values import (
     DEFAULT_DIGITS,
@@ -24,6 +25,7 @@ from exact.values import (
 )
 
 _PREVIEW_ROWS = 40
+_UNICODE_NOTE = "Some names in the LaTeX table need XeLaTeX or LuaLaTeX, and a font that has them."
 _EXACT_KINDS = (Fraction, LogSum, Enclosure, Tiny)
 
 
@@ -55,9 +57,9 @@ class Report:
     def text(self, digits: int | None = None, most: int | None = None) -> str:
         rows, notes = self._words(digits or self.usual_digits, most)
         lines = [list(map(printable, self.columns)), *rows]
-        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+        widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
         lines.insert(1, ["-" * width for width in widths])
-        table = ["  ".join(map(str.ljust, line, widths)).rstrip() for line in lines]
+        table = ["  ".join(map(_padded, line, widths)).rstrip() for line in lines]
         blocks = [[printable(self.title)], table if rows else [], list(map(printable, notes))]
         return "\n\n".join("\n".join(block) for block in blocks if any(block))
 
@@ -78,7 +80,11 @@ class Report:
         header = [escaped(printable(name)) for name in self.columns]
         first, *rest = (" & ".join(line) + r" \\" for line in [header, *rows])
         table = [f"\\begin{{tabular}}{{{sides}}}", r"\hline", first, r"\hline", *rest, r"\hline"]
-        title, *notes = (f"% {printable(line)}" for line in [self.title, *self.notes])
+        remarks = [self.title, *self.notes]
+        if needs_unicode("".join(table)):
+            caution([_UNICODE_NOTE])
+            remarks.append(_UNICODE_NOTE)
+        title, *notes = (f"% {printable(line)}" for line in remarks)
         return "\n".join([title, *([*table, r"\end{tabular}"] if sides else []), *notes]) + "\n"
 
     def html(self) -> str:
@@ -88,7 +94,9 @@ class Report:
         rows, notes = self._words(None, _PREVIEW_ROWS)
         body = "".join(f"<tr>{tags('td', row)}</tr>" for row in rows)
         table = f"<table><tr>{tags('th', self.columns)}</tr>{body}</table>" if rows else ""
-        return f"<p>{tags('b', [self.title])}</p>{table}{tags('p', notes)}"
+        content = f"<p>{tags('b', [self.title])}</p>{table}{tags('p', notes)}"
+        # These classes keep MathJax 2 and 3 from reading a name such as $a$ as a formula.
+        return f'<div class="tex2jax_ignore mathjax_ignore">{content}</div>'
 
     def csv(self, digits: int | None = None) -> str:
         """A column of exact numbers becomes two: NAME, which is exact, and NAME_approx.
@@ -103,20 +111,16 @@ class Report:
             if any(is_wide(row[at], shown) for row in self.rows)
         ]
         doubled = [self.is_exact(index) for index in range(len(self.columns))]
-        output = io.StringIO()
-        writer = csv.writer(output, lineterminator="\n")
         header, names = [], [re.sub(r"\W+", "_", each.lower()).strip("_") for each in self.columns]
         for name, both in zip(names, doubled, strict=True):
             header += [name, f"{name}_approx"] if both else [name]
-        writer.writerow(
-            header + [f"{names[at]}_{end}" for at in wide for end in ("lower", "upper")]
-        )
+        lines = [header + [f"{names[at]}_{end}" for at in wide for end in ("lower", "upper")]]
         for row in self.rows:
             pairs = (_csv_fields(entry, shown) for entry in row)
             fields = [pair if both else pair[1:] for pair, both in zip(pairs, doubled, strict=True)]
             fields += [_csv_bounds(row[at], shown) for at in wide]
-            writer.writerow([field for kept in fields for field in kept])
-        return output.getvalue()
+            lines.append([field for kept in fields for field in kept])
+        return csv_text(lines)
 
     def is_exact(self, column: int) -> bool:
         """Whether a column holds numbers that a decimal does not give in full."""
@@ -135,8 +139,21 @@ class Report:
         return list(map(list, zip(*columns, strict=True))), [*cut, *self.notes]
 
 
+def _width(text: str) -> int:
+    """The columns that a terminal gives to `text`: two for a Chinese character, for instance."""
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
+
+
+def _padded(text: str, width: int) -> str:
+    return text + " " * (width - _width(text))
+
+
 def _is_number(entry: object) -> bool:
-    return isinstance(entry, Quantity | Rounded) and not isinstance(entry, bool)
+    return isinstance(entry, Quantity | Rounded | Decimal) and not isinstance(entry, bool)
 
 
 def _latex_entry(entry: object, words: str) -> str:
@@ -156,7 +173,7 @@ def _csv_bounds(entry: object, digits: int) -> tuple[str, str]:
 
 
 def _csv_fields(entry: object, digits: int) -> tuple[str, str]:
-    """(exact, approximate). Text stands in both, defused if a spreadsheet would run it."""
+    """(exact, approximate). Text stands in both."""
     if entry is None:
         return "", ""
     if isinstance(entry, int):
@@ -165,6 +182,5 @@ def _csv_fields(entry: object, digits: int) -> tuple[str, str]:
     if isinstance(entry, Fraction | LogSum | Enclosure | Tiny | Estimate | float):
         value = value_json(entry, digits)
         return value["exact"] or "", value["approx"] or ""
-    text = str(entry)
-    text = "'" + text if text.startswith(("=", "+", "-", "@", "\t", "\r")) else text
+    text = str(entry) if isinstance(entry, Decimal) else defused(str(entry))
     return text, text

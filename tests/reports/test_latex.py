@@ -37,7 +37,7 @@ def test_a_table():
         ("a--b", "a{-}-b"),
         ("λΛΑ", r"$\lambda$$\Lambda$A"),
         ("cafe\N{COMBINING ACUTE ACCENT}", r"caf\'{e}"),
-        ("中", "{[}U+4E2D]"),
+        ("中", "中"),
     ],
 )
 def test_names_stay_text(text, written):

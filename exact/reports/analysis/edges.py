@@ -9,8 +9,8 @@ from exact.analysis.choice.chances import Chance
 from exact.analysis.edges.chances import ends
 from exact.analysis.edges.power import EdgeChance, EdgePower, JointChance
 from exact.reports import itemize, serialize, tabulate
-from exact.reports.table import Report, Rounded
-from exact.results import Method, readable
+from exact.reports.table import Report
+from exact.results import Method, proved_decimal, readable
 from exact.values import Estimate, rounded_text
 
 _PLACES = 4
@@ -106,16 +106,14 @@ def _varies(power: EdgePower, field: str) -> bool:
     return len({getattr(row, field) for row in power.edges}) > 1
 
 
-def _centre(chance: Chance, places: int) -> Fraction | Rounded | float:
-    """The chance, with no more digits than its bounds bear out."""
+def _centre(chance: Chance, places: int) -> object:
+    """The chance, with no digit that its bounds do not hold."""
     if isinstance(chance, Estimate):
         return float(chance)
     if isinstance(chance, Fraction) or chance.lower == chance.upper:
         return ends(chance)[0]
-    if 2 * chance.upper * 10**places < 1:
-        return 0.0
-    digits = int(math.log10(chance.upper / (chance.upper - chance.lower)) + 0.31)
-    return Rounded(chance.midpoint, min(max(digits, 1), places))
+    digits = proved_decimal(chance, places)
+    return "" if digits is None else digits
 
 
 def _bounds(chance: Chance, places: int) -> tuple[object, object]:
