@@ -7,6 +7,7 @@ import contextlib
 import io
 import json
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -37,13 +38,47 @@ BY_MEASURE = [
 SWEEP = "sweep -m er,k2 -n 3..4 --models 1 2 --pr 0.7,0.8 --workers 1"
 EXPERIMENT = "experiment network -n 5 --sequences 2 --runs 2 --workers 1"
 # The release fills these stores first, and both sides must then find their work in them.
-STORED = [f"{SWEEP} --store grid.db", f"{EXPERIMENT} --store batches.db"]
+CHOICE = "choose chain.bif -m bdeu --alpha 1,4 -n 3,25,4000 --child B --all --runs 300 --workers 1"
+STORED = [f"{SWEEP} --store grid.db", f"{EXPERIMENT} --store batches.db", f"{CHOICE} --store c.db"]
+SAMPLED, BOUNDED = "--method sampled --runs 3000 --seed 5", "--method certified --tolerance 1e-3"
+GREEDY = "greedy -n 5 --truth 1 --pr 4/5 --features 3,4 --max-parents 2"
+BY_TABLE_MEASURE = [
+    "choose chain.bif -n 5 --all --method exact",
+    "choose chain.bif -n 7 --child C --all --method exact",
+    "choose chain.bif -n 9 --child C --parents A --parents B --method exact",
+    f"choose chain.bif -n 6,300 --all {SAMPLED}",
+    f"choose example -n 40 --child wilting --all {SAMPLED}",
+    "edges example -n 5 --absent --method exact",
+    f"edges example -n 8,200 {SAMPLED}",
+    f"{GREEDY} --method exact",
+    f"{GREEDY} --method certified",
+    f"{GREEDY} {SAMPLED}",
+    f"{GREEDY} --beam 2 {SAMPLED}",
+    "distribution chain.bif -n 4 --child C --parents A --parents A,B",
+    "distribution chain.bif -n 3 --dag [A][B|C][C|A]",
+]
+TABLE_MEASURES = ["bic", "k2", "bdeu", "bds", "er", "xer", "fnml", "qnml", "mdl", "bd0"]
+BY_BOUNDED_MEASURE = [
+    f"choose chain.bif -n 25 --all {BOUNDED}",
+    f"choose chain.bif -n 150 --child C --parents A --parents A,B {BOUNDED}",
+    f"choose chain.bif -n 150 --child C --parents A --parents B {BOUNDED}",
+    f"edges example -n 120 {BOUNDED}",
+    f"select -n 150 --truth 2 --rival 1 --pr 0.6 -w 2,20 {BOUNDED}",
+    f"select -n 150 --truth 2 --rival 1 --shared 1 --pr 0.6 -w 2 {BOUNDED}",
+    f"distribution -n 200 --truth 2 --pr 0.7 --quantiles 0.5 {BOUNDED}",
+]
 RUNS = [
     *(f"{run} -m {measure}" for run in BY_MEASURE for measure in MEASURES),
     *(
         f"score cooper-herskovits.csv -m {name} --child x2 --parents x1 --against x3"
         for name in ("k2", "bds", "fnml", "qnml", "bic", "mdl", "xer")
     ),
+    *(f"{run} -m {measure}" for run in BY_TABLE_MEASURE for measure in TABLE_MEASURES),
+    *(f"{run} -m {measure}" for run in BY_BOUNDED_MEASURE for measure in ("bic", "bdeu", "er")),
+    f"choose chain.bif -m association.py:gain-ratio -n 6 --child C --all {SAMPLED}",
+    "choose chain.bif -m association.py:gain-ratio -n 6 --child C --all --method exact",
+    "select -m er -n 200 --truth 1 --rival 1 --pr 0.9 -w 2,5 --miss --method certified",
+    "coherence first.bif second.bif --child C -m likelihood -n 4",
     "score cooper-herskovits.csv -m bdeu --dag [x1][x2|x1][x3|x2]",
     "select -m likelihood --truth 1 --rival 1 --pr 4/5 -w 2,1e6 --target 0.9",
     "select -m er --truth 1 --rival 2 --pr 4/5 -w 2,3 --target 0.8",
@@ -67,13 +102,22 @@ RUNS = [
 ]
 
 
+def renamed(run):
+    """The run as this release spells it."""
+    from importlib.metadata import version
+
+    if version("exact-verifier") == "0.1.0":
+        return run
+    return re.sub("^search", "counterexample", run).replace(" --exact", " --method exact")
+
+
 def answers():
     from exact.cli.main import main
 
     for run in RUNS:
         printed = io.StringIO()
         with contextlib.redirect_stdout(printed):
-            status = main([*shlex.split(run), "--json"])
+            status = main([*shlex.split(renamed(run)), "--json"])
         yield {"status": status, "json": json.loads(printed.getvalue() or "null")}
 
 
