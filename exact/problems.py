@@ -6,14 +6,13 @@ The engine and the sampler both start from this, and share no computation.
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import TYPE_CHECKING, ClassVar, Generic, Self, TypeVar
+from typing import TYPE_CHECKING, ClassVar, Self
 
 from exact.errors import InputError
+from exact.graphs.dag import Dag
 from exact.measures import Measure, named
 from exact.models import Model
-from exact.networks.families import Family
 from exact.results import Method
-from exact.runtime.caching import cached_property
 from exact.values import Number, as_fraction, as_integer, exact_text
 
 if TYPE_CHECKING:
@@ -22,36 +21,29 @@ if TYPE_CHECKING:
 
 MAX_ROWS = 10**12
 
-Source = TypeVar("Source", Model, "Truth")
-
 
 @dataclass(frozen=True)
-class Candidate:
-    """The families that are scored together. Its θ, if it has any, are those of its `model`
-    or its `network`."""
+class Problem:
+    """`truth` generates n rows, and `measure` scores each candidate's families on them."""
 
-    families: tuple[Family, ...]
-    model: Model | None = None
-    network: "Network | None" = None
-
-    def __str__(self) -> str:
-        return "".join(map(str, self.families))
-
-
-@dataclass(frozen=True)
-class Problem(Generic[Source]):
-    """`truth` generates n rows, and `measure` scores each candidate on them."""
-
-    truth: Source
-    candidates: tuple[Candidate, ...]
+    truth: "Truth"
+    candidates: tuple[Dag, ...]
     measure: Measure
     n: int
 
 
 @dataclass(frozen=True)
-class ModelProblem(Problem[Model]):
-    """The truth is the first candidate. Any other is a kind of rival, as common as its share."""
+class ModelProblem:
+    """`truth` against kinds of rival, each as common as its share.
 
+    The first `shared` parents of all the models are the same features.
+    """
+
+    truth: Model
+    rivals: tuple[Model, ...]
+    measure: Measure
+    n: int
+    shared: int = 0
     shares: tuple[Fraction, ...] = (Fraction(1),)
 
     most_rows: ClassVar[int] = MAX_ROWS
@@ -83,21 +75,11 @@ class ModelProblem(Problem[Model]):
         for model in models:
             chosen.of_model(chosen.binary_context(model.k, rows))  # Names a missing option now.
         common = as_integer(shared, "the number of shared parents", 0, min(m.k for m in models))
-        candidates = tuple(_candidate(model, place, common) for place, model in enumerate(models))
-        return cls(truth, candidates, chosen, rows, _shares(shares, len(models) - 1))
-
-    @property
-    def rivals(self) -> list[Model]:
-        return [candidate.model for candidate in self.candidates[1:] if candidate.model]
+        return cls(truth, tuple(models[1:]), chosen, rows, common, _shares(shares, len(models) - 1))
 
     @property
     def rival(self) -> Model:
         return self.rivals[0]
-
-    @cached_property
-    def shared(self) -> int:
-        """The number of parents that all candidates have in common."""
-        return len(set.intersection(*(set(each.families[0].parents) for each in self.candidates)))
 
     @property
     def is_symbolic(self) -> bool:
@@ -108,12 +90,11 @@ class ModelProblem(Problem[Model]):
         return Method.SYMBOLIC if self.is_symbolic else Method.EXACT
 
     def swapped(self) -> Self:
-        return replace(self, truth=self.rival, candidates=self.candidates[::-1])
+        return replace(self, truth=self.rival, rivals=(self.truth,))
 
     def pairs(self) -> list[Self]:
         """The truth against each kind of rival alone."""
-        first, *others = self.candidates
-        return [replace(self, candidates=(first, each), shares=(Fraction(1),)) for each in others]
+        return [replace(self, rivals=(each,), shares=(Fraction(1),)) for each in self.rivals]
 
     def roles(self, first: str = "truth", second: str = "rival") -> str:
         kinds = zip(self.shares, self.rivals, strict=True)
@@ -127,14 +108,17 @@ class ModelProblem(Problem[Model]):
 
 
 @dataclass(frozen=True)
-class NetworkProblem(Problem["Truth"]):
-    """One child's family in each of two networks. The first network is the truth."""
+class NetworkProblem(Problem):
+    """One child's family in each of two `networks`. The first network is the truth."""
+
+    networks: "tuple[Network, ...]"
 
     method = Method.EXACT
 
     def swapped(self) -> Self:
-        other = replace(self.truth, source=self.candidates[1].network)  # type: ignore[arg-type]
-        return replace(self, truth=other, candidates=self.candidates[::-1])
+        other = replace(self.truth, source=self.networks[1])
+        candidates, networks = self.candidates[::-1], self.networks[::-1]
+        return replace(self, truth=other, candidates=candidates, networks=networks)
 
     def title(self, first: str, second: str) -> str:
         roles = f"{first}: {self.candidates[0]}; {second}: {self.candidates[1]}"
@@ -152,11 +136,6 @@ class GreedyProblem:
     features: int
     depth: int
     beam: int = 1
-
-
-def _candidate(model: Model, place: int, shared: int) -> Candidate:
-    parents = (f"x{at}" if at < shared else f"x{at}.{place}" for at in range(model.k))
-    return Candidate((Family("class", tuple(parents)),), model)
 
 
 def _shares(shares: str | Sequence[Number] | None, rivals: int) -> tuple[Fraction, ...]:

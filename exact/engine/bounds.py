@@ -39,7 +39,7 @@ def selection_bounds(problem: ModelProblem, need: SelectionBounds) -> list[Enclo
 class BoundedLaw:
     """One family's score, less that of `minus` if there is one."""
 
-    problem: Problem[Truth] | ModelProblem
+    problem: Problem | ModelProblem
     family: Partition
     minus: Partition | None
     tolerance: float
@@ -60,7 +60,7 @@ class BoundedLaw:
         return chances.quantiles(measure, self.family, n, levels, self.tolerance * n, self.minus)
 
 
-def bounded_law(problem: Problem[Truth] | ModelProblem, need: ScoreBounds) -> BoundedLaw:
+def bounded_law(problem: Problem | ModelProblem, need: ScoreBounds) -> BoundedLaw:
     if isinstance(problem, ModelProblem):
         truth, (rival,) = partitions(problem.truth, problem.rivals)
         return BoundedLaw(problem, rival if need.of_rival else truth, None, _width(need.tolerance))

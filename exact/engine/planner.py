@@ -37,7 +37,7 @@ if TYPE_CHECKING:
 
 @overload
 def solve(
-    problem: Problem[Any], need: Scores, worst: Worst = ..., known: Law | None = ...
+    problem: Problem | ModelProblem, need: Scores, worst: Worst = ..., known: Law | None = ...
 ) -> Law: ...
 @overload
 def solve(
@@ -51,7 +51,7 @@ def solve(problem: ModelProblem, need: Ranks) -> RankLaw: ...
 @overload
 def solve(problem: ModelProblem, need: SelectionBounds) -> list[Enclosure]: ...
 @overload
-def solve(problem: Problem[Any], need: ScoreBounds) -> "BoundedLaw": ...
+def solve(problem: Problem | ModelProblem, need: ScoreBounds) -> "BoundedLaw": ...
 @overload
 def solve(problem: GreedyProblem, need: Endings) -> "Outcomes": ...
 @job()
@@ -103,7 +103,7 @@ def _joint(problem: Any, need: Scores | Odds, worst: Worst, known: object) -> ob
     return ScorePairs(*laws) if isinstance(need, Odds) else laws[0]
 
 
-def _law(problem: Problem[Any], worst: Worst) -> Law:
+def _law(problem: Problem | ModelProblem, worst: Worst) -> Law:
     if isinstance(problem, ModelProblem):
         return shared_law(problem) if problem.shared else _factored(problem, worst)
     from exact.engine.exact.any_truth import truth_law

@@ -1,56 +1,68 @@
-"""All the DAGs on some variables, and which of them are Markov equivalent."""
+"""Markov equivalence: two DAGs that state the same independences have the same CPDAG."""
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
-from itertools import combinations, product
+from collections.abc import Mapping
+from typing import NamedTuple, TypeAlias
 
-from exact.networks.families import Family
+from exact.graphs.dag import Dag
+
+Pair: TypeAlias = tuple[str, str]
 
 
-def equivalence_class(families: Iterable[Family]) -> Hashable:
-    """A key that two DAGs share if they are Markov equivalent, and only then.
+class Cpdag(NamedTuple):
+    """An equivalence class: the `directed` edges that all its DAGs share, and the `undirected`.
 
-    It is their skeleton and their v-structures (Verma and Pearl 1990).
+    A directed edge is (parent, child). An undirected one has its names in alphabetical order.
     """
-    listed = list(families)
-    links = frozenset(frozenset((f.child, parent)) for f in listed for parent in f.parents)
-    pairs = ((f.child, frozenset(pair)) for f in listed for pair in combinations(f.parents, 2))
-    colliders = frozenset((child, pair) for child, pair in pairs if pair not in links)
-    return frozenset(f.child for f in listed), links, colliders
+
+    directed: frozenset[Pair]
+    undirected: frozenset[Pair]
+
+    @property
+    def links(self) -> Mapping[Pair, str]:
+        """Each adjacent pair, in alphabetical order, with its edge written out."""
+        directed = {_ordered(edge): "→".join(edge) for edge in self.directed}
+        return directed | {pair: "–".join(pair) for pair in self.undirected}
 
 
-def subsets(names: Sequence[str]) -> list[tuple[str, ...]]:
-    """Every subset, the smaller first."""
-    return [subset for size in range(len(names) + 1) for subset in combinations(names, size)]
+def cpdag(dag: Dag) -> Cpdag:
+    """The equivalence class of `dag`, by the labelling of Chickering (1995).
 
-
-def all_dags(names: Sequence[str]) -> list[tuple[Family, ...]]:
-    """Every DAG on `names`, those with fewer edges first.
-
-    >>> [len(all_dags("ABCD"[:size])) for size in range(1, 5)]
-    [1, 3, 25, 543]
+    >>> cpdag(Dag({"A": (), "B": ("A",)})).links
+    {('A', 'B'): 'A–B'}
+    >>> sorted(cpdag(Dag({"A": (), "B": (), "C": ("A", "B")})).directed)
+    [('A', 'C'), ('B', 'C')]
     """
-    dags = [tuple(Family(n, parents[n]) for n in names) for parents in _layered(names, (), names)]
-    return sorted(dags, key=lambda dag: sum(len(family.parents) for family in dag))
+    rank = {name: at for at, name in enumerate(dag.order)}
+    compelled: dict[str, set[str]] = {}
+    for child in dag.order:
+        parents = set(dag.get(child, ()))
+        compelled[child] = set()
+        if parents:
+            last = max(parents, key=rank.__getitem__)
+            is_collider = not parents <= {last, *dag.get(last, ())}
+            continues_chain = not compelled[last] <= parents
+            compelled[child] = parents if is_collider or continues_chain else compelled[last]
+    directed = frozenset(edge for edge in dag.edges if edge[0] in compelled[edge[1]])
+    return Cpdag(directed, frozenset(map(_ordered, set(dag.edges) - directed)))
 
 
-def descendants(families: Iterable[Family], name: str) -> set[str]:
-    """`name` and every variable that a directed path from it reaches."""
-    listed, found = list(families), {name}
-    while more := {f.child for f in listed if found.intersection(f.parents)} - found:
-        found |= more
-    return found
+def differences(found: Cpdag, true: Cpdag) -> list[str]:
+    """A phrase for each pair of variables on which `found` differs from `true`.
+
+    >>> differences(cpdag(Dag({"A": (), "B": ()})), cpdag(Dag({"A": (), "B": ("A",)})))
+    ['lacks A–B']
+    """
+    ours, theirs = found.links, true.links
+    phrases = []
+    for pair in sorted({*ours, *theirs}):
+        if pair not in ours:
+            phrases.append(f"lacks {theirs[pair]}")
+        elif pair not in theirs:
+            phrases.append(f"adds {ours[pair]}")
+        elif ours[pair] != theirs[pair]:
+            phrases.append(f"has {ours[pair]}")
+    return phrases
 
 
-def _layered(
-    names: Sequence[str], last_layer: tuple[str, ...], left: Sequence[str]
-) -> Iterator[dict[str, tuple[str, ...]]]:
-    """Each DAG once, by its layers: every node but the roots has a parent in the layer before."""
-    if not left:
-        yield {}
-        return
-    placed = subsets([name for name in names if name not in left])
-    allowed = [parents for parents in placed if not last_layer or set(parents) & set(last_layer)]
-    for layer in subsets(left)[1:]:
-        for later in _layered(names, layer, [name for name in left if name not in layer]):
-            for parents in product(allowed, repeat=len(layer)):
-                yield dict(zip(layer, parents, strict=True)) | later
+def _ordered(pair: Pair) -> Pair:
+    return min(pair), max(pair)

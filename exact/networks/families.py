@@ -1,29 +1,14 @@
-"""Families and DAGs: which variable has which parents."""
+"""A DAG from any form in which a user may give one."""
 
-import graphlib
 import os
 import re
 from collections.abc import Iterable, Mapping, Sequence, Set
-from typing import NamedTuple, TypeAlias
 
 from exact.errors import InputError, argument, quoted
+from exact.graphs.dag import Dag
 
-Dag: TypeAlias = dict[str, tuple[str, ...]]
-"""Each node with its parents, in the order given."""
-
-_LONGEST_CYCLE_SHOWN = 8
 _NAME = r"\s*[^][|:\s][^][|:]*"
 _FAMILY = re.compile(rf"\[({_NAME})(?:\|({_NAME}(?::{_NAME})*))?\]\s*")
-
-
-class Family(NamedTuple):
-    """A child and its parents, by name."""
-
-    child: str
-    parents: tuple[str, ...] = ()
-
-    def __str__(self) -> str:
-        return f"[{self.child}|{':'.join(self.parents)}]" if self.parents else f"[{self.child}]"
 
 
 class EdgeList(Dag):
@@ -49,7 +34,7 @@ def family(child: object, parents: Iterable[object]) -> Dag:
         raise InputError(f"{quoted(name)} cannot be its own parent: that is a cycle")
     if len(set(names)) < len(names):
         raise InputError(f"a parent of {quoted(name)} is listed twice")
-    return {name: names}
+    return Dag({name: names})
 
 
 def family_or_dag(child: object, parents: Iterable[object], dag: object) -> Dag:
@@ -88,7 +73,7 @@ def as_dag(dag: object) -> Dag:
                     f"the parent {quoted(parent)} is no node of the DAG; "
                     "list every node, as in [A][B][C|A:B]"
                 )
-    require_acyclic(found)
+    found.require_acyclic()
     return found
 
 
@@ -100,7 +85,7 @@ def families_of(dag: object) -> Dag:
                 "an adjacency view, such as networkx's G.adj, may list children or parents; "
                 "give the graph itself"
             )
-        return (EdgeList if isinstance(dag, EdgeList) else dict)(collected(dag.items()))
+        return (EdgeList if isinstance(dag, EdgeList) else Dag)(collected(dag.items()))
     if isinstance(dag, str) and dag.lstrip()[:1] in ("[", "") and not os.path.isfile(dag):
         return collected(_parsed(dag))
     from exact.networks.formats.graphs import read_graph  # The formats build on this module.
@@ -110,40 +95,18 @@ def families_of(dag: object) -> Dag:
 
 def collected(families: Iterable[tuple[object, Iterable[object]]]) -> Dag:
     """(child, parents) pairs as one mapping. A child that comes twice is an InputError."""
-    found: Dag = {}
+    found = Dag()
     for child, parents in families:
         if str(child) in found:
             raise InputError(f"the DAG lists the node {quoted(child)} twice")
-        found |= family(child, parents)
+        found.update(family(child, parents))
     return found
 
 
 def padded(dags: Sequence[Dag]) -> list[Dag]:
     """`dags`, with each edge list given the nodes that only the others name."""
-    nodes: Dag = {node: () for dag in dags for node in dag}
+    nodes: dict[str, tuple[str, ...]] = {node: () for dag in dags for node in dag}
     return [EdgeList(nodes | dag) if isinstance(dag, EdgeList) else dag for dag in dags]
-
-
-class CycleError(InputError):
-    """A graph has a closed path, through `nodes`."""
-
-    nodes: tuple[str, ...] = ()
-
-
-def require_acyclic(dag: Mapping[str, Iterable[str]]) -> None:
-    """Raise a CycleError if the edges from each node's parents to the node close a cycle."""
-    try:
-        graphlib.TopologicalSorter(dag).prepare()
-    except graphlib.CycleError as found:
-        path = " -> ".join(map(quoted, found.args[1][:_LONGEST_CYCLE_SHOWN]))
-        error = CycleError(f"the graph has a cycle: {path}")
-        error.nodes = tuple(found.args[1])
-        raise error from None
-
-
-def model_string(dag: Mapping[str, tuple[str, ...]]) -> str:
-    """`dag` written as `[A][B][C|A:B]`."""
-    return "".join(str(Family(*each)) for each in dag.items())
 
 
 def _parsed(text: str) -> list[tuple[str, list[str]]]:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exact.errors import InputError
-from exact.networks.families import Family
+from exact.graphs.dag import Family
 from exact.networks.truths import Truth
 
 MOST_JOINT_STATES = 1 << 16

@@ -1,6 +1,5 @@
 """A DAG together with the states of its variables."""
 
-import graphlib
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -9,7 +8,8 @@ from typing import TypeAlias
 
 from exact.data.variables import Variable, position
 from exact.errors import InputError, quoted
-from exact.networks.families import Dag, families_of, model_string, require_acyclic
+from exact.graphs.dag import Dag
+from exact.networks.families import families_of
 from exact.runtime.caching import cached_property
 
 __all__ = ["MAX_TABLE_ENTRIES", "Edge", "Structure", "Variable", "require_small_table"]
@@ -34,7 +34,7 @@ class Structure:
     parents: tuple[tuple[int, ...], ...]
 
     def __post_init__(self) -> None:
-        require_acyclic(self.dag)
+        self.dag.require_acyclic()
         for child, parents in enumerate(self.parents):
             name = self.variables[child].name
             if len(set(parents)) < len(parents):
@@ -46,11 +46,11 @@ class Structure:
         """The variables' names."""
         return tuple(variable.name for variable in self.variables)
 
-    @property
+    @cached_property
     def dag(self) -> Dag:
         """Each variable's parents, by name."""
         given = (tuple(self.names[at] for at in parents) for parents in self.parents)
-        return dict(zip(self.names, given, strict=True))
+        return Dag(zip(self.names, given, strict=True))
 
     @cached_property
     def sizes(self) -> tuple[int, ...]:
@@ -60,7 +60,7 @@ class Structure:
     @cached_property
     def order(self) -> tuple[int, ...]:
         """The variables' positions, parents first."""
-        return tuple(graphlib.TopologicalSorter(dict(enumerate(self.parents))).static_order())
+        return tuple(map(self.index, self.dag.order))
 
     @cached_property
     def parameters(self) -> int:
@@ -69,7 +69,12 @@ class Structure:
 
     def index(self, name: str) -> int:
         """The position of the variable called `name`."""
-        return position(name, self.names, "the network")
+        found = self._positions.get(name)
+        return position(name, self.names, "the network") if found is None else found
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {name: at for at, name in enumerate(self.names)}
 
     def blanket(self, name: str) -> tuple[str, ...]:
         """The Markov blanket of `name`: its parents, its children and their other parents."""
@@ -116,11 +121,7 @@ class Structure:
 
     def ancestry(self, members: Iterable[int]) -> set[int]:
         """These variables and all their ancestors."""
-        found = set(members)
-        for child in reversed(self.order):
-            if child in found:
-                found.update(self.parents[child])
-        return found
+        return set(map(self.index, self.dag.ancestors(self.names[at] for at in members)))
 
     def row_count(self, child: int) -> int:
         """q, the number of rows in the table of the variable at `child`."""
@@ -136,7 +137,7 @@ class Structure:
 
     def __str__(self) -> str:
         """The graph as `[A][B][C|A:B]`."""
-        return model_string(self.dag)
+        return str(self.dag)
 
     def __repr__(self) -> str:
         return f"<structure {self}>"

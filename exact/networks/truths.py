@@ -15,9 +15,9 @@ from exact.data.reading.decoding import read_text
 from exact.data.sources import is_table
 from exact.data.variables import Variable, position
 from exact.errors import InputError, argument
+from exact.graphs.dag import Dag
 from exact.networks.elimination import marginal, require_entries
 from exact.networks.factors import Array
-from exact.networks.families import Family
 from exact.networks.formats.files import is_example, network_in, read_network
 from exact.networks.network import Network
 
@@ -40,11 +40,9 @@ class Truth:
         return source.structure.names if isinstance(source, Network) else source.names
 
     @property
-    def families(self) -> tuple[Family, ...] | None:
+    def dag(self) -> Dag | None:
         """The true DAG, in the order of `names`. A table has none."""
-        if not isinstance(self.source, Network):
-            return None
-        return tuple(Family(*each) for each in self.source.structure.dag.items())
+        return self.source.structure.dag if isinstance(self.source, Network) else None
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -81,8 +79,9 @@ class Truth:
         return np.asarray(values // math.gcd(*values.flat), object).reshape(shape)
 
     def _position(self, name: str) -> int:
-        owner = "the network" if isinstance(self.source, Network) else self.source.source.name
-        return position(name, self.names, owner)
+        if isinstance(self.source, Network):
+            return self.source.structure.index(name)
+        return position(name, self.names, self.source.source.name)
 
 
 def as_truth(

@@ -8,9 +8,9 @@ from typing import Literal
 
 from exact.data.datasets import Sample
 from exact.errors import InputError
+from exact.graphs.dag import Dag
 from exact.measures import BD0, BDEU, BDJ, BDS, HIGHER, K2, XER, Measure, named
 from exact.measures.families import for_variables
-from exact.networks.families import Dag
 from exact.results import Method, Result
 from exact.runtime.budget import job
 from exact.runtime.caching import cached_property
@@ -52,7 +52,7 @@ class Score(Result):
     @property
     def structure(self) -> Dag:
         """Each scored child with its parents."""
-        return dict(self._structure)
+        return Dag(self._structure)
 
     @property
     def states(self) -> dict[str, tuple[str, ...]]:
@@ -115,7 +115,7 @@ class Score(Result):
         if len(self._parts) == 1:
             return (self,)
         return tuple(
-            replace(self, _structure={child: parents}, _parts=(part,))
+            replace(self, _structure=Dag({child: parents}), _parts=(part,))
             for (child, parents), part in zip(self._structure.items(), self._parts, strict=True)
         )
 

@@ -6,8 +6,9 @@ from typing import Unpack
 from exact.data.columns import Columns, Reading, States
 from exact.data.datasets import Sample, open_columns
 from exact.data.variables import listed
+from exact.graphs.dag import Dag
 from exact.measures import Measure, named
-from exact.networks.families import Dag, EdgeList, family_or_dag, padded
+from exact.networks.families import EdgeList, family_or_dag, padded
 from exact.oracle.scores import Score, nodes, table_measure
 from exact.oracle.sieve import sieved_scores
 from exact.runtime.budget import Cost, job, require

@@ -9,13 +9,14 @@ from matplotlib.ticker import MaxNLocator
 
 from exact.analysis.choice.chances import Chance
 from exact.analysis.choice.choose import Choice, ChoiceRow
-from exact.plots.canvas import COLOURS, MARKERS, draw, literal, new_figure, wrapped
-from exact.reports.analysis.choice import title
+from exact.plots.canvas import COLOURS, MARKERS, draw, new_figure, wrapped
+from exact.reports.analysis.choice import described, likeliest_groups, title
 from exact.results import Method, readable
 
 _MOST_CURVES = 7
 _MOST_BARS = 16
-_LONGEST_LABEL = 44
+_LONGEST_MODEL_STRING = 24
+_LABEL_WIDTH = 52
 
 
 class _Series(NamedTuple):
@@ -60,20 +61,21 @@ def _choice(choice: Choice) -> Figure:
 
 def _series(choice: Choice) -> list[_Series]:
     """The true ones first, then by their highest chance. Equivalent DAGs that tie are joined."""
-    tied: dict[int, list[int]] = {}
-    for at, group in enumerate(choice.groups):
-        tied.setdefault(group, []).append(at)
-    series, rows = [], choice.rows
-    for members in tied.values():
-        label, true, *_ = rows[0].candidates[members[0]]
-        label = label if len(label) <= _LONGEST_LABEL else label[: _LONGEST_LABEL - 1] + "…"
-        label += f" + {len(members) - 1} equivalent" if len(members) > 1 else ""
-        series.append(_Series(literal(label + (" (true)" if true else "")), members, true))
-    return sorted(series, key=lambda s: (not s.true, -max(s.ends(row)[0] for row in rows)))
+    series = []
+    for members in likeliest_groups(choice, choice.rows)[:_MOST_BARS]:
+        label, true, *_ = choice.rows[0].candidates[members[0]]
+        if len(label) > _LONGEST_MODEL_STRING:
+            label = described(choice, members[0])
+        else:
+            label += f" + {len(members) - 1} equivalent" if len(members) > 1 else ""
+            label += " (true)" if true else ""
+        series.append(_Series(wrapped(label, _LABEL_WIDTH), members, true))
+    return series
 
 
 def _bars(row: ChoiceRow, series: Sequence[_Series]) -> Figure:
-    figure = new_figure(7.5, 1.5 + 0.32 * len(series))
+    lines = max(each.label.count("\n") for each in series)
+    figure = new_figure(8.5, 1.5 + (0.32 + 0.12 * lines) * len(series))
     axes = figure.add_subplot()
     for index, each in enumerate(series):
         value, lower, upper = each.ends(row)

@@ -1,7 +1,7 @@
 """Exact numbers: rationals, sums of logarithms, factored products and enclosures."""
 
 from exact.values.balls import ball_ends, precisions, working_precision
-from exact.values.enclosure import Enclosure, Estimate, Tiny, certify
+from exact.values.enclosure import Chance, Enclosure, Estimate, Tiny, bounds, certify, enclose
 from exact.values.factored import Factored, factored_product, ln, log2, power, rising
 from exact.values.logsum import LogSum, Value, ball, exact_sum
 from exact.values.matching import (
@@ -26,6 +26,7 @@ from exact.values.text import Quantity, approximate_text, as_value, exact_text
 __all__ = [
     "DEFAULT_DIGITS",
     "MAX_PRINTED_DIGITS",
+    "Chance",
     "Enclosure",
     "Estimate",
     "Factored",
@@ -42,8 +43,10 @@ __all__ = [
     "as_value",
     "ball",
     "ball_ends",
+    "bounds",
     "certify",
     "decimal_step",
+    "enclose",
     "exact_sum",
     "exact_text",
     "factored_product",

@@ -4,15 +4,17 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, Literal
+from typing import Any, Literal, TypeAlias
 
 from flint import arb
 
 from exact.errors import InputError
 from exact.values.balls import ball_ends, precisions, working_precision
-from exact.values.rational import integer_text
+from exact.values.rational import as_fraction, integer_text
 from exact.values.reals import Order, Real
 from exact.values.rounding import DEFAULT_DIGITS, rounded_text
+
+_LEAST_EXPONENT = -999
 
 
 @dataclass(frozen=True, repr=False)
@@ -37,6 +39,24 @@ class Enclosure(Real):
 
     def __float__(self) -> float:
         return float(self.midpoint)
+
+    def __mul__(self, factor: Fraction | int) -> "Enclosure":
+        ends = sorted((self.lower * as_fraction(factor), self.upper * as_fraction(factor)))
+        return Enclosure(ends[0], ends[1], self.digits)
+
+    __rmul__ = __mul__
+
+    def __add__(self, other: "Fraction | int | Enclosure") -> "Enclosure":
+        lower, upper = bounds(other)
+        return enclose(self.lower + Fraction(lower), self.upper + Fraction(upper))
+
+    __radd__ = __add__
+
+    def __sub__(self, other: "Fraction | int | Enclosure") -> "Enclosure":
+        return self + other * -1
+
+    def __rsub__(self, other: Fraction | int) -> "Enclosure":
+        return self * -1 + other
 
     def _holds(self, order: Order, other: Any) -> bool:
         if order(self.lower, other) != order(self.upper, other):
@@ -68,6 +88,18 @@ class Tiny(Real):
 
     def __float__(self) -> float:
         return 0.0
+
+    @property
+    def lower(self) -> Fraction:
+        """With `upper`, the closest bounds that are short enough to be Fractions."""
+        return Fraction(0)
+
+    @property
+    def upper(self) -> Fraction:
+        return Fraction(10) ** max(self.exponent + 1, _LEAST_EXPONENT)
+
+    def __rsub__(self, other: Fraction | int) -> Enclosure:
+        return Enclosure(other - self.upper, Fraction(other), self.mantissa.digits)
 
     def _holds(self, order: Order, other: Any) -> bool:
         if isinstance(other, Enclosure):
@@ -106,7 +138,14 @@ class Tiny(Real):
 
 @dataclass(frozen=True)
 class Estimate:
-    """A sampled or numerical value with its interval. An end may be infinite."""
+    """A sampled or numerical value with its interval. An end may be infinite.
+
+    `float`, `round`, `<` and its kin take the value, so their answers are estimates too.
+
+    >>> chance = Estimate(Fraction(1, 4), 0.125, 0.5)
+    >>> 1 - chance, chance < 0.5, round(chance, 1)
+    (Estimate(value=Fraction(3, 4), lower=0.5, upper=0.875), True, Fraction(1, 5))
+    """
 
     value: Fraction | float
     lower: Fraction | float
@@ -117,6 +156,58 @@ class Estimate:
 
     def __format__(self, spec: str) -> str:
         return format(float(self), spec) if spec else str(self)
+
+    def __round__(self, places: int | None = None) -> Fraction | float:
+        return round(self.value, places)
+
+    def __mul__(self, factor: Fraction | int) -> "Estimate":
+        return Estimate(self.value * factor, *sorted((self.lower * factor, self.upper * factor)))
+
+    __rmul__ = __mul__
+
+    def __rsub__(self, other: Fraction | int) -> "Estimate":
+        return Estimate(other - self.value, other - self.upper, other - self.lower)
+
+    def __lt__(self, other: Any) -> bool:
+        return bool(self.value < other)
+
+    def __le__(self, other: Any) -> bool:
+        return bool(self.value <= other)
+
+    def __gt__(self, other: Any) -> bool:
+        return bool(self.value > other)
+
+    def __ge__(self, other: Any) -> bool:
+        return bool(self.value >= other)
+
+
+Chance: TypeAlias = Fraction | Enclosure | Estimate
+
+
+def bounds(number: Any) -> tuple[Any, Any]:
+    """The least and the most that `number` may be, however it was obtained.
+
+    An exact number is both its own ends. Those of an Enclosure are proved, and those of an
+    Estimate are its interval's.
+
+    >>> bounds(Fraction(1, 3)), bounds(Estimate(0.5, 0.25, 0.75))
+    ((Fraction(1, 3), Fraction(1, 3)), (0.25, 0.75))
+    """
+    if isinstance(number, Enclosure | Estimate | Tiny):
+        return number.lower, number.upper
+    return number, number
+
+
+def enclose(lower: Fraction | float, upper: Fraction | float) -> Enclosure:
+    """The interval, with enough digits to show two of its width.
+
+    >>> enclose(0.123451, 0.123462)
+    Enclosure[0.123451, 0.1234621]
+    """
+    low, high = Fraction(lower), Fraction(upper)
+    assert low <= high
+    sizes = max(abs(low), abs(high)) / (high - low) if low < high else 10**15
+    return Enclosure(low, high, len(str(int(sizes))) + 2)
 
 
 def certify(evaluate: Callable[[], arb], digits: int = DEFAULT_DIGITS) -> Enclosure:

@@ -13,12 +13,12 @@ from exact.analysis.choice.choose import choose
 from exact.data.variables import Variable
 from exact.engine.patterns.separators import Separated
 from exact.engine.patterns.winners import Listing
-from exact.networks.equivalence import all_dags, equivalence_class
-from exact.networks.families import Family
+from exact.graphs.dag import Dag, Family
+from exact.graphs.enumeration import all_dags
 from exact.networks.network import Network
 from exact.networks.structure import Structure
 from exact.networks.truths import as_truth
-from exact.problems import Candidate, Problem
+from exact.problems import Problem
 from tests import brute_force, cases
 from tests.classifiers.networks import chain, networks_over
 
@@ -45,16 +45,12 @@ def test_figures_on_the_chain():
 @given(networks_over(ABC), st.sampled_from([slice(None), slice(19, 21), slice(1, None, 3)]))
 def test_grouped_and_cancelled_dags_agree_with_the_brute_force(name, network, some):
     dags = all_dags("ABC")[some]
-    listed = [[("ABC".index(c), tuple(map("ABC".index, ps))) for c, ps in dag] for dag in dags]
+    listed = [[("ABC".index(c), tuple(map("ABC".index, ps))) for c, ps in d.items()] for d in dags]
     law = brute_force.winners(network, listed, name, 2)
     (row,) = choose(cases.measure(name), network, 2, dags=list(map(dict, dags))).rows
     for at, each in enumerate(row.candidates):
         assert each.probability == sum(chance / len(w) for w, chance in law.items() if at in w)
         assert each.alone == law.get((at,), 0)
-
-
-def test_equivalence_classes_are_counted_as_in_the_literature():
-    assert len(set(map(equivalence_class, all_dags("ABCD")))) == 185
 
 
 @pytest.mark.parametrize("name", ["er", "bds", "bd0", "mdl"])
@@ -64,14 +60,14 @@ def test_a_separator_changes_no_chance(name):
     network = Network(Structure(variables, ((), (0,), (0, 1), (0,))), tables)
     sets = [(1, 2), (1,), (1, 3)]
     listed = [Family("C", tuple("CSAB"[at] for at in each)) for each in sets]
-    candidates = tuple(Candidate((family,)) for family in listed)
+    candidates = tuple(Dag([family]) for family in listed)
     separated = Separated.of(Problem(as_truth(network), candidates, cases.measure(name), 3))
     assert separated.separator == ("S", "C")
     assert separated.exact() == brute_force.winners(network, [[(0, s)] for s in sets], name, 3)
 
 
 def test_dependent_parents_have_no_separator():
-    candidates = tuple(Candidate((Family("B", (parent,)),)) for parent in "AC")
+    candidates = tuple(Dag(B=(parent,)) for parent in "AC")
     assert Separated.of(Problem(as_truth(chain()), candidates, measures.K2, 3)) is None
 
 
@@ -80,7 +76,7 @@ def test_dependent_parents_have_no_separator():
     [
         ("bic", {"all_structures": True}),
         ("k2", {"child": "C", "parents": ["A", ""]}),
-        ("er", {"child": "C", "parents": ["A", "B"]}),
+        ("er", {"child": "C", "parents": [["A"], ["B"]]}),
         ("bic", {"dags": ["[A][C][B|C]", "[A][C|A][B|C]", "[A|C][C][B|C]"]}),
     ],
 )
@@ -129,7 +125,7 @@ def test_stored_rows_are_read_back_as_they_were_computed(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("asked", "words"),
     [
-        ({"child": "C", "parents": ["A", "Z"]}, "'Z'"),
+        ({"child": "C", "parents": [["A"], ["Z"]]}, "'Z'"),
         ({"child": "C", "parents": ["C"]}, "cycle"),
         ({"dags": ["[A|B][B|A]"]}, "cycle"),
         ({"child": "C", "parents": [["A", "B"], ["B", "A"]]}, "listed twice"),

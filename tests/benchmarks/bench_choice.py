@@ -7,7 +7,8 @@ import numpy as np
 from scipy.special import gammaln, xlogy
 
 from exact.analysis.choice.choose import choose
-from exact.networks.equivalence import all_dags, equivalence_class
+from exact.graphs.enumeration import all_dags
+from exact.graphs.equivalence import cpdag
 from exact.networks.truths import as_truth
 from tests.benchmarks.processes import run_exact
 
@@ -20,12 +21,12 @@ def numpy_script(measure, n):
     truth, random = as_truth(CHAIN), np.random.default_rng(0)
     weights = truth.weights(truth.names).astype(float).ravel()
     dags = all_dags(truth.names)
-    true = np.array([equivalence_class(dag) == equivalence_class(truth.families) for dag in dags])
+    true = np.array([cpdag(dag) == cpdag(truth.dag) for dag in dags])
     total = 0.0
     for _ in range(RUNS // BATCH):
         counts = random.multinomial(n, weights / weights.sum(), BATCH).T.reshape(2, 2, 2, BATCH)
         counts, scored = np.ascontiguousarray(counts), {}
-        for family in {family for dag in dags for family in dag}:
+        for family in {family for dag in dags for family in dag.families}:
             kept = "".join((*family.parents, family.child))
             table = np.einsum(f"ABCz->{kept}z", counts).reshape(-1, 2, BATCH)
             sizes, q = table.sum(axis=1), len(table)
@@ -35,7 +36,7 @@ def numpy_script(measure, n):
             else:
                 above = (gammaln(table + 0.5 / q) - gammaln(0.5 / q)).sum(axis=(0, 1))
                 scored[family] = above - (gammaln(sizes + 1 / q) - gammaln(1 / q)).sum(axis=0)
-        scores = np.array([sum(scored[family] for family in dag) for dag in dags])
+        scores = np.array([sum(scored[family] for family in dag.families) for dag in dags])
         best = scores >= scores.max(axis=0) - 1e-9
         total += (best[true].sum(axis=0) / best.sum(axis=0)).sum()
     return total / RUNS

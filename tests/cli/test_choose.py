@@ -43,3 +43,13 @@ def test_the_picture_has_an_axis_for_each_list(n, alpha, labels):
     figure = plot(choose("bds", CHAIN, n, alpha=alpha, dags=["[A][C|A]", "[A|C][C]"]))
     for axes, label in zip(figure.axes, labels, strict=True):
         assert axes.get_xlabel().startswith(label)
+
+
+def test_among_many_dags_the_likeliest_classes_are_shown_by_their_differences(cli, tmp_path):
+    nodes = "".join(f"variable {name} {{ type discrete [2] {{x, y}}; }}" for name in "ABCD")
+    roots = "".join(f"probability ({name}) {{ table 0.5, 0.5; }}" for name in "ACD")
+    edge = "probability (B | A) { (x) 0.7, 0.3; (y) 0.3, 0.7; }"
+    (tmp_path / "one.bif").write_text(f"network n {{}} {nodes} {roots} {edge}")
+    lines = cli("choose -m bic -n 40 --all --runs 500", tmp_path / "one.bif").out.splitlines()
+    assert len(lines) < 25 and "of 543 candidates" in lines[-2]
+    assert "none: the true class" in lines[4] and "lacks A–B  " in lines[5]

@@ -11,10 +11,10 @@ from scipy.stats import binom
 from exact import measures
 from exact.data.variables import Variable
 from exact.engine.patterns.winners import Listing
+from exact.graphs.dag import Dag
 from exact.measures.loading import load_measure
-from exact.networks.families import Family
 from exact.networks.truths import as_truth
-from exact.problems import Candidate, Problem
+from exact.problems import Problem
 from exact.sampling.simulation.counts import sampled_winners
 from tests import brute_force, cases
 from tests.classifiers.networks import networks_over, structures_over
@@ -60,8 +60,7 @@ def test_all_methods_agree_with_the_brute_force(measure, question):
     network, listed, n = question
     expected = brute_force.winners(network, listed, measure.name, n)
     candidates = tuple(
-        Candidate(tuple(Family(f"V{c}", tuple(f"V{p}" for p in parents)) for c, parents in each))
-        for each in listed
+        Dag((f"V{c}", tuple(f"V{p}" for p in parents)) for c, parents in each) for each in listed
     )
     problem = Problem(as_truth(network), candidates, measure, n)
     assert Listing(problem).exact() == expected
@@ -78,7 +77,7 @@ def test_differences_that_doubles_cannot_hold_still_decide(size):
         return size * (cell.total - max(cell.counts))
 
     truth = as_truth(EXAMPLES / "chain.bif")
-    candidates = tuple(Candidate((Family("C", (parent,)),)) for parent in "AB")
+    candidates = tuple(Dag(C=(parent,)) for parent in "AB")
     plain, scaled = (Problem(truth, candidates, measure, 4) for measure in (measures.ER, faint))
     assert Listing(scaled).exact() == Listing(plain).exact()
     assert sampled_winners(scaled, 300, 0) == sampled_winners(plain, 300, 0)

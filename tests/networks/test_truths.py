@@ -24,7 +24,7 @@ def test_a_networks_joint_law_has_its_axes_in_the_order_asked():
 
 def test_only_the_named_columns_of_a_table_are_checked(table):
     truth = pickle.loads(pickle.dumps(as_truth(table, weights="n")))
-    assert (truth.names, truth.families) == (("a", "b", "note"), None)
+    assert (truth.names, truth.dag) == (("a", "b", "note"), None)
     assert (truth.weights(["a"]).tolist(), truth.notes) == ([6, 7], ())
     assert truth.weights(["b", "a"]).tolist() == [[2, 0], [4, 6], [0, 1]]
     assert "'NA'" in truth.notes[0]

@@ -10,14 +10,12 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from exact.analysis.choice.candidates import Groups
-from exact.engine.certified.rounding import enclose
-from exact.networks.truths import Truth
 from exact.problems import Problem
 from exact.results import Method
 from exact.runtime import budget
 from exact.sampling.intervals import proportion
 from exact.sampling.simulation.counts import sampled_winners
-from exact.values import Enclosure, Estimate
+from exact.values import Enclosure, Estimate, enclose
 
 Winners: TypeAlias = tuple[int, ...]
 Chance: TypeAlias = Fraction | Enclosure | Estimate
@@ -95,7 +93,7 @@ def from_sole_wins(alone: tuple[Enclosure, Enclosure], groups: Groups) -> Chance
     )
 
 
-def sampled(problem: Problem[Truth], groups: Groups, accuracy: Accuracy) -> Chances:
+def sampled(problem: Problem, groups: Groups, accuracy: Accuracy) -> Chances:
     """An estimate shares each tie. Its interval draws lots instead, so that wins are binomial."""
     runs, wins = accuracy.runs, sampled_winners(problem, accuracy.runs, accuracy.seed)
     lots, hits = np.random.default_rng(accuracy.seed), Counter[int]()

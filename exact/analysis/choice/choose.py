@@ -10,6 +10,7 @@ from exact.analysis.choice.candidates import Groups, every_candidate, named_cand
 from exact.analysis.choice.chances import Accuracy, Chance
 from exact.analysis.choice.routes import chances
 from exact.data.columns import Reading
+from exact.graphs.dag import Dag
 from exact.measures import Measure, named
 from exact.measures.families import for_variables
 from exact.networks.truths import as_truth
@@ -67,7 +68,8 @@ class Choice(Result):
     """What `choose` found for a `measure`: `rows` by N and then alpha, and any `cautions`.
 
     Sampled rows each rest on `runs` datasets. `groups` has a number for each candidate, which
-    those that tie on every dataset share.
+    those that tie on every dataset share. `dags` are the candidates, and `truth` is the true DAG,
+    if there is one and they are whole graphs.
 
     >>> choose("bic", {"A": "xy", "B": "uv"}, 2, all_structures=True).groups
     (0, 1, 1)
@@ -78,6 +80,8 @@ class Choice(Result):
     runs: int
     groups: tuple[int, ...]
     cautions: tuple[str, ...]
+    dags: tuple[Dag, ...]
+    truth: Dag | None
 
 
 def choose(
@@ -138,7 +142,9 @@ def choose(
     entries = len(sizes) * len(alphas) * len(candidates)
     budget.require(budget.Cost(bytes=entries * _BYTES_PER_ENTRY), f"a table of {entries:,} chances")
     measures = [chosen.using(alpha=each) for each in alphas]
-    problems = [Problem(source, groups.speakers, each, size) for size in sizes for each in measures]
+    problems = [
+        Problem(source, groups.representatives, each, size) for size in sizes for each in measures
+    ]
     cautions: tuple[str, ...] = ()
     if store is None and workers is None and scheduler is None:
         # The largest N goes first, since it is the likeliest to be refused.
@@ -158,4 +164,8 @@ def choose(
         )
         for problem, each in zip(problems, found, strict=True)
     )
-    return Choice(measures[0], rows, accuracy.runs, groups.of_candidate, source.notes + cautions)
+    true_dag = source.dag if child is None else None
+    notes = source.notes + cautions
+    return Choice(
+        measures[0], rows, accuracy.runs, groups.of_candidate, notes, candidates, true_dag
+    )

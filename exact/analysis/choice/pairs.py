@@ -7,17 +7,15 @@ import numpy as np
 
 from exact.engine.bounds import bounded_law
 from exact.engine.certified.nested.chance import nested_chance
-from exact.engine.certified.rounding import enclose
 from exact.engine.needs import ScoreBounds
 from exact.errors import InputError
+from exact.graphs.dag import Family
 from exact.measures import HIGHER
-from exact.networks.families import Family
-from exact.networks.truths import Truth
 from exact.problems import Problem
-from exact.values import Enclosure
+from exact.values import Enclosure, enclose
 
 
-def sole_wins(problem: Problem[Truth], tolerance: Fraction) -> tuple[Enclosure, Enclosure] | None:
+def sole_wins(problem: Problem, tolerance: Fraction) -> tuple[Enclosure, Enclosure] | None:
     """Each one's chance to win alone, if the sets are nested or independent.
 
     Independent means given the child and their common parents.
@@ -42,7 +40,7 @@ def sole_wins(problem: Problem[Truth], tolerance: Fraction) -> tuple[Enclosure, 
 
 
 def _nested(
-    problem: Problem[Truth], smaller: Family, larger: Family, tolerance: Fraction
+    problem: Problem, smaller: Family, larger: Family, tolerance: Fraction
 ) -> tuple[Enclosure, Enclosure]:
     extra = [name for name in larger.parents if name not in smaller.parents]
     weights = problem.truth.weights([*smaller.parents, *extra, larger.child])

@@ -6,7 +6,6 @@ from fractions import Fraction
 from exact.analysis.choice.candidates import Groups
 from exact.analysis.choice.chances import Accuracy, Chances, from_law, from_sole_wins, sampled
 from exact.errors import BudgetError, InputError, argument
-from exact.networks.truths import Truth
 from exact.problems import Problem
 from exact.results import Method
 from exact.runtime import budget
@@ -18,8 +17,8 @@ _AT_ONCE, _QUICK, _QUICK_IF_CERTIFIED = 1.0, 10.0, 30.0
 
 
 @budget.job()
-def chances(problem: Problem[Truth], groups: Groups, accuracy: Accuracy) -> Chances:
-    """`problem` has the groups' speakers as its candidates."""
+def chances(problem: Problem, groups: Groups, accuracy: Accuracy) -> Chances:
+    """`problem` has the groups' representatives as its candidates."""
     budget.renew()
     method, tolerance = accuracy.method, accuracy.tolerance
     if len(groups.sizes) == 1:
@@ -85,7 +84,7 @@ def _fits(cost: Cost, seconds: float) -> bool:
 
 
 def _sole_wins_within(
-    seconds: float, problem: Problem[Truth], tolerance: Fraction
+    seconds: float, problem: Problem, tolerance: Fraction
 ) -> tuple[Enclosure, Enclosure] | None:
     from exact.analysis.choice.pairs import sole_wins
 

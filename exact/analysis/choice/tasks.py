@@ -12,7 +12,6 @@ from typing import Any
 from exact.analysis.choice.candidates import Groups
 from exact.analysis.choice.chances import Accuracy, Chance, Chances
 from exact.analysis.choice.routes import chances
-from exact.engine.certified.rounding import enclose
 from exact.errors import BudgetError, InputError, quoted
 from exact.measures.families import is_built_in
 from exact.networks.joints import JointStates
@@ -20,14 +19,14 @@ from exact.networks.truths import Truth
 from exact.problems import Problem
 from exact.results import Method
 from exact.sweeps import Task, run_tasks
-from exact.values import Enclosure, Estimate, Number, as_fraction, exact_text
+from exact.values import Enclosure, Estimate, Number, as_fraction, enclose, exact_text
 
 # Part of every key. A change to the stored fields, or to their meaning, needs a new one.
 QUESTION = "choice, version 1"
 
 
 def stored_chances(
-    problems: Sequence[Problem[Truth]],
+    problems: Sequence[Problem],
     groups: Groups,
     accuracy: Accuracy,
     store: str | os.PathLike[str] | None,
@@ -54,7 +53,7 @@ def stored_chances(
     return [_read(outcome.value) for outcome in outcomes], tuple(cautions)
 
 
-def _require_portable(problem: Problem[Truth]) -> None:
+def _require_portable(problem: Problem) -> None:
     import cloudpickle
 
     try:
@@ -66,15 +65,15 @@ def _require_portable(problem: Problem[Truth]) -> None:
 
 def _digest(truth: Truth, groups: Groups) -> str:
     """Of all that the chances owe to the truth and the candidates."""
-    speakers = [each.families for each in groups.speakers]
-    facts: list[object] = [speakers, groups.sizes, groups.true]
-    if len(speakers) > 1:
-        joint = JointStates.of(truth, (family for each in speakers for family in each))
+    representatives = [each.families for each in groups.representatives]
+    facts: list[object] = [representatives, groups.sizes, groups.true]
+    if len(representatives) > 1:
+        joint = JointStates.of(truth, (family for each in representatives for family in each))
         facts += [joint.names, joint.sizes, joint.states.tolist(), list(map(hex, joint.weights))]
     return hashlib.sha256(json.dumps(facts).encode()).hexdigest()
 
 
-def _key(question: str, problem: Problem[Truth], accuracy: Accuracy) -> str:
+def _key(question: str, problem: Problem, accuracy: Accuracy) -> str:
     measure = problem.measure
     numbers: tuple[Fraction | int, ...] = (
         measure.alpha,
@@ -87,7 +86,7 @@ def _key(question: str, problem: Problem[Truth], accuracy: Accuracy) -> str:
     return json.dumps([*named, *map(exact_text, numbers)])
 
 
-def _evaluate(problem: Problem[Truth], groups: Groups, accuracy: Accuracy) -> dict[str, Any]:
+def _evaluate(problem: Problem, groups: Groups, accuracy: Accuracy) -> dict[str, Any]:
     method, shared, alone, true = chances(problem, groups, accuracy)
     return {
         "method": str(method),

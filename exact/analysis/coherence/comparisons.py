@@ -12,10 +12,10 @@ from exact.engine.needs import Odds, Ranks, Scores
 from exact.engine.planner import solve
 from exact.engine.score_pairs import Place, ScorePairs
 from exact.errors import InputError, argument, quoted
+from exact.graphs.dag import Dag
 from exact.measures import Measure, named
 from exact.measures.families import for_variables
-from exact.networks.families import Family
-from exact.problems import MAX_ROWS, Candidate, ModelProblem, NetworkProblem
+from exact.problems import MAX_ROWS, ModelProblem, NetworkProblem
 from exact.results import Method, Result, readable, row_repr
 from exact.runtime.budget import job
 from exact.runtime.caching import cached_property
@@ -194,11 +194,10 @@ def _network_problem(
         )
     truth, chosen = Truth(networks[0]), named(measure)
     name = truth.variable(child).name
-    candidates = (
-        Candidate((Family(name, each.structure.dag[name]),), network=each) for each in networks
-    )
+    candidates = tuple(Dag({name: each.structure.dag[name]}) for each in networks)
     scored = chosen if chosen.uses_theta else for_variables(chosen, len(first))
-    return NetworkProblem(truth, tuple(candidates), scored, as_integer(n, "N", 1, MAX_ROWS))
+    rows = as_integer(n, "N", 1, MAX_ROWS)
+    return NetworkProblem(truth, candidates, scored, rows, tuple(networks))
 
 
 def raw_chance(problem: ModelProblem, prior: Fraction) -> Fraction:

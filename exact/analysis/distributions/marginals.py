@@ -15,8 +15,8 @@ from exact.errors import InputError, argument, quoted
 from exact.measures import Measure
 from exact.measures.families import for_variables
 from exact.models import Model
-from exact.networks.families import Family, family_or_dag
-from exact.problems import MAX_ROWS, Candidate, ModelProblem, Problem
+from exact.networks.families import family_or_dag
+from exact.problems import MAX_ROWS, ModelProblem, Problem
 from exact.results import Method, Result
 from exact.runtime.budget import job
 from exact.runtime.caching import cached_property
@@ -39,7 +39,6 @@ from exact.values.tolerances import as_tolerance
 if TYPE_CHECKING:
     from exact.data.columns import Reading
     from exact.engine.bounds import BoundedLaw
-    from exact.networks.truths import Truth
 
 _STEPS_IN_A_COPIED_SCORE = 10**5
 
@@ -252,7 +251,7 @@ def _problem(
     dag: object,
     against: Any,
     reading: "Reading",
-) -> "Problem[Truth]":
+) -> "Problem":
     from exact.networks.truths import as_truth  # Loads NumPy.
 
     graphs = [family_or_dag(child, parents, dag)]
@@ -264,9 +263,8 @@ def _problem(
         raise InputError("the two DAGs must name the same variables")
     names = [name for graph in graphs for node, given in graph.items() for name in (*given, node)]
     truth = as_truth(source, columns=dict.fromkeys(names), **reading)
-    candidates = tuple(Candidate(tuple(map(Family._make, graph.items()))) for graph in graphs)
     rows = as_integer(n, "N", 1, MAX_ROWS)
-    return Problem(truth, candidates, for_variables(measure, len(truth.names)), rows)
+    return Problem(truth, tuple(graphs), for_variables(measure, len(truth.names)), rows)
 
 
 def _leads(law: Law, measure: Measure) -> dict[Value, Probability]:

@@ -10,19 +10,20 @@ import numpy as np
 from exact.analysis.choice.chances import CONFIDENCE, Accuracy, Chance
 from exact.analysis.edges.listing import Edge
 from exact.engine.certified.nested.chance import nested_chance
-from exact.engine.certified.rounding import ToleranceError, enclose
+from exact.engine.certified.rounding import ToleranceError
 from exact.engine.patterns.winners import Listing
 from exact.errors import BudgetError
+from exact.graphs.dag import Dag
 from exact.measures import Measure
 from exact.networks.factors import Array
 from exact.networks.truths import Truth
-from exact.problems import Candidate, Problem
+from exact.problems import Problem
 from exact.results import Method
 from exact.runtime.budget import current_limits
 from exact.runtime.caching import cached_property
 from exact.sampling.intervals import proportion
 from exact.sampling.simulation.counts import sampled_winners
-from exact.values import Enclosure, Estimate
+from exact.values import Enclosure, Estimate, enclose
 
 _SECONDS_FOR_EXACT = 0.1
 _WITH, _TIE = (0,), (0, 1)
@@ -88,8 +89,8 @@ class EdgeQuestion:
     def _listing(self, n: int) -> Listing:
         return Listing(self._problem(n))
 
-    def _problem(self, n: int) -> Problem[Truth]:
-        candidates = tuple(Candidate((family,)) for family in self.edge.families)
+    def _problem(self, n: int) -> Problem:
+        candidates = tuple(Dag([family]) for family in self.edge.families)
         return Problem(self.truth, candidates, self.measure, n)
 
 

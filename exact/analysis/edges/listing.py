@@ -1,11 +1,11 @@
 """Which edges are asked about, and the two families that each sets against each other."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from exact.errors import InputError, argument, quoted
-from exact.networks.equivalence import descendants
-from exact.networks.families import Dag, Family
+from exact.graphs.dag import Dag, Family
 from exact.networks.truths import Truth
 
 
@@ -30,29 +30,28 @@ def listed_edges(
     truth: Truth, dag: Dag | None, named: Iterable[object], absent: bool
 ) -> list[Edge]:
     """The `named` edges; or those of `dag`, by default the truth's, and perhaps those it lacks."""
-    families = truth.families if dag is None else [Family(*each) for each in dag.items()]
-    if families is None:
+    parents = truth.dag if dag is None else dag
+    if parents is None:
         raise InputError(f"a table has no edges of its own: give a graph as {argument('dag')}")
-    parents = dict(families)
     for name in parents:
         truth.variable(name)  # Refuses an unknown name.
-    below = {child: descendants(families, child) for child in parents}
+    below = lru_cache(maxsize=1)(parents.descendants)
 
     def edge(parent: str, child: str) -> Edge:
         for name in parent, child:
             truth.variable(name)
             if name not in parents:
                 raise InputError(f"{quoted(name)} is no node of the graph")
-        if parent in below[child]:
+        if parent not in parents[child] and parent in below(child):
             raise InputError(f"an edge from {quoted(parent)} to {quoted(child)} closes a cycle")
         others = tuple(name for name in parents[child] if name != parent)
         return Edge(parent, child, parent in parents[child], others)
 
     pairs = [_pair(each) for each in named]
     if not pairs:
-        pairs = [(parent, child) for child in parents for parent in parents[child]]
+        pairs = list(parents.edges)
         if absent:
-            pairs += [(name, c) for c in parents for name in parents if name not in below[c]]
+            pairs += [(name, c) for c in parents for name in parents if name not in below(c)]
     if not pairs:
         raise InputError(f"the graph has no edges; {argument('absent')} lists those it could gain")
     return [edge(*pair) for pair in dict.fromkeys(pairs)]

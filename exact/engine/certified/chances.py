@@ -18,11 +18,11 @@ from exact.engine.certified.fourier.misses import misses
 from exact.engine.certified.fourier.refinement import Bounds, refined
 from exact.engine.certified.fourier.totals import Total
 from exact.engine.certified.partitions import Partition
-from exact.engine.certified.rounding import ToleranceError, enclose
+from exact.engine.certified.rounding import ToleranceError
 from exact.errors import InputError, argument
 from exact.measures import HIGHER, Measure
 from exact.runtime.budget import job
-from exact.values import Enclosure, LogSum, Value, ball, ball_ends, working_precision
+from exact.values import Enclosure, LogSum, Value, ball, ball_ends, enclose, working_precision
 
 # About ten truncations each lose this share of the tolerance.
 _LOSS_PER_TOLERANCE = 1 / 200

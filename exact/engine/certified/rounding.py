@@ -69,15 +69,3 @@ def log2_above(value: float) -> Fraction:
     while exp2(np.array([guess]))[0] * (1 - 2 * EXP_ERROR) < value:
         guess += 2.0**-36
     return Fraction(guess)
-
-
-def enclose(lower: Fraction | float, upper: Fraction | float) -> Enclosure:
-    """The interval, with enough digits to show two of its width.
-
-    >>> enclose(0.123451, 0.123462)
-    Enclosure[0.123451, 0.1234621]
-    """
-    low, high = Fraction(lower), Fraction(upper)
-    assert low <= high
-    sizes = max(abs(low), abs(high)) / (high - low) if low < high else 10**15
-    return Enclosure(low, high, len(str(int(sizes))) + 2)

@@ -19,12 +19,12 @@ from exact.engine.exact.score_keys import summand_of
 from exact.engine.exact.series import polynomial, product_series, terms
 from exact.engine.exact.weights import Weight, WeightScale
 from exact.engine.laws import ListedLaw
+from exact.graphs.dag import Family
 from exact.measures import Cell
 from exact.measures.definition import multiplied_out
 from exact.measures.families import family_score
-from exact.networks.families import Family
 from exact.networks.truths import Truth
-from exact.problems import Candidate, Problem
+from exact.problems import NetworkProblem, Problem
 from exact.runtime.budget import Cost, checkpoint
 from exact.runtime.progress import track
 from exact.values import Factored, Value, factored_product, power
@@ -36,7 +36,7 @@ _Cell: TypeAlias = tuple[_State, tuple[int, ...]]  # The parents' states, and th
 _PILOT_TABLES = 3000
 
 
-def truth_law(problem: Problem[Truth]) -> ListedLaw:
+def truth_law(problem: Problem) -> ListedLaw:
     """A missing second candidate always scores 0."""
     layout = _Layout(problem)
     weights = layout.weights(problem.n)
@@ -49,7 +49,7 @@ def truth_law(problem: Problem[Truth]) -> ListedLaw:
     return ListedLaw(WeightScale(whole), whole**problem.n, tuple(rows), tuple(columns), listed)
 
 
-def truth_forecast(problem: Problem[Truth]) -> Callable[[int], tuple[Cost, float, float]]:
+def truth_forecast(problem: Problem) -> Callable[[int], tuple[Cost, float, float]]:
     """The cost, the score pairs and the bits in a weight at any N, from two small sizes."""
     layout = _Layout(problem)
     states, sides = len(layout.row_weights), len(problem.candidates)
@@ -91,7 +91,7 @@ def truth_forecast(problem: Problem[Truth]) -> Callable[[int], tuple[Cost, float
 class _Layout:
     """The possible joint states of the variables that the candidates name, by separator state."""
 
-    def __init__(self, problem: Problem[Truth]) -> None:
+    def __init__(self, problem: Problem) -> None:
         self._problem, self._measure = problem, problem.measure
         families = [family for candidate in problem.candidates for family in candidate.families]
         self._names = list(dict.fromkeys(n for f in families for n in (*f.parents, f.child)))
@@ -112,7 +112,7 @@ class _Layout:
 
     def weights(self, n: int) -> dict[tuple[Value, ...], Weight]:
         sides = (
-            [_CellKeys(self, each, n) for each in self._problem.candidates]
+            [_CellKeys(self, side, n) for side in range(len(self._problem.candidates))]
             if self.is_separated
             else []
         )
@@ -192,12 +192,13 @@ class _Layout:
 class _CellKeys:
     """One family's cells as integers that add. A key's last digit counts the factors of 0."""
 
-    def __init__(self, layout: _Layout, candidate: Candidate, n: int) -> None:
-        (family,), problem = candidate.families, layout._problem
+    def __init__(self, layout: _Layout, side: int, n: int) -> None:
+        problem = layout._problem
+        (family,) = problem.candidates[side].families
         self._measure, self._n, self._cells = problem.measure, n, layout.counter(family)
         cells = layout.cell_count(family)
         context = self._measure.context(len(family.parents), cells, layout.classes, n)
-        self._thetas = _thetas(problem.truth, candidate) if self._measure.uses_theta else {}
+        self._thetas = _thetas(problem, side) if self._measure.uses_theta else {}
         kinds = set(self._thetas.values()) or {()}
         empty = self._measure.of_cell(Cell((0,) * layout.classes, context, min(kinds)))
         self._base = self._measure.score([], context)
@@ -251,14 +252,12 @@ def _class_counts(most: int, classes: int) -> Iterator[tuple[int, ...]]:
         yield from ((first, *rest) for rest in _class_counts(most - first, classes - 1))
 
 
-def _thetas(truth: Truth, candidate: Candidate) -> dict[_State, tuple[Fraction, ...]]:
-    """The candidate's own table, with all states in the truth's order."""
-    assert candidate.network is not None
-    (family,) = candidate.families
-    table, own = (
-        candidate.network.table(family.child),
-        Truth(candidate.network).variable(family.child),
-    )
+def _thetas(problem: Problem, side: int) -> dict[_State, tuple[Fraction, ...]]:
+    """A candidate's own table, with all states in the truth's order."""
+    assert isinstance(problem, NetworkProblem)
+    truth, network = problem.truth, problem.networks[side]
+    (family,) = problem.candidates[side].families
+    table, own = network.table(family.child), Truth(network).variable(family.child)
     order = list(map(own.states.index, truth.variable(family.child).states))
     parents = [truth.variable(parent).states for parent in family.parents]
     return {

@@ -15,10 +15,10 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from exact.engine.patterns.kernels import Array, find_places
+from exact.graphs.dag import Dag
 from exact.measures import Cell, Context, Measure
 from exact.measures.families import Comparable, comparable_score
 from exact.networks.joints import JointStates
-from exact.problems import Candidate
 from exact.runtime.caching import cached_property
 
 MOST_PLACES = 1 << 31
@@ -38,7 +38,7 @@ class Layout:
     """The arrays by which the kernels find each part, and the meaning of each place."""
 
     def __init__(
-        self, joint: JointStates, candidates: Sequence[Candidate], measure: Measure, n: int
+        self, joint: JointStates, candidates: Sequence[Dag], measure: Measure, n: int
     ) -> None:
         self.measure, self.n = measure, n
         families = list(dict.fromkeys(f for each in candidates for f in each.families))

@@ -17,11 +17,11 @@ import numpy as np
 
 from exact.engine.patterns.walk import pattern_count, weighted_batches
 from exact.engine.patterns.winners import Winners
+from exact.graphs.dag import Family
 from exact.measures import HIGHER
 from exact.measures.definition import multiplied_out
 from exact.measures.families import comparable_score
 from exact.measures.quotients import Quotient
-from exact.networks.families import Family
 from exact.networks.joints import JointStates
 from exact.networks.truths import Truth
 from exact.problems import Problem
@@ -56,12 +56,12 @@ def _are_independent(truth: Truth, given: Sequence[str], blocks: Sequence[Sequen
 class Separated:
     """A problem whose candidates, by their numbers, fall into independent `blocks`."""
 
-    problem: Problem[Truth]
+    problem: Problem
     separator: tuple[str, ...]
     blocks: tuple[tuple[Winners, JointStates], ...]
 
     @staticmethod
-    def of(problem: Problem[Truth]) -> "Separated | None":
+    def of(problem: Problem) -> "Separated | None":
         """None unless there is a separator that makes the work smaller."""
         families = [family for each in problem.candidates for family in each.families]
         if len({family.child for family in families}) > 1 or problem.measure.divisor:
@@ -118,7 +118,7 @@ class Separated:
 class _Levels:
     """Numbers the distinct scores. `merits[level]` is exact, and higher if better."""
 
-    def __init__(self, problem: Problem[Truth]) -> None:
+    def __init__(self, problem: Problem) -> None:
         self.merits: list[Value] = []
         self._measure, self._numbers = problem.measure, dict[Value, int]()
         self._level = cache(self._scored)

@@ -9,7 +9,6 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from exact.engine.certified.rounding import enclose
 from exact.engine.exact.modular.residues import primes_past, rebuilt
 from exact.engine.patterns import kernels
 from exact.engine.patterns.kernels import Array
@@ -19,7 +18,7 @@ from exact.errors import BudgetError, argument
 from exact.runtime import budget
 from exact.runtime.budget import Cost
 from exact.runtime.workers import on_threads
-from exact.values import Enclosure, quotient
+from exact.values import Enclosure, enclose, quotient
 
 Key = TypeVar("Key")
 

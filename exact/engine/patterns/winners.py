@@ -10,7 +10,6 @@ from exact.engine.patterns.sums import Bounds, Patterns
 from exact.engine.patterns.symmetry import symmetries
 from exact.measures.families import is_built_in
 from exact.networks.joints import JointStates
-from exact.networks.truths import Truth
 from exact.problems import Problem
 from exact.runtime import budget
 from exact.runtime.budget import Cost
@@ -29,7 +28,7 @@ _BYTES_PER_OWN_ENTRY = 1000
 class Listing:
     """A problem's joint states and count patterns. Making one does no long work."""
 
-    def __init__(self, problem: Problem[Truth]) -> None:
+    def __init__(self, problem: Problem) -> None:
         self._problem = problem
         families = [family for each in problem.candidates for family in each.families]
         self._joint = JointStates.of(problem.truth, families)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from exact.data.variables import Variable
 from exact.errors import InputError, quoted
-from exact.networks.families import CycleError
+from exact.graphs.dag import CycleError
 from exact.networks.formats.probabilities import RowReader
 from exact.networks.formats.scanner import FormatError, Items
 from exact.networks.network import Network

@@ -12,7 +12,8 @@ import numpy as np
 from exact.data.reading.decoding import MOST_BYTES, Text, read_text
 from exact.data.sources import label
 from exact.errors import InputError, quoted
-from exact.networks.families import Dag, EdgeList, NetworkDag, collected, families_of
+from exact.graphs.dag import Dag
+from exact.networks.families import EdgeList, NetworkDag, collected, families_of
 from exact.networks.formats.dot import is_dot, parse_dot
 from exact.networks.formats.files import is_example, network_in, read_network
 from exact.networks.formats.libraries import parents_in

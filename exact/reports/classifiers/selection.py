@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from exact.classifiers import Curves, Selection, Structure
 from exact.classifiers.selection.problem import ClassifierProblem
-from exact.networks.families import model_string
+from exact.graphs.dag import Dag
 from exact.reports import serialize, tabulate
 from exact.reports.brief import BRIEF_DIGITS, as_reported
 from exact.reports.classifiers import (
@@ -148,7 +148,7 @@ def _candidates(problem: ClassifierProblem, remarks: Sequence[str] = ()) -> list
     ]
     lines = [
         f"Structure {at}{' (true)' if problem.is_true(structure) else ''}: "
-        f"{model_string({child: dags[at][child] for child in shown})}"
+        f"{Dag({child: dags[at][child] for child in shown})}"
         + (f", blanket size {structure.blanket_size(name)}{remarks[at]}" if remarks else "")
         for at, structure in enumerate(problem.structures)
     ]

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from exact.networks.families import model_string
 from exact.oracle.scores import Comparison, Score, ScoresByAlpha
 from exact.reports import serialize, tabulate
 from exact.reports.table import Report
@@ -33,7 +32,7 @@ def _(score: Score) -> dict[str, Any]:
         "value": score.value,
         "log": score.log,
         "measure": score.measure.name,
-        "structure": model_string(score.structure),
+        "structure": str(score.structure),
         "unit": score.unit,
         "prior": score.prior,
         "better": score.better,
@@ -79,12 +78,12 @@ def _(result: ScoresByAlpha) -> dict[str, Any]:
 
 def _row(score: Score) -> list[object]:
     logs = [score.log] if score.measure.is_product else []
-    return [model_string(score.structure), score.value, *logs]
+    return [str(score.structure), score.value, *logs]
 
 
 def _verdict(comparison: Comparison) -> str:
     words = "exactly tied with" if comparison.verdict == "tied" else f"{comparison.verdict} than"
-    first, second = (model_string(each.structure) for each in (comparison.first, comparison.second))
+    first, second = (str(each.structure) for each in (comparison.first, comparison.second))
     return f"{first} is {words} {second}."
 
 

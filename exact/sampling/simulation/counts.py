@@ -13,7 +13,6 @@ from scipy.sparse import coo_array, csr_array
 from exact.errors import argument
 from exact.measures.families import Comparable, comparable_score, compare_scores
 from exact.networks.joints import JointStates
-from exact.networks.truths import Truth
 from exact.problems import Problem
 from exact.runtime import budget
 from exact.runtime.workers import on_threads
@@ -29,7 +28,7 @@ _SECONDS_TO_LEARN_THE_PACE = 1.0
 
 
 @budget.job()
-def sampled_winners(problem: Problem[Truth], runs: int, seed: int) -> Counter[tuple[int, ...]]:
+def sampled_winners(problem: Problem, runs: int, seed: int) -> Counter[tuple[int, ...]]:
     """How often, in `runs` datasets, each set of candidates shares the win.
 
     Each chunk of datasets has its own random stream, so the result depends on `seed` alone.
@@ -73,7 +72,7 @@ def _require_time(seconds_per_run: float, runs: int) -> None:
 class _Race:
     """Scores every family of every candidate on a chunk of datasets."""
 
-    def __init__(self, problem: Problem[Truth]) -> None:
+    def __init__(self, problem: Problem) -> None:
         families = list(dict.fromkeys(f for each in problem.candidates for f in each.families))
         self.joint = joint = JointStates.of(problem.truth, families)
         self.terms, self._measure = Terms(problem.measure, problem.n), problem.measure

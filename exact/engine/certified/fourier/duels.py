@@ -11,10 +11,10 @@ from exact.engine.certified.fourier.fields import MOST_MODELS
 from exact.engine.certified.fourier.laws import TotalLaw
 from exact.engine.certified.fourier.refinement import Bounds, refined
 from exact.engine.certified.fourier.totals import Total
-from exact.engine.certified.rounding import UNDERFLOW, ToleranceError, enclose, gamma, power
+from exact.engine.certified.rounding import UNDERFLOW, ToleranceError, gamma, power
 from exact.errors import argument
 from exact.runtime.budget import Cost
-from exact.values import Enclosure
+from exact.values import Enclosure, enclose
 
 
 def from_duels(

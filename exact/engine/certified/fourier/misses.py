@@ -8,9 +8,9 @@ from exact.engine.certified.fourier.families import Lineup
 from exact.engine.certified.fourier.fields import MOST_MODELS
 from exact.engine.certified.fourier.refinement import Bounds, refined
 from exact.engine.certified.fourier.tails import CEILING_MARGIN, Tail
-from exact.engine.certified.rounding import ToleranceError, enclose
+from exact.engine.certified.rounding import ToleranceError
 from exact.runtime.budget import Cost
-from exact.values import Enclosure
+from exact.values import Enclosure, enclose
 
 _LEAST_MISS = Fraction(1, 10**30)
 _LEAST_LOSS = 1e-45

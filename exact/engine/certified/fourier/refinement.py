@@ -8,10 +8,10 @@ from typing import TypeAlias
 from exact.engine.certified.fourier.resources import (
     MOST_GIGABYTES,
 )
-from exact.engine.certified.rounding import ToleranceError, enclose
+from exact.engine.certified.rounding import ToleranceError
 from exact.errors import BudgetError, argument
 from exact.runtime.budget import Cost, Limits, current_limits
-from exact.values import Enclosure
+from exact.values import Enclosure, enclose
 
 Bounds: TypeAlias = tuple[Fraction, Fraction]
 

@@ -20,11 +20,11 @@ from exact.engine.certified.nested.spectral import from_spectrum
 from exact.engine.certified.nested.states import Means, Outline, SharedState
 from exact.engine.certified.nested.tails import one_sided
 from exact.engine.certified.nested.ties import near_ties
-from exact.engine.certified.rounding import ToleranceError, enclose
+from exact.engine.certified.rounding import ToleranceError
 from exact.errors import BudgetError, InputError, argument
 from exact.measures import Measure
 from exact.runtime.budget import Cost, checkpoint, current_limits, job
-from exact.values import Enclosure
+from exact.values import Enclosure, enclose
 
 MOST_ROWS = 100_000
 FINEST_TOLERANCE = 1e-10

@@ -1,0 +1,1 @@
+"""Directed acyclic graphs and their Markov equivalence classes."""

@@ -1,0 +1,105 @@
+"""The one DAG: which variable has which parents."""
+
+import graphlib
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from exact.errors import InputError, quoted
+from exact.runtime.caching import cached_property
+
+_LONGEST_CYCLE_SHOWN = 8
+
+
+class Family(NamedTuple):
+    """A child and its parents, by name."""
+
+    child: str
+    parents: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        return f"[{self.child}|{':'.join(self.parents)}]" if self.parents else f"[{self.child}]"
+
+
+class CycleError(InputError):
+    """A graph has a closed path, through `nodes`."""
+
+    nodes: tuple[str, ...] = ()
+
+
+class Dag(dict[str, tuple[str, ...]]):
+    """Each node with its parents, in the order given. It is never changed once it is made.
+
+    A parent need not be a node, so one family alone is a Dag too.
+
+    >>> dag = Dag({"A": (), "B": ("A",)})
+    >>> str(dag), dag.edges, dag.descendants("A") == {"A", "B"}
+    ('[A][B|A]', (('A', 'B'),), True)
+    """
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self.items()))
+
+    def __str__(self) -> str:
+        return "".join(map(str, self.families))
+
+    @property
+    def families(self) -> tuple[Family, ...]:
+        """Each node with its parents."""
+        return tuple(map(Family._make, self.items()))
+
+    @property
+    def edges(self) -> tuple[tuple[str, str], ...]:
+        """The (parent, child) pairs."""
+        return tuple((parent, child) for child, parents in self.items() for parent in parents)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The nodes, and any parents that are not nodes."""
+        mentioned = (name for child, parents in self.items() for name in (*parents, child))
+        return tuple(dict.fromkeys(mentioned))
+
+    @cached_property
+    def order(self) -> tuple[str, ...]:
+        """All the names, parents first. Raises a CycleError if there is no such order."""
+        try:
+            return tuple(graphlib.TopologicalSorter(self).static_order())
+        except graphlib.CycleError as found:
+            path = " -> ".join(map(quoted, found.args[1][:_LONGEST_CYCLE_SHOWN]))
+            error = CycleError(f"the graph has a cycle: {path}")
+            error.nodes = tuple(found.args[1])
+            raise error from None
+
+    @cached_property
+    def children(self) -> Mapping[str, list[str]]:
+        """The children of each name."""
+        children: dict[str, list[str]] = {name: [] for name in self.names}
+        for parent, child in self.edges:
+            children[parent].append(child)
+        return children
+
+    def require_acyclic(self) -> None:
+        """Raise a CycleError if the edges close a cycle."""
+        _ = self.order
+
+    def descendants(self, name: str) -> set[str]:
+        """`name` and every node that a directed path from it reaches."""
+        return _reached([name], self.children)
+
+    def ancestors(self, names: Iterable[str]) -> set[str]:
+        """`names` and every name from which a directed path leads to one of them."""
+        return _reached(names, self)
+
+    def sorted(self) -> "Dag":
+        """The same graph with each node's parents in alphabetical order."""
+        return Dag({child: tuple(sorted(parents)) for child, parents in self.items()})
+
+
+def _reached(starts: Iterable[str], steps: Mapping[str, Iterable[str]]) -> set[str]:
+    found = set(starts)
+    waiting = list(found)
+    while waiting:
+        for name in steps.get(waiting.pop(), ()):
+            if name not in found:
+                found.add(name)
+                waiting.append(name)
+    return found
