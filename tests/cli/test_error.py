@@ -15,7 +15,7 @@ def test_the_bayes_error(cli, tmp_path):
 
 def test_rounded_rows_are_noted(cli, tmp_path):
     (tmp_path / "pair.bif").write_text(PAIR.replace("0.3, 0.7", "0.3333333, 0.6666666"))
-    assert "divided by its sum" in cli("error --class A", tmp_path / "pair.bif").out
+    assert "divided by its sum" in cli("error --class A", tmp_path / "pair.bif").err
 
 
 def test_a_classifier_from_rows_or_from_a_file(cli, tmp_path):
