@@ -32,7 +32,8 @@ def _verification(run: Verification) -> dict[str, Any]:
         and {
             "passed": kernel.passed,
             "problems": list(kernel.problems),
-            "coq_version": kernel.coq_version,
+            "coq_version": kernel.toolchain.coq_version,
+            "mathcomp_version": kernel.toolchain.release.mathcomp,
             "compared": kernel.compared,
             "reused": list(kernel.reused),
         },

@@ -56,16 +56,17 @@ def kernel_words(run: Verification) -> Iterator[str]:
         yield from (f"Problem: {problem}" for problem in kernel.problems)
         return
     count = len(kernel.statements)
+    tools = f"Coq {kernel.toolchain.coq_version}, with MathComp {kernel.toolchain.release.mathcomp}"
     if kernel.reused:
         yield (
-            f"The kernel of Coq {kernel.coq_version} ran this time, but took on trust the proofs "
-            f"in {len(kernel.reused)} files that an earlier run compiled (EXACT_COQ_CACHE). It "
+            f"The kernel of {tools}, ran this time, but took on trust the proofs in "
+            f"{len(kernel.reused)} files that an earlier run compiled (EXACT_COQ_CACHE). It "
             f"confirmed that the theorems have all {count} statements as their types, and no axiom."
         )
     else:
         yield (
-            f"The kernel of Coq {kernel.coq_version} ran this time, and accepted the proofs of all "
-            f"{count} statements, with no axiom."
+            f"The kernel of {tools}, ran this time, and accepted the proofs of all {count} "
+            "statements, with no axiom."
         )
     yield f"The Coq definitions and the engine agree on {kernel.compared} values."
 

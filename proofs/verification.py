@@ -77,11 +77,11 @@ def verify_all(claims: Sequence[Claim], with_coq: bool = False) -> Verification:
 def _run_coq(statements: tuple[Statement, ...]) -> FormalCheck:
     # Coq has a time limit of its own for each file.
     with paused():
-        version = formal.require_coq()
+        toolchain = formal.require_coq()
         try:
             return formal.check()
         except BudgetError:
             raise
         except Exception as error:  # The engine's, say, as it computes the small cases.
             problem = f"the formal check stopped with {error_words(error)}"
-            return FormalCheck(statements, version, (problem,))
+            return FormalCheck(statements, toolchain, (problem,))

@@ -1,12 +1,12 @@
 (** Theorem 4.1: the evaluation ratios when both models fit the data perfectly. *)
 From mathcomp Require Import all_ssreflect ssralg ssrnum ring.
-From Helman Require Import Definitions Statements Laws Rows Limits.
+From Helman Require Import Compatibility Definitions Statements Laws Rows Limits.
 Set Implicit Arguments. Unset Strict Implicit. Unset Printing Implicit Defensive.
 Import Order.Theory GRing.Theory Num.Theory.
 Local Open Scope ring_scope.
 
 Section ApparentError.
-Variable R : archiFieldType.
+Variable R : archiRealFieldType.
 Implicit Types (M : model R) (pr : R) (t : table).
 Local Notation half := (2%:R^-1 : R).
 
@@ -58,11 +58,11 @@ Qed.
 Theorem theorem_4_1_is_false_proved : theorem_4_1_is_false R.
 Proof.
 have range : half < 3%:R / 5%:R <= (1 : R).
-  rewrite ltr_pdivl_mulr ?ltr0n // ltr_pdivr_mull ?ltr0n // ler_pdivr_mulr ?ltr0n //.
+  rewrite ltr_pdivlMr ?ltr0n // ltr_pdivrMl ?ltr0n // ler_pdivrMr ?ltr0n //.
   by rewrite mul1r -natrM ltr_nat ler_nat.
 have [M [M' [sym sym' one two value]]] := theorem_4_1_counterexample_proved.
 move=> /(_ _ 2%N range isT)[gamma gamma_gt0 /(_ M M' sym sym' one)]; rewrite two value => /(_ isT).
-by rewrite lt_gtF // ltr_spaddr // ler_pdivr_mulr ?ltr0n // mul1r ler_nat.
+by rewrite lt_gtF // ltr_pwDr // ler_pdivrMr ?ltr0n // mul1r ler_nat.
 Qed.
 
 (** * The chance that a model with one parent fits *)
@@ -127,7 +127,7 @@ Lemma fit_formula_gt0 N pr : 0 <= pr <= 1 -> 0 < fit_formula N pr.
 Proof.
 case/andP=> pr_ge0 pr_le1; case: N => [|N].
   by rewrite (_ : fit_formula 0 pr = 1) ?ltr01 // /fit_formula; ring.
-rewrite /fit_formula expr0n addr0 double_half_power ltr_paddl ?exprn_gt0 ?half_gt0 //.
+rewrite /fit_formula expr0n addr0 double_half_power ltr_wpDl ?exprn_gt0 ?half_gt0 //.
 rewrite mulr_ge0 // ?subr_ge0 ?exprn_ile1 ?addr_ge0 ?exprn_ge0 ?subr_ge0 //.
   exact/ltW/half_gt0.
 exact/ltW/half_lt1.
@@ -137,21 +137,21 @@ Qed.
 Lemma powers_convex N pr : half < pr <= 1 -> half ^+ N.+1 < pr ^+ N.+2 + (1 - pr) ^+ N.+2.
 Proof.
 case/andP=> above pr_le1; pose s n := pr ^+ n + (1 - pr) ^+ n.
-have miss_lt : 1 - pr < pr by rewrite (lt_trans _ above) // -half_complement ltr_add2l ltr_opp2.
+have miss_lt : 1 - pr < pr by rewrite (lt_trans _ above) // -half_complement ltrD2l ltrN2.
 have step n : half * s n.+1 < s n.+2.
   rewrite -subr_gt0 (_ : _ - _ = (pr - half) * (pr ^+ n.+1 - (1 - pr) ^+ n.+1)).
-    by rewrite mulr_gt0 // subr_gt0 // ltr_expn2r ?subr_ge0.
+    by rewrite mulr_gt0 // subr_gt0 // ltrXn2r ?subr_ge0.
   by rewrite /s !exprS; field.
 elim: N => [|N IH]; [apply: le_lt_trans (step 0%N) | apply: lt_trans (step N.+1)].
   by rewrite /s !expr1 addrC subrK mulr1.
-by rewrite exprS ltr_pmul2l ?half_gt0.
+by rewrite exprS ltr_pM2l ?half_gt0.
 Qed.
 
 Lemma truth_fits_better N pr :
   half < pr <= 1 -> (2 <= N)%N -> fit_formula N half < fit_formula N pr.
 Proof.
-case: N => [|[|N]] // informative _; rewrite /fit_formula !ltr_add2r half_complement.
-rewrite -mulr2n -[_ ^+ _ *+ 2]mulr_natl double_half_power ltr_pmul2r ?powers_convex //.
+case: N => [|[|N]] // informative _; rewrite /fit_formula !ltrD2r half_complement.
+rewrite -mulr2n -[_ ^+ _ *+ 2]mulr_natl double_half_power ltr_pM2r ?powers_convex //.
 by rewrite subr_gt0 exprn_ilt1 ?half_lt1 // ltW ?half_gt0.
 Qed.
 
@@ -166,7 +166,7 @@ Lemma lands_in (used : seq nat) :
   prob D (fun x => (entry x).1 \in used) <= (size used)%:R * half ^+ parents M.
 Proof.
 rewrite /prob (uniform_cells (fun c => (c \in used)%:R)) -/(prob _ _) prob_uniform size_cells.
-rewrite exprVn -natrX ler_wpmul2r ?invr_ge0 ?ler0n // ler_nat -size_filter.
+rewrite exprVn -natrX ler_wpM2r ?invr_ge0 ?ler0n // ler_nat -size_filter.
 by rewrite uniq_leq_size ?filter_uniq // => c; rewrite mem_filter => /andP[].
 Qed.
 
@@ -175,10 +175,10 @@ Lemma collision_bound N :
 Proof.
 elim: N => [|N IH]; first by rewrite /prob mean_no_draws mul0r.
 rewrite /prob mean_first_draw mean_swap binS bin1 natrD mulrDl.
-apply: le_trans (ler_add IH (lexx _)).
+apply: le_trans (lerD IH (lexx _)).
 rewrite -[_ * _](mean_constant _ (draws_normalized N D_normalized)) -mean_add.
 apply: mean_le => [|s /drawn[<- _]]; first exact: draws_nonnegative.
-rewrite -(size_map (fun x => (entry x).1)); apply: le_trans (ler_add (lexx _) (lands_in _)).
+rewrite -(size_map (fun x => (entry x).1)); apply: le_trans (lerD (lexx _) (lands_in _)).
 rewrite -[X in _ <= X + _](mean_constant _ D_normalized) -mean_add; apply: mean_le => // x _.
 by rewrite -natrD ler_nat /=; case: (_ \in _); case: (uniq _).
 Qed.
@@ -301,7 +301,7 @@ have limit : tends (for_large_pairs pr) (fun p => ratio ER N p.1 p.2 0 0)
   apply: (tends_div filter _ (both_fit_when_complex_is_true N informative) positive).
   exact: (tends_mul filter (simple_fits pr N) (complex_fits N informative)).
 have /midf_lt[] : 1 < fit_formula N pr * 1 / fit_formula N half.
-  by rewrite ltr_pdivl_mulr // mul1r mulr1 truth_fits_better.
+  by rewrite ltr_pdivlMr // mul1r mulr1 truth_fits_better.
 move: (_ / 2%:R) => middle above /(tends_above filter limit) large.
 by exists (middle - 1); rewrite ?subr_gt0 // addrC subrK.
 Qed.

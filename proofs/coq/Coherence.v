@@ -1,12 +1,12 @@
 (** Section 3.1: evaluation ratios and posteriors. Everything is Bayes' rule. *)
 From mathcomp Require Import all_ssreflect ssralg ssrnum.
-From Helman Require Import Definitions Statements Laws Rows.
+From Helman Require Import Compatibility Definitions Statements Laws Rows.
 Set Implicit Arguments. Unset Strict Implicit. Unset Printing Implicit Defensive.
 Import Order.Theory GRing.Theory Num.Theory.
 Local Open Scope ring_scope.
 
 Section Coherence.
-Variable R : archiFieldType.
+Variable R : archiRealFieldType.
 Implicit Types (space : seq (model R)) (prior : nat -> R).
 
 Theorem ratio_ignores_other_models_proved : ratio_ignores_other_models R.
@@ -26,7 +26,7 @@ Lemma posteriors_proportional space prior N i j event :
 Proof.
 move=> ok [prior_ge0 prior_gt0 same] inside possible; rewrite /posterior same.
 set total := \sum_(_ <- _) _; exists (prior i / total); last by split; rewrite mulrAC.
-rewrite divr_gt0 // /total (big_rem i) ?mem_iota //= ltr_paddr ?mulr_gt0 // big_seq.
+rewrite divr_gt0 // /total (big_rem i) ?mem_iota //= ltr_wpDr ?mulr_gt0 // big_seq.
 apply: sumr_ge0 => k /mem_rem; rewrite mem_iota => /andP[_ k_inside].
 by rewrite mulr_ge0 // chanceE prob_ge0 //; apply: datasets_nonnegative.
 Qed.
@@ -56,7 +56,7 @@ Proof.
 move=> space prior EV N i j v v' event both equal; have [ok inside _ possible _] := both.
 have [c c_gt0 [-> ->]] := ratios_proportional both.
 have [c' c'_gt0 [-> ->]] := posteriors_proportional ok equal inside possible.
-by rewrite !ltr_pmul2l.
+by rewrite !ltr_pM2l.
 Qed.
 
 Theorem corollary_3_1_proved : corollary_3_1 R.
@@ -73,7 +73,7 @@ Proof.
 move=> space prior EV N i j v v' event both equal; have [ok inside _ possible _] := both.
 have [c c_gt0 [-> ->]] := ratios_proportional both.
 have [c' c'_gt0 [-> ->]] := posteriors_proportional ok equal inside possible.
-by rewrite !ltr_pmul2l.
+by rewrite !ltr_pM2l.
 Qed.
 
 (** The chance of one dataset is its likelihood, times the chance of its features. *)
@@ -95,7 +95,7 @@ Proof.
 move=> space prior N i j d ok i_inside j_inside [prior_ge0 prior_gt0 same] possible.
 have features : 0 < \prod_(r <- d) (size (states space))%:R^-1 :> R.
   by apply: prodr_gt0 => r _; rewrite invr_gt0 ltr0n has_states.
-rewrite -[score _ _ _ _ < _](ltr_pmul2r features) -!(chance_of_dataset _ possible).
+rewrite -[score _ _ _ _ < _](ltr_pM2r features) -!(chance_of_dataset _ possible).
 have ge0 k : (k < size space)%N -> 0 <= chance space k N (pred1 d).
   by move=> inside; apply: prob_ge0 (datasets_nonnegative ok inside) _.
 have := ge0 j j_inside; rewrite le0r => /orP[/eqP j_never|j_possible].
@@ -103,10 +103,10 @@ have := ge0 j j_inside; rewrite le0r => /orP[/eqP j_never|j_possible].
     by rewrite /posterior i_never j_never same !ltxx.
   have [c c_gt0 [-> ->]] :=
     posteriors_proportional ok (And3 prior_ge0 prior_gt0 same) i_inside i_possible.
-  by rewrite ltr_pmul2l.
+  by rewrite ltr_pM2l.
 have equal : equal_priors prior j i by split; rewrite ?same.
 have [c c_gt0 [-> ->]] := posteriors_proportional ok equal j_inside j_possible.
-by rewrite ltr_pmul2l.
+by rewrite ltr_pM2l.
 Qed.
 
 End Coherence.

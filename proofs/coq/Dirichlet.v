@@ -5,13 +5,13 @@
     corrected product. Otherwise a pure M leaves out one of the y * y' pairs of occupied cells,
     whose chance vanishes faster than that of the two scores: that is the paper's epsilon. *)
 From mathcomp Require Import all_ssreflect ssralg ssrnum ring.
-From Helman Require Import Definitions Statements Laws Rows Limits Occupancy Products.
+From Helman Require Import Compatibility Definitions Statements Laws Rows Limits Occupancy Products.
 Set Implicit Arguments. Unset Strict Implicit. Unset Printing Implicit Defensive.
 Import Order.Theory GRing.Theory Num.Theory.
 Local Open Scope ring_scope.
 
 Section Dirichlet.
-Variable R : archiFieldType.
+Variable R : archiRealFieldType.
 Implicit Types (M : model R) (t : table).
 
 Lemma inverse_power_inj m n : (2%:R ^- m == 2%:R ^- n :> R) = (m == n).
@@ -173,7 +173,7 @@ case/andP: y_range y'_range => y_gt0 small /andP[y'_gt0 small'].
 have yy_gt0 : (0 < y * y')%N by rewrite muln_gt0 y_gt0.
 pose z := (y * y').-1; pose rate : R := z%:R / (y * y')%:R.
 have rate_ge0 : 0 <= rate by rewrite divr_ge0 ?ler0n.
-have rate_lt1 : rate < 1 by rewrite ltr_pdivr_mulr ?ltr0n // mul1r ltr_nat prednK.
+have rate_lt1 : rate < 1 by rewrite ltr_pdivrMr ?ltr0n // mul1r ltr_nat prednK.
 (* The lucky datasets' chance falls like z^N, and that of the two scores like (y * y')^N. *)
 have [C few] := few_distinct R grid_uniq z.
 apply: (@tends_dominated _ _ _ large_filter (`|C| * ((y ^ y)%:R * (y' ^ y')%:R))
@@ -184,19 +184,19 @@ have possible := scores_possible enough enough'.
 have ge0 : nonnegative (sample N) by apply/draws_nonnegative/uniform_nonnegative.
 rewrite !subr0 (ger0_norm (exprn_ge0 _ rate_ge0)) [`|epsilon N|]ger0_norm ?divr_ge0 ?prob_ge0
   ?(ltW possible) //.
-rewrite ler_pdivr_mulr //.
+rewrite ler_pdivrMr //.
 apply: (@le_trans _ _ (`|C| * (z%:R / (size grid)%:R) ^+ N)).
   apply: le_trans (le_trans (few N) _);
-    last by rewrite ler_wpmul2r ?exprn_ge0 ?divr_ge0 ?ler0n ?ler_norm.
+    last by rewrite ler_wpM2r ?exprn_ge0 ?divr_ge0 ?ler0n ?ler_norm.
   by apply: prob_le => // s /drawn[_ inside] /(lucky_misses_a_pair inside);
     rewrite -(prednK yy_gt0).
 have -> : z%:R / (size grid)%:R =
   rate * (y%:R / (size (cells M))%:R * (y'%:R / (size (cells M'))%:R)).
   by rewrite mulf_div -!natrM mulrA divfK ?size_allpairs // pnatr_eq0 -lt0n.
-rewrite -2![X in _ <= X]mulrA ler_wpmul2l // [X in _ <= X]mulrCA exprMn ler_wpmul2l ?exprn_ge0 //.
-rewrite exprMn [X in _ <= X]mulrACA ler_pmul ?exprn_ge0 ?divr_ge0 ?ler0n //.
-  by rewrite -ler_pdivr_mull ?ltr0n ?expn_gt0 ?y_gt0 // occupancy_lower ?y_gt0 ?size_cells.
-by rewrite -ler_pdivr_mull ?ltr0n ?expn_gt0 ?y'_gt0 // occupancy_lower ?y'_gt0 ?size_cells.
+rewrite -2![X in _ <= X]mulrA ler_wpM2l // [X in _ <= X]mulrCA exprMn ler_wpM2l ?exprn_ge0 //.
+rewrite exprMn [X in _ <= X]mulrACA ler_pM ?exprn_ge0 ?divr_ge0 ?ler0n //.
+  by rewrite -ler_pdivrMl ?ltr0n ?expn_gt0 ?y_gt0 // occupancy_lower ?y_gt0 ?size_cells.
+by rewrite -ler_pdivrMl ?ltr0n ?expn_gt0 ?y'_gt0 // occupancy_lower ?y'_gt0 ?size_cells.
 Qed.
 
 Lemma denominator_tends :
@@ -287,7 +287,7 @@ have epsilon_gt0 : 0 < epsilon M M' y y' N.
     exact/draws_nonnegative/uniform_nonnegative.
   by apply: prodr_gt0 => p _; rewrite invr_gt0 ltr0n size_allpairs muln_gt0 !has_cells.
 rewrite -[BD_ratio _ _ _ _ _]invrK denominatorE // invr_gt0 addr_gt0 //=.
-by rewrite ltf_pinv ?posrE ?addr_gt0 // ltr_addl.
+by rewrite ltf_pV2 ?posrE ?addr_gt0 // ltrDl.
 Qed.
 
 Lemma alternating_pair k k' y y' : (0 < k)%N -> (0 < k')%N -> (1 < y <= 2 ^ k)%N ->
@@ -348,7 +348,7 @@ have pair : noiseless_pair M M' y y by split; rewrite // y_gt1 ?(within _ half).
 have pair' : noiseless_pair M' M y y by split; rewrite // y_gt1 ?(within _ half').
 apply: (tends_ordered large_filter (theorem_4_2_corrected_proved pair)
   (theorem_4_2_corrected_proved pair')).
-by rewrite ltf_pinv ?posrE ?corrected_product_gt0 // (corrected_product_rises R y_gt1).1.
+by rewrite ltf_pV2 ?posrE ?corrected_product_gt0 // (corrected_product_rises R y_gt1).1.
 Qed.
 
 End Dirichlet.

@@ -1,6 +1,6 @@
 (** Finite probability: means, independent draws, and the binomial sum. *)
 From mathcomp Require Import all_ssreflect ssralg ssrnum ring.
-From Helman Require Import Definitions.
+From Helman Require Import Compatibility Definitions.
 Set Implicit Arguments. Unset Strict Implicit. Unset Printing Implicit Defensive.
 Import Order.Theory GRing.Theory Num.Theory.
 Local Open Scope ring_scope.
@@ -105,7 +105,7 @@ Hypothesis D_nonnegative : nonnegative D.
 Lemma mean_le f g : {in outcomes D, forall x, f x <= g x} -> mean D f <= mean D g.
 Proof.
 move=> below; rewrite /mean !big_seq; apply: ler_sum => x possible.
-by rewrite ler_wpmul2l ?below ?D_nonnegative.
+by rewrite ler_wpM2l ?below ?D_nonnegative.
 Qed.
 
 Lemma prob_le E F : {in outcomes D, forall x, E x -> F x} -> prob D E <= prob D F.
@@ -116,7 +116,7 @@ Proof. by rewrite -(@prob_never pred0) //; apply: prob_le. Qed.
 
 Lemma prob_gt0 E x : x \in outcomes D -> 0 < weight D x -> E x -> 0 < prob D E.
 Proof.
-move=> possible positive Ex; rewrite /prob /mean (big_rem x) //= Ex mulr1 ltr_paddr // big_seq.
+move=> possible positive Ex; rewrite /prob /mean (big_rem x) //= Ex mulr1 ltr_wpDr // big_seq.
 by apply: sumr_ge0 => y /mem_rem/D_nonnegative ?; rewrite mulr_ge0 ?ler0n.
 Qed.
 End Mean.

@@ -1,12 +1,12 @@
 (** Section 3.3: the distribution of the likelihood, and the independence of the models' scores. *)
 From mathcomp Require Import all_ssreflect ssralg ssrnum ring.
-From Helman Require Import Definitions Statements Laws Rows.
+From Helman Require Import Compatibility Definitions Statements Laws Rows.
 Set Implicit Arguments. Unset Strict Implicit. Unset Printing Implicit Defensive.
 Import Order.Theory GRing.Theory Num.Theory.
 Local Open Scope ring_scope.
 
 Section Likelihood.
-Variable R : archiFieldType.
+Variable R : archiRealFieldType.
 Implicit Types (M : model R) (pr v : R).
 Local Notation half := (2%:R^-1 : R).
 
@@ -33,7 +33,7 @@ Let miss_ge0 : 0 <= 1 - pr. Proof. by case/andP: informative; rewrite subr_ge0. 
 Let miss_lt : 1 - pr < pr.
 Proof.
 by case/andP: informative => above _;
-  rewrite (lt_trans _ above) // -half_complement ltr_add2l ltr_opp2.
+  rewrite (lt_trans _ above) // -half_complement ltrD2l ltrN2.
 Qed.
 
 Lemma level_top_gt0 N : 0 < level pr N N.
@@ -53,15 +53,15 @@ Proof. by rewrite mulr_ge0 ?exprn_ge0 // ltW. Qed.
 
 Lemma level_le N h k : (h <= k <= N)%N -> level pr N h <= level pr N k.
 Proof.
-move/level_exchange ->; rewrite ler_pimulr ?level_ge0 // exprn_ile1 ?divr_ge0 ?(ltW pr_gt0) //.
-by rewrite ler_pdivr_mulr // mul1r ltW.
+move/level_exchange ->; rewrite ler_piMr ?level_ge0 // exprn_ile1 ?divr_ge0 ?(ltW pr_gt0) //.
+by rewrite ler_pdivrMr // mul1r ltW.
 Qed.
 
 (** At pr = 1 all levels but the top one are 0. The others are strictly ordered. *)
 Lemma level_lt N h k : (h < k <= N)%N -> 0 < level pr N k -> level pr N h < level pr N k.
 Proof.
-case/andP=> lt_hk le_kN positive; rewrite (@level_exchange N h k) ?(ltnW lt_hk) // gtr_pmulr //.
-by rewrite exprn_ilt1 ?divr_ge0 ?(ltW pr_gt0) ?ltr_pdivr_mulr ?mul1r // subn_eq0 -ltnNge.
+case/andP=> lt_hk le_kN positive; rewrite (@level_exchange N h k) ?(ltnW lt_hk) // gtr_pMr //.
+by rewrite exprn_ilt1 ?divr_ge0 ?(ltW pr_gt0) ?ltr_pdivrMr ?mul1r // subn_eq0 -ltnNge.
 Qed.
 
 Lemma level_order N h H : (h <= N)%N -> (H <= N)%N -> 0 < level pr N H ->
@@ -267,7 +267,7 @@ Proof.
 move=> ends; have merged : level pr 2 1 = level pr 2 0.
   by case: ends => ->; [rewrite !level_half | rewrite /level subrr !expr0n !mulr0].
 rewrite big_ltn_cond // eqxx big_ltn_cond // merged eqxx -[RHS]addr0 => /addrI/eqP.
-rewrite gt_eqF // ltr_paddr ?divr_gt0 ?exprn_gt0 ?ltr0n //.
+rewrite gt_eqF // ltr_wpDr ?divr_gt0 ?exprn_gt0 ?ltr0n //.
 by apply: sumr_ge0 => H _; rewrite divr_ge0 ?exprn_ge0 ?ler0n.
 Qed.
 

@@ -1,6 +1,6 @@
 (** The algebra of limits, once for every sense of "near". *)
 From mathcomp Require Import all_ssreflect ssralg ssrnum.
-From Helman Require Import Definitions.
+From Helman Require Import Compatibility Definitions.
 Set Implicit Arguments. Unset Strict Implicit. Unset Printing Implicit Defensive.
 Import Order.Theory GRing.Theory Num.Theory.
 Local Open Scope ring_scope.
@@ -19,7 +19,7 @@ Qed.
 Lemma small_filter (R : realFieldType) : is_filter (@for_small R).
 Proof.
 split=> [P always|P Q S [b b_gt0 p] [b' b'_gt0 q] both]; first by exists 1.
-exists (Num.min b b') => [|a]; rewrite lt_minr ?b_gt0 // => /and3P[a_gt0 ? ?].
+exists (Num.min b b') => [|a]; rewrite lt_min ?b_gt0 // => /and3P[a_gt0 ? ?].
 by apply: both; [apply: p | apply: q]; rewrite a_gt0.
 Qed.
 
@@ -38,10 +38,10 @@ Proof. by move=> e ?; apply: (near_always filter) => x; rewrite subrr normr0. Qe
 Lemma tends_dominated C f g a b :
   tends near g b -> near (fun x => `|f x - a| <= C * `|g x - b|) -> tends near f a.
 Proof.
-move=> g_tends bound e e_gt0; have C_gt0 : 0 < `|C| + 1 by rewrite ltr_paddl.
+move=> g_tends bound e e_gt0; have C_gt0 : 0 < `|C| + 1 by rewrite ltr_wpDl.
 apply: (near_both filter bound (g_tends _ (divr_gt0 e_gt0 C_gt0))) => x /le_lt_trans below.
-rewrite ltr_pdivl_mulr // mulrC => close; apply/below/le_lt_trans/close.
-by rewrite ler_wpmul2r // ler_paddr // ler_norm.
+rewrite ltr_pdivlMr // mulrC => close; apply/below/le_lt_trans/close.
+by rewrite ler_wpM2r // ler_wpDr // ler_norm.
 Qed.
 
 Lemma tends_near_equal f g a : tends near g a -> near (fun x => f x = g x) -> tends near f a.
@@ -55,8 +55,8 @@ Lemma tends_add f g a b :
 Proof.
 move=> f_tends g_tends e e_gt0; have half_e : 0 < e / 2%:R by rewrite divr_gt0 ?ltr0n.
 apply: (near_both filter (f_tends _ half_e) (g_tends _ half_e)) => x f_close g_close.
-rewrite opprD addrACA; apply: le_lt_trans (ler_norm_add _ _) _.
-by rewrite -[e](divfK (x := 2%:R)) ?pnatr_eq0 // mulr_natr mulr2n ltr_add.
+rewrite opprD addrACA; apply: le_lt_trans (ler_normD _ _) _.
+by rewrite -[e](divfK (x := 2%:R)) ?pnatr_eq0 // mulr_natr mulr2n ltrD.
 Qed.
 
 Lemma tends_mul f g a b :
@@ -67,7 +67,7 @@ apply: (@tends_equal _ (fun x => f x * (g x - b) + f x * b)) => [|x]; last by re
 apply: tends_add.
   apply: (tends_dominated (C := 1 + `|a|) g_tends);
     apply: near_weaken (f_tends _ ltr01) _ => x close.
-  by rewrite subr0 normrM ler_wpmul2r // -ler_subl_addr (le_trans (ler_sub_dist _ _)) // ltW.
+  by rewrite subr0 normrM ler_wpM2r // -lerBlDr (le_trans (lerB_dist _ _)) // ltW.
 apply: (tends_dominated (C := `|b|) f_tends); apply: (near_always filter) => x.
 by rewrite -mulrBl normrM mulrC.
 Qed.
@@ -99,8 +99,8 @@ apply: (tends_dominated (C := low^-1 / a) f_tends).
 apply: near_weaken (tends_above f_tends low_lt) _ => x above; have f_gt0 := lt_trans low_gt0 above.
 have -> : (f x)^-1 - a^-1 = (f x)^-1 / a * (a - f x).
   by rewrite mulrBr divfK ?gt_eqF // mulrAC mulVf ?gt_eqF // mul1r.
-rewrite normrM distrC ler_wpmul2r // gtr0_norm ?divr_gt0 ?invr_gt0 // ler_pmul2r ?invr_gt0 //.
-by rewrite lef_pinv ?ltW.
+rewrite normrM distrC ler_wpM2r // gtr0_norm ?divr_gt0 ?invr_gt0 // ler_pM2r ?invr_gt0 //.
+by rewrite lef_pV2 ?ltW.
 Qed.
 
 Lemma tends_div f g a b :
@@ -127,20 +127,20 @@ by move=> to_a to_b; apply/le_anti; rewrite !not_less.
 Qed.
 
 (** By Bernoulli's inequality, r^n is at most 1/(1 + n(1 - r)). *)
-Lemma powers_vanish (R : archiFieldType) (r : R) :
+Lemma powers_vanish (R : archiRealFieldType) (r : R) :
   0 <= r < 1 -> tends for_large (fun n => r ^+ n) 0.
 Proof.
 case/andP=> r_ge0 r_lt1 e e_gt0; have gap : 0 < 1 - r by rewrite subr_gt0.
 have bernoulli n : r ^+ n * ((1 - r) * n%:R) <= 1 - r ^+ n.
-  rewrite -[1 - r ^+ n]opprB subrX1 -mulNr opprB mulrCA ler_pmul2l // mulr_natr.
+  rewrite -[1 - r ^+ n]opprB subrX1 -mulNr opprB mulrCA ler_pM2l // mulr_natr.
   rewrite -[n in _ *+ n]card_ord -sumr_const; apply: ler_sum => i _.
-  by rewrite ler_wiexpn2l ?(ltW r_lt1) // ltnW.
+  by rewrite ler_wiXn2l ?(ltW r_lt1) // ltnW.
 have bound_gt0 : 0 < (e * (1 - r))^-1 by rewrite invr_gt0 mulr_gt0.
 exists (Num.bound (e * (1 - r))^-1) => n; rewrite -(ler_nat R).
 move=> /(lt_le_trans (archi_boundP (ltW bound_gt0))) large.
 have n_gt0 := lt_trans bound_gt0 large.
-rewrite subr0 ger0_norm ?exprn_ge0 // -(ltr_pmul2r (mulr_gt0 gap n_gt0)).
+rewrite subr0 ger0_norm ?exprn_ge0 // -(ltr_pM2r (mulr_gt0 gap n_gt0)).
 apply: le_lt_trans (bernoulli n) (@le_lt_trans _ _ 1 _ _ _ _);
-  first by rewrite ger_addl oppr_le0 exprn_ge0.
-by rewrite mulrA -ltr_pdivr_mull ?mulr_gt0 // mulr1.
+  first by rewrite gerDl oppr_le0 exprn_ge0.
+by rewrite mulrA -ltr_pdivrMl ?mulr_gt0 // mulr1.
 Qed.

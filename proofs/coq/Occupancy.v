@@ -1,6 +1,6 @@
 (** How many distinct values n uniform draws take: the occupancy problem. *)
 From mathcomp Require Import all_ssreflect ssralg ssrnum.
-From Helman Require Import Definitions Laws.
+From Helman Require Import Compatibility Definitions Laws.
 Set Implicit Arguments. Unset Strict Implicit. Unset Printing Implicit Defensive.
 Import Order.Theory GRing.Theory Num.Theory.
 
@@ -135,8 +135,8 @@ Lemma occupancy_lower n y : (0 < y <= n)%N -> (y <= size U)%N ->
   (y ^ y)%:R^-1 * (y%:R / (size U)%:R) ^+ n <= occupancy n y.
 Proof.
 move=> enough small; have /andP[y_gt0 _] := enough.
-rewrite occupancyE expr_div_n mulrA ler_wpmul2r ?invr_ge0 ?exprn_ge0 ?ler0n //.
-rewrite ler_pdivr_mull ?ltr0n ?expn_gt0 ?y_gt0 // -natrX -natrM ler_nat mulnCA.
+rewrite occupancyE expr_div_n mulrA ler_wpM2r ?invr_ge0 ?exprn_ge0 ?ler0n //.
+rewrite ler_pdivrMl ?ltr0n ?expn_gt0 ?y_gt0 // -natrX -natrM ler_nat mulnCA.
 by rewrite (leq_trans (stirling_lower enough)) // leq_pmull // ffact_gt0.
 Qed.
 
@@ -156,9 +156,9 @@ have -> : prob (sample n) (fun s => distinct U s <= z)%N = \sum_(y < z.+1) occup
   under eq_bigr do rewrite eq_sym.
   by rewrite sum_indicator count_uniq_mem ?iota_uniq // mem_iota.
 rewrite mulr_suml; apply: ler_sum => y _.
-rewrite occupancyE expr_div_n mulrA ler_wpmul2r ?invr_ge0 ?exprn_ge0 ?ler0n //.
-rewrite natrM ler_wpmul2l ?ler0n //.
+rewrite occupancyE expr_div_n mulrA ler_wpM2r ?invr_ge0 ?exprn_ge0 ?ler0n //.
+rewrite natrM ler_wpM2l ?ler0n //.
 apply: le_trans (_ : y%:R ^+ n <= _); first by rewrite -natrX ler_nat stirling_upper.
-by rewrite ler_expn2r ?nnegrE ?ler0n // ler_nat -ltnS.
+by rewrite lerXn2r ?nnegrE ?ler0n // ler_nat -ltnS.
 Qed.
 End Occupancy.

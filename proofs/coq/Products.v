@@ -1,12 +1,12 @@
 (** The printed and the corrected product of Theorem 4.2, as functions of the number of cells. *)
 From mathcomp Require Import all_ssreflect ssralg ssrnum ring.
-From Helman Require Import Definitions Statements Laws Limits.
+From Helman Require Import Compatibility Definitions Statements Laws Limits.
 Set Implicit Arguments. Unset Strict Implicit. Unset Printing Implicit Defensive.
 Import Order.Theory GRing.Theory Num.Theory.
 Local Open Scope ring_scope.
 
 Section Products.
-Variable R : archiFieldType.
+Variable R : archiRealFieldType.
 Local Notation half := (2%:R^-1 : R).
 
 Lemma falling_factorial_step h y : (h ^_ y.+1)%:R = (h ^_ y)%:R * (h%:R - y%:R) :> R.
@@ -36,7 +36,7 @@ Qed.
 Lemma factor_gt0 gone q i : (gone <= i)%N -> (2 * i < q)%N -> 0 < factor gone q i.
 Proof.
 move=> few small; rewrite divr_gt0 ?(cells_left few) //.
-by rewrite subr_gt0 ltr_pdivl_mulr ?ltr0n // -natrM ltr_nat mulnC.
+by rewrite subr_gt0 ltr_pdivlMr ?ltr0n // -natrM ltr_nat mulnC.
 Qed.
 
 Lemma factor_rises gone q q' i : (gone <= i)%N -> (0 < i)%N -> (2 * i < q)%N -> (q < q')%N ->

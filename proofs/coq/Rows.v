@@ -1,6 +1,6 @@
 (** The law of a row, and what one or two models see of it. *)
 From mathcomp Require Import all_ssreflect ssralg ssrnum ring.
-From Helman Require Import Definitions Laws.
+From Helman Require Import Compatibility Definitions Laws.
 Set Implicit Arguments. Unset Strict Implicit. Unset Printing Implicit Defensive.
 Import Order.Theory GRing.Theory Num.Theory.
 Local Open Scope ring_scope.
@@ -201,7 +201,7 @@ Proof. by move=> never; apply/allP => c _; rewrite -negb_and; apply/andP => -[/n
 
 Lemma two_valued_valid pr M : 0 <= pr <= 1 -> two_valued pr M -> valid M.
 Proof.
-by move=> /andP[pr0 pr1] two c /two[] ->; rewrite ?subr_ge0 ?ger_addl ?oppr_le0 pr0 pr1.
+by move=> /andP[pr0 pr1] two c /two[] ->; rewrite ?subr_ge0 ?gerDl ?oppr_le0 pr0 pr1.
 Qed.
 
 Lemma mean_symmetric pr M (g : R -> R) : symmetric pr M ->

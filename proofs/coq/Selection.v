@@ -1,12 +1,12 @@
 (** Section 5: the order of the CDFs, the chance S(W) of selecting the truth, and oversearch. *)
 From mathcomp Require Import all_ssreflect ssralg ssrnum ring.
-From Helman Require Import Definitions Statements Laws Rows Likelihood.
+From Helman Require Import Compatibility Definitions Statements Laws Rows Likelihood.
 Set Implicit Arguments. Unset Strict Implicit. Unset Printing Implicit Defensive.
 Import Order.Theory GRing.Theory Num.Theory.
 Local Open Scope ring_scope.
 
 Section Selection.
-Variable R : archiFieldType.
+Variable R : archiRealFieldType.
 Implicit Types (pr v a b : R) (f : nat -> R).
 Local Notation half := (2%:R^-1 : R).
 
@@ -17,7 +17,7 @@ Lemma sum_lt_sum n f g k : (forall h, (h < n)%N -> f h <= g h) -> (k < n)%N -> f
 Proof.
 move=> below kn strict.
 rewrite !big_mkord (bigD1 (Ordinal kn)) // [X in _ < X](bigD1 (Ordinal kn)) //=.
-by apply: ltr_le_add strict _; apply: ler_sum => h _; apply: below.
+by apply: ltr_leD strict _; apply: ler_sum => h _; apply: below.
 Qed.
 
 (** * Theorem 5.1 *)
@@ -47,15 +47,15 @@ Proof.
 move=> miss hit; rewrite !binomial_sum_step; move: (B b n f) miss => x miss;
   move: (B b n _) hit => y hit.
 have -> : b * y + (1 - b) * x - (a - b) * (x - y) = a * y + (1 - a) * x by ring.
-by rewrite ler_add // ler_wpmul2l ?subr_ge0 // ltW // (lt_trans b_gt0).
+by rewrite lerD // ler_wpM2l ?subr_ge0 // ltW // (lt_trans b_gt0).
 Qed.
 
 Lemma dominance n f : falling n f -> B a n f <= B b n f.
 Proof.
 elim: n f => [|n IH] f falls; first by rewrite !binomial_sum_0.
 apply: le_trans (dominance_step (IH _ _) (IH _ _)) _ => [h /ltnW/falls|h ?|] //; first exact: falls.
-rewrite ger_addl oppr_le0 mulr_ge0 // subr_ge0 ?(ltW b_lt_a) //.
-by apply: ler_sum_nat => h /andP[_ hn]; rewrite ler_pmul2l ?falls //; apply: weight_gt0.
+rewrite gerDl oppr_le0 mulr_ge0 // subr_ge0 ?(ltW b_lt_a) //.
+by apply: ler_sum_nat => h /andP[_ hn]; rewrite ler_pM2l ?falls //; apply: weight_gt0.
 Qed.
 
 Lemma strict_dominance n f : falling n f -> f n < f 0%N -> B a n f < B b n f.
@@ -63,9 +63,9 @@ Proof.
 move=> falls /falls_somewhere[k]; case: n falls => // n falls kn strict.
 apply: le_lt_trans (dominance_step (dominance _) (dominance _)) _ => [h /ltnW/falls|h ?|] //.
   exact: falls.
-rewrite gtr_addl oppr_lt0 mulr_gt0 // subr_gt0 //.
-apply: (sum_lt_sum _ kn) => [h hn|]; first by rewrite ler_pmul2l ?falls //; apply: weight_gt0.
-by rewrite ltr_pmul2l //; apply: weight_gt0.
+rewrite gtrDl oppr_lt0 mulr_gt0 // subr_gt0 //.
+apply: (sum_lt_sum _ kn) => [h hn|]; first by rewrite ler_pM2l ?falls //; apply: weight_gt0.
+by rewrite ltr_pM2l //; apply: weight_gt0.
 Qed.
 End Dominance.
 
@@ -226,9 +226,9 @@ have ge0 m n : (n <= N.+1)%N -> 0 <= \sum_(m <= h < n) binomial_chance N h half.
   move=> nN; rewrite big_nat; apply: sumr_ge0 => h /andP[_ hn].
   by rewrite ltW // binomial_gt0 // -ltnS (leq_trans hn).
 move=> HN; apply/andP; split.
-  by rewrite fewer_step ltr_paddl ?binomial_gt0 ?ge0 ?leqW // ltnW.
-rewrite -(fewer_all N) (fewer_step N N) ltr_spaddr ?binomial_gt0 //.
-by rewrite /fewer (big_cat_nat _ _ _ _ HN) //= ler_addl ge0.
+  by rewrite fewer_step ltr_wpDl ?binomial_gt0 ?ge0 ?leqW // ltnW.
+rewrite -(fewer_all N) (fewer_step N N) ltr_pwDr ?binomial_gt0 //.
+by rewrite /fewer (big_cat_nat _ _ _ _ HN) //= lerDl ge0.
 Qed.
 
 (** Only the powers of the chances [fewer], which lie between 0 and 1, depend on W. *)
@@ -252,13 +252,13 @@ Theorem theorem_5_3_proved : theorem_5_3 R.
 Proof.
 move=> space truth few many pr [|N] // sym few_fair many_fair informative _ more.
 have [inside _ _] := few_fair; rewrite !(PSelectE _ sym) //.
-rewrite ltr_pmul2l ?divr_gt0 ?exprn_gt0 ?ltr0n ?(leq_ltn_trans _ inside) // ltr_add2l ltr_opp2.
+rewrite ltr_pM2l ?divr_gt0 ?exprn_gt0 ?ltr0n ?(leq_ltn_trans _ inside) // ltrD2l ltrN2.
 have power_falls h : (h < N.+1)%N ->
   fewer N.+1 h.+1 ^+ (size many).+1 < fewer N.+1 h.+1 ^+ (size few).+1.
-  by move=> /fewer_inside/andP[? ?]; rewrite ltr_iexpn2l.
+  by move=> /fewer_inside/andP[? ?]; rewrite ltr_iXn2l.
 apply: (sum_lt_sum _ (ltnSn N)) => [h hN|].
-  by rewrite ler_wpmul2l ?(ltW (power_falls h hN)) // subr_ge0 level_le ?leqnSn.
-by rewrite ltr_pmul2l ?power_falls // subr_gt0 level_lt ?level_top_gt0 ?ltnSn.
+  by rewrite ler_wpM2l ?(ltW (power_falls h hN)) // subr_ge0 level_le ?leqnSn.
+by rewrite ltr_pM2l ?power_falls // subr_gt0 level_lt ?level_top_gt0 ?ltnSn.
 Qed.
 
 End Selection.

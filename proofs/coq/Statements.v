@@ -7,7 +7,7 @@
     The proofs of the sections below are in Coherence.v, Likelihood.v, ApparentError.v,
     VanishingAlpha.v with Dirichlet.v, and Selection.v. *)
 From mathcomp Require Import all_ssreflect ssralg ssrnum.
-From Helman Require Import Definitions.
+From Helman Require Import Compatibility Definitions.
 Set Implicit Arguments. Unset Strict Implicit. Unset Printing Implicit Defensive.
 Local Open Scope ring_scope.
 
@@ -27,7 +27,7 @@ End Formulas.
 
 Section Statements.
 (** Every statement is proved for every Archimedean ordered field, such as the reals. *)
-Variable R : archiFieldType.
+Variable R : archiRealFieldType.
 Implicit Types (space : seq (model R)) (M : model R) (EV : measure R) (pr v : R).
 Implicit Types (N H i j k y truth : nat).
 Local Notation half := (2%:R^-1 : R).

@@ -1,12 +1,12 @@
 (** Lemma 4.1: the limit of BD as alpha vanishes. *)
 From mathcomp Require Import all_ssreflect ssralg ssrnum.
-From Helman Require Import Definitions Statements Laws Rows Limits Occupancy.
+From Helman Require Import Compatibility Definitions Statements Laws Rows Limits Occupancy.
 Set Implicit Arguments. Unset Strict Implicit. Unset Printing Implicit Defensive.
 Import Order.Theory GRing.Theory Num.Theory.
 Local Open Scope ring_scope.
 
 Section VanishingAlpha.
-Variable R : archiFieldType.
+Variable R : archiRealFieldType.
 Implicit Types (M : model R) (t : table) (a : R).
 Let filter := small_filter R.
 
@@ -19,7 +19,7 @@ by congr (_ * _); apply: eq_bigr => i _; rewrite natrD addrA.
 Qed.
 
 Lemma rising_gt0 a n : 0 < a -> 0 < rising a n.
-Proof. by move=> ?; apply: prodr_gt0 => i _; rewrite ltr_paddr ?ler0n. Qed.
+Proof. by move=> ?; apply: prodr_gt0 => i _; rewrite ltr_wpDr ?ler0n. Qed.
 
 Lemma rising_tends (f : R -> R) n :
   tends for_small f 0 -> tends for_small (fun x => rising (f x + 1) n) (rising 1 n).

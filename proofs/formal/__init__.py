@@ -8,8 +8,8 @@ proves nothing: `Statement.has_proof` only says that a proof is written.
 
 `check()` has the Coq kernel check the proofs, audits what they assume, and compares the Coq
 definitions with the engine on small cases. It returns a `FormalCheck`, with `passed` and
-`problems`, and raises `MissingCoqError`, an `ExactError`, if Coq or MathComp is not installed.
-`require_coq()` makes that last test alone.
+`problems`, and raises `MissingCoqError`, an `ExactError`, if Coq or MathComp is not installed in a
+supported version. `require_coq()` makes that last test alone.
 
 Two environment variables set the defaults of both functions' arguments. EXACT_COQ_SOURCES is
 another directory of sources. EXACT_COQ_CACHE is a directory that keeps compiled files between
@@ -20,8 +20,8 @@ runs; without it everything is compiled afresh, in a temporary directory.
 """
 
 from proofs.formal.audit import FormalCheck, check
-from proofs.formal.compiler import INSTALL_COMMAND, MissingCoqError, require_coq
 from proofs.formal.sources import Statement, statements
+from proofs.formal.toolchain import INSTALL_COMMAND, MissingCoqError, require_coq
 
 __all__ = [
     "INSTALL_COMMAND",

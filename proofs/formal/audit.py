@@ -5,15 +5,10 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from proofs.formal.compiler import (
-    MESSAGE_LENGTH,
-    RejectedError,
-    build,
-    compile_module,
-    require_coq,
-)
+from proofs.formal.compiler import MESSAGE_LENGTH, RejectedError, build, compile_module
 from proofs.formal.small_cases import disagreements, small_cases
 from proofs.formal.sources import LIBRARY, Statement, gaps, read_modules, statements_in
+from proofs.formal.toolchain import Release, Toolchain, require_coq
 
 # What must be stated, under which claim. Listed here, a statement cannot vanish with its proof.
 REQUIRED = {
@@ -57,7 +52,7 @@ class FormalCheck:
     """
 
     statements: tuple[Statement, ...]
-    coq_version: str
+    toolchain: Toolchain
     problems: tuple[str, ...]
     compared: int = 0
     reused: tuple[str, ...] = ()
@@ -74,26 +69,27 @@ def check(sources: Path | None = None, cache: Path | None = None) -> FormalCheck
     By default `sources` is EXACT_COQ_SOURCES, or else the package's own. The directory `cache`,
     by default EXACT_COQ_CACHE or none, keeps compiled files for later runs, which trust them.
     A fault in the proofs is one of the result's `problems`, and ends the check at that stage.
-    Raises `MissingCoqError` without Coq or MathComp, and `InputError` for an unusable directory.
+    Raises `MissingCoqError` without a supported Coq and MathComp, and `InputError` for an
+    unusable directory.
     """
-    version = require_coq()
-    modules = read_modules(sources)
+    toolchain = require_coq()
+    modules = read_modules(sources) | read_modules(sources, toolchain.release.folder)
     stated = statements_in(modules)
     if problems := _omissions(modules, stated):
-        return FormalCheck(stated, version, tuple(problems))
+        return FormalCheck(stated, toolchain, tuple(problems))
     if cache is None and (chosen := os.environ.get("EXACT_COQ_CACHE")):
         cache = Path(chosen)
     cases = list(small_cases())
     with tempfile.TemporaryDirectory(prefix="exact-coq-") as temporary:
         directory = Path(temporary)
         try:
-            reused = build(modules, directory, cache, version)
-            _audit(stated, directory)
+            reused = build(modules, directory, cache, str(toolchain))
+            _audit(stated, toolchain.release, directory)
             problems = disagreements(cases, modules["Definitions"], directory)
         except RejectedError as error:
-            return FormalCheck(stated, version, (str(error),))
+            return FormalCheck(stated, toolchain, (str(error),))
     compared = sum(len(case.expected) for case in cases)
-    return FormalCheck(stated, version, tuple(problems), compared, tuple(reused))
+    return FormalCheck(stated, toolchain, tuple(problems), compared, tuple(reused))
 
 
 def _omissions(modules: dict[str, str], stated: tuple[Statement, ...]) -> list[str]:
@@ -114,13 +110,13 @@ def _omissions(modules: dict[str, str], stated: tuple[Statement, ...]) -> list[s
     return missing + unproved + assumed
 
 
-def _audit(stated: tuple[Statement, ...], directory: Path) -> None:
+def _audit(stated: tuple[Statement, ...], release: Release, directory: Path) -> None:
     """Has the kernel confirm that each theorem has its statement as its type, and no axiom."""
     # Nothing is imported from the proofs, so that none of their notations or names applies.
     homes = sorted({statement.module for statement in stated if statement.module})
-    lines = ["From mathcomp Require ssrnum.", f"From {LIBRARY} Require {' '.join(homes)}."]
+    lines = [f"From {LIBRARY} Require {' '.join(homes)}."]
     lines += [
-        f"Definition {s.name} : forall R : mathcomp.algebra.ssrnum.Num.ArchimedeanField.type, "
+        f"Definition {s.name} : forall R : {release.field}, "
         f"@{LIBRARY}.Statements.{s.name} R := @{LIBRARY}.{s.module}.{s.theorem}."
         for s in stated
     ]

@@ -4,44 +4,21 @@ import hashlib
 import os
 import shutil
 import subprocess
-import tempfile
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
-from exact.errors import ExactError, InputError
+from exact.errors import InputError
 from proofs.formal.sources import LIBRARY, imports
 
-INSTALL_COMMAND = (
-    "apt-get install --no-install-recommends coq libcoq-mathcomp-ssreflect "
-    "libcoq-mathcomp-algebra libcoq-mathcomp-algebra-tactics libcoq-mathcomp-zify"
-)
 SECONDS_PER_FILE = 600
 MESSAGE_LENGTH = 400
 
 # Outside a section, a Variable or a Hypothesis is an axiom, of which Coq would only warn.
 _WARNINGS = "-all,+local-declaration"
-_PROBE = "From mathcomp Require all_ssreflect ssrnum ring ssrZ.\n"
-
-
-class MissingCoqError(ExactError):
-    """Coq or MathComp is not installed. The message has the command that installs them."""
 
 
 class RejectedError(Exception):
     """Coq did not accept a file."""
-
-
-def require_coq() -> str:
-    """Coq's version. Raises `MissingCoqError` unless Coq and MathComp are both installed."""
-    if not (shutil.which("coqc") and shutil.which("coqdep")):
-        raise MissingCoqError(f"Coq is not installed; on Debian, run {INSTALL_COMMAND}")
-    with tempfile.TemporaryDirectory() as directory:
-        (Path(directory) / "Probe.v").write_text(_PROBE)
-        # coqdep looks for the libraries without loading them, and only warns of a missing one.
-        probe = _run(["coqdep", "Probe.v"], Path(directory))
-        if probe.returncode or "not been found" in probe.stderr:
-            raise MissingCoqError(f"MathComp is not installed; on Debian, run {INSTALL_COMMAND}")
-        return _run(["coqc", "--print-version"], Path(directory)).stdout.partition(" ")[0]
 
 
 def compile_module(name: str, source: str, directory: Path) -> str:
@@ -52,7 +29,7 @@ def compile_module(name: str, source: str, directory: Path) -> str:
     (directory / f"{name}.v").write_text(source, "utf-8")
     command = ["coqc", "-q", "-noglob", "-w", _WARNINGS, "-Q", ".", LIBRARY, f"./{name}.v"]
     try:
-        run = _run(command, directory)
+        run = run_in(directory, *command)
     except subprocess.TimeoutExpired:
         raise RejectedError(f"Coq did not finish {name}.v in {SECONDS_PER_FILE} s") from None
     if run.returncode:
@@ -64,7 +41,7 @@ def compile_module(name: str, source: str, directory: Path) -> str:
 def build(modules: dict[str, str], directory: Path, cache: Path | None, version: str) -> list[str]:
     """Compiles `modules`, texts by name, in `directory`, and names those taken from `cache`.
 
-    A cached file is reused only for the same `version` of Coq, the same text and the same
+    A cached file is reused only for the same `version` of the tools, the same text and the same
     compiled imports. Raises `RejectedError` at the first file that does not compile, and
     `InputError` if the cache cannot be written.
     """
@@ -100,7 +77,8 @@ def _keep(compiled: Path, kept: Path) -> None:
         raise InputError(f"cannot keep compiled files in {kept.parent}: {error}") from error
 
 
-def _run(command: list[str], directory: Path) -> subprocess.CompletedProcess[str]:
+def run_in(directory: Path, *command: str) -> subprocess.CompletedProcess[str]:
+    """Runs one of Coq's programs, within the time limit for a file."""
     return subprocess.run(
         command,
         cwd=directory,

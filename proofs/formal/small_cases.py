@@ -22,7 +22,13 @@ NOISELESS: Thetas = ("1", "0")
 
 _PREAMBLE = f"""From Coq Require Import ZArith.
 From mathcomp Require Import all_ssreflect ssralg ssrnum.
-From {LIBRARY} Require Import Definitions Rationals.
+From {LIBRARY} Require Import Definitions Rationals Compatibility.
+(* The cast leaves its check to Qed, where the kernel computes the printed values again. *)
+Ltac evaluate :=
+  lazymatch goal with |- exists _, ?term = _ =>
+    let values := eval vm_compute in term in
+    idtac "values" values; exists values; vm_cast_no_check (erefl values)
+  end.
 """
 
 
@@ -60,9 +66,8 @@ def disagreements(cases: list[SmallCase], definitions: str, directory: Path) -> 
     """
     # MathComp's sums and products compute only once they are exposed and unlocked.
     unfold = f"cbv beta delta [{' '.join(defined_names(definitions))}]; rewrite ?unlock"
-    show = 'lazymatch goal with |- ?values = _ => idtac "values" values end'
     goals = "".join(
-        f"Goal map parts ({case.term}) = [::]. {unfold}; vm_compute; {show}. Abort.\n"
+        f"Goal exists values, map parts ({case.term}) = values. {unfold}; evaluate. Qed.\n"
         for case in cases
     )
     printed = compile_module("SmallCases", _PREAMBLE + goals, directory).split("values")[1:]

@@ -61,9 +61,9 @@ def statements(sources: Path | None = None) -> tuple[Statement, ...]:
     return statements_in(read_modules(sources))
 
 
-def read_modules(sources: Path | None) -> dict[str, str]:
-    """The text of each Coq file in `sources`, by module name. See `statements`."""
-    directory = sources or Path(os.environ.get("EXACT_COQ_SOURCES") or PACKAGED)
+def read_modules(sources: Path | None, folder: str = "") -> dict[str, str]:
+    """The text of each Coq file in `sources`, or its `folder`, by module name. See `statements`."""
+    directory = (sources or Path(os.environ.get("EXACT_COQ_SOURCES") or PACKAGED)) / folder
     try:
         modules = {file.stem: file.read_text("utf-8") for file in sorted(directory.glob("*.v"))}
     except (OSError, UnicodeError) as error:

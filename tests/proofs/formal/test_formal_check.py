@@ -1,11 +1,12 @@
 """The formal check passes on the packaged proofs, and fails on each kind of damage."""
 
 import re
+from dataclasses import replace
 
 import pytest
 
 from exact import ExactError
-from proofs.formal import INSTALL_COMMAND, check, compiler, require_coq
+from proofs.formal import INSTALL_COMMAND, check, compiler, require_coq, toolchain
 from proofs.formal.small_cases import disagreements, small_cases
 from proofs.formal.sources import read_modules
 
@@ -70,16 +71,25 @@ def test_a_theorem_that_proves_something_else_fails(built, mutated):
     assert "Coq rejects Audit.v" in only_problem(sources, built.cache)
 
 
-def test_a_definition_that_is_not_the_engines_is_noticed(built, mutated, tmp_path):
+def test_a_definition_that_is_not_the_engines_is_noticed(coq, built, mutated, tmp_path):
     modules = read_modules(mutated("Definitions", "minn (tally", "maxn (tally"))
     needed = {name: modules[name] for name in ("Definitions", "Rationals")}
-    assert compiler.build(needed, tmp_path, built.cache, built.result.coq_version) == ["Rationals"]
+    needed |= read_modules(None, coq.release.folder)
+    reused = compiler.build(needed, tmp_path, built.cache, str(coq))
+    assert reused == ["Rationals", "Compatibility"]
     cases = [case for case in small_cases() if "for a true model" in case.title][1:]
     (message,) = disagreements(cases, modules["Definitions"], tmp_path)
     assert message.startswith("Coq and the engine differ on the distribution of er")
 
 
 def test_without_mathcomp_the_error_has_the_install_command(coq, monkeypatch):
-    monkeypatch.setattr(compiler, "_PROBE", "From mathcomp Require no_such_library.\n")
+    monkeypatch.setattr(toolchain, "_LIBRARIES", "From mathcomp Require no_such_library.\n")
     with pytest.raises(ExactError, match=f"MathComp is not installed.*{INSTALL_COMMAND}"):
         require_coq()
+
+
+@pytest.mark.parametrize("change", [{"new": "no_such_lemma"}, {"later": "size"}])
+def test_an_older_or_newer_mathcomp_exits_2(cli, coq, monkeypatch, change):
+    monkeypatch.setattr(toolchain, "SUPPORTED", [replace(coq.release, **change)])
+    run = cli("verify --formal thm-3.1")
+    assert run.refused("MathComp that is installed", f"MathComp {coq.release.mathcomp}")

@@ -36,7 +36,7 @@ def test_a_statement_comes_with_its_words_and_the_definitions_it_needs():
 
 def test_the_statements_rest_on_the_definitions_alone():
     modules = read_modules(None)
-    assert imports(modules["Statements"]) == ["Definitions"]
+    assert imports(modules["Statements"]) == ["Compatibility", "Definitions"]
     assert imports(modules["Definitions"]) == []
 
 
@@ -59,3 +59,13 @@ def test_without_coq_the_error_has_the_install_command(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(ExactError, match=f"Coq is not installed.*{INSTALL_COMMAND}"):
         check()
+
+
+@pytest.mark.parametrize("version", ["8.18.0", "8.2", "9.1.0"])
+def test_another_coq_exits_2_and_names_the_supported_ones(cli, monkeypatch, tmp_path, version):
+    for name in ("coqc", "coqdep"):
+        (tmp_path / name).write_text(f"#!/bin/sh\necho {version} 4.14.1\n")
+        (tmp_path / name).chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    run = cli("verify --formal thm-3.1")
+    assert run.refused(f"Coq {version} is not", "8.16 with MathComp 1.15", "8.20 with MathComp 2.3")
