@@ -15,9 +15,8 @@ from exact.classifiers.selection.rates import Selection
 from exact.classifiers.selection.sampled import sampled_selection
 from exact.classifiers.selection.sequences import structure_sequence
 from exact.data.datasets import Sample, read_sample
-from exact.networks.formats.bif import example_network, parse_bif, read_bif
-from exact.networks.formats.files import read_network
 from exact.networks.network import Network
+from exact.networks.reading import example_network, parse_bif, read_network
 from exact.networks.structure import Structure
 
 __all__ = [
@@ -34,7 +33,6 @@ __all__ = [
     "example_network",
     "fit",
     "parse_bif",
-    "read_bif",
     "read_network",
     "read_sample",
     "sampled_selection",

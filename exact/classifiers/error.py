@@ -10,8 +10,8 @@ from exact.classifiers.learning.fitting import FITTED
 from exact.classifiers.learning.prediction import FittedTable, predictions
 from exact.classifiers.truth import ClassJoint, class_position
 from exact.errors import InputError, quoted
-from exact.networks.formats.files import read_network
 from exact.networks.network import Network
+from exact.networks.reading import read_network
 from exact.networks.structure import Structure
 from exact.networks.tables import Table, row_index
 from exact.results import Method, Result

@@ -53,8 +53,8 @@ def typed(**flags: Any) -> dict[str, Any]:
 def network_and_class(source: str, name: str | None) -> tuple["Network", str]:
     """The word `example` stands for the network that comes with the package."""
     from exact.data.variables import listed
-    from exact.networks.formats.bif import EXAMPLE_CLASS
-    from exact.networks.formats.files import is_example, read_network
+    from exact.formats.network_files import EXAMPLE_CLASS, is_example
+    from exact.networks.reading import read_network
 
     network = read_network(source)
     if name is None and is_example(source):

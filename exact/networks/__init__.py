@@ -1,1 +1,1 @@
-"""Families, DAGs and Bayesian networks, and the truths that generate rows."""
+"""Bayesian networks, and the truths that generate rows."""

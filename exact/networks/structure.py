@@ -8,15 +8,14 @@ from typing import TypeAlias
 
 from exact.data.variables import Variable, position
 from exact.errors import InputError, quoted
+from exact.formats.dags import families_of
+from exact.formats.limits import require_small_table
 from exact.graphs.dag import Dag
-from exact.networks.families import families_of
 from exact.runtime.caching import cached_property
 
-__all__ = ["MAX_TABLE_ENTRIES", "Edge", "Structure", "Variable", "require_small_table"]
+__all__ = ["Edge", "Structure", "Variable"]
 
 Edge: TypeAlias = tuple[int, int]
-
-MAX_TABLE_ENTRIES = 1 << 20
 
 
 @dataclass(frozen=True, repr=False)
@@ -141,9 +140,3 @@ class Structure:
 
     def __repr__(self) -> str:
         return f"<structure {self}>"
-
-
-def require_small_table(name: str, entries: int) -> None:
-    """Raise an InputError if the table of `name` has too many `entries` to hold."""
-    if entries > MAX_TABLE_ENTRIES:
-        raise InputError(f"the table of {quoted(name)} has over {MAX_TABLE_ENTRIES:,} entries")

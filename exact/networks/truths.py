@@ -15,11 +15,12 @@ from exact.data.reading.decoding import read_text
 from exact.data.sources import is_table
 from exact.data.variables import Variable, position
 from exact.errors import InputError, argument
+from exact.formats.network_files import is_example
 from exact.graphs.dag import Dag
 from exact.networks.elimination import marginal, require_entries
 from exact.networks.factors import Array
-from exact.networks.formats.files import is_example, network_in, read_network
 from exact.networks.network import Network
+from exact.networks.reading import network_in, read_network
 
 _MOST_AXES = 64
 

@@ -6,9 +6,10 @@ from typing import Unpack
 from exact.data.columns import Columns, Reading, States
 from exact.data.datasets import Sample, open_columns
 from exact.data.variables import listed
+from exact.formats.dags import family_or_dag
+from exact.formats.families import EdgeList, padded
 from exact.graphs.dag import Dag
 from exact.measures import Measure, named
-from exact.networks.families import EdgeList, family_or_dag, padded
 from exact.oracle.scores import Score, nodes, table_measure
 from exact.oracle.sieve import sieved_scores
 from exact.runtime.budget import Cost, job, require

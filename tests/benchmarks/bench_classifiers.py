@@ -17,7 +17,7 @@ from exact.classifiers import (
     Procedure,
     exact_selection,
     parse_bif,
-    read_bif,
+    read_network,
     sampled_selection,
     synthetic_network,
     true_error,
@@ -45,7 +45,7 @@ def seconds_and_figures(python, call):
     program = f"""
 import time
 from exact.classifiers import *
-chain = read_bif({str(CHAIN)!r})
+chain = read_network({str(CHAIN)!r})
 exact_selection(chain, "C", 1), sampled_selection(chain, "C", 1, runs=2)
 started = time.process_time()
 result = {call}
@@ -71,7 +71,7 @@ def speed_ratios(other):
 
 def enumeration():
     started = time.process_time()
-    result = exact_selection(read_bif(CHAIN), "C", 20)
+    result = exact_selection(read_network(CHAIN), "C", 20)
     seconds = time.process_time() - started
     print(f"20 rows, {result.cases:,} count patterns: {seconds:.1f} s (target: under 60 s)")
 
@@ -89,7 +89,7 @@ def every_dag(network):
 
 def forecasts(budget=8):
     """The size that a refusal offers must take at most 1.5 times the budget."""
-    chain, four = read_bif(CHAIN), naive_bayes(3)
+    chain, four = read_network(CHAIN), naive_bayes(3)
     cases = {
         "4 candidates": (chain, None, None),
         "25 DAGs": (chain, list(every_dag(chain)), None),

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from hypothesis import strategies as st
 
-from exact.classifiers import Network, Structure, read_bif
+from exact.classifiers import Network, Structure, read_network
 from exact.networks.structure import Variable
 
 EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
@@ -23,7 +23,7 @@ COPY = PAIR.replace("0.9, 0.1", "1, 0").replace("0.2, 0.8", "0, 1")
 
 
 def chain():
-    return read_bif(EXAMPLES / "chain.bif")
+    return read_network(EXAMPLES / "chain.bif")
 
 
 @st.composite

@@ -2,14 +2,14 @@ from fractions import Fraction
 
 import pytest
 
-from exact.classifiers import read_bif, true_error
+from exact.classifiers import read_network, true_error
 from tests.classifiers import by_definition
 from tests.classifiers.networks import row
 
 
 @pytest.fixture
 def published(shared):
-    return lambda name: read_bif(next((shared / "data" / "networks").glob(f"{name}.*")))
+    return lambda name: read_network(next((shared / "data" / "networks").glob(f"{name}.*")))
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from exact.classifiers import parse_bif, read_bif
+from exact.classifiers import parse_bif, read_network
 from exact.errors import InputError
 from tests.classifiers.by_definition import model_of, parents_of, states_of
 from tests.classifiers.networks import PAIR, networks, row
@@ -115,7 +115,7 @@ def test_a_default_cannot_stand_for_a_vast_table():
 )
 def test_files_as_they_are_saved(tmp_path, content):
     (tmp_path / "net").write_bytes(content)
-    assert read_bif(tmp_path / "net").table("B") == B_GIVEN_A
+    assert read_network(tmp_path / "net").table("B") == B_GIVEN_A
 
 
 @pytest.mark.parametrize(
@@ -131,7 +131,7 @@ def test_files_as_they_are_saved(tmp_path, content):
 def test_a_broken_file_is_named(tmp_path, content):
     (tmp_path / "net.bif").write_bytes(content)
     with pytest.raises(InputError, match=r"net\.bif"):
-        read_bif(tmp_path / "net.bif")
+        read_network(tmp_path / "net.bif")
 
 
 @given(networks(), st.booleans(), st.randoms(use_true_random=False))

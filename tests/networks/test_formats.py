@@ -10,8 +10,7 @@ from hypothesis import strategies as st
 
 from exact.data.reading.decoding import Text
 from exact.errors import InputError
-from exact.networks.formats.bif import parse_bif
-from exact.networks.formats.files import network_in, read_network
+from exact.networks.reading import network_in, parse_bif, read_network
 
 NUMBERS = "0.1 0.9 0.2 0.8 0.3 0.7 0.4 0.6 0.5 0.5 0.6 0.4"
 TEXTS = {

@@ -5,12 +5,13 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from exact.errors import InputError, argument, quoted
+from exact.formats.dags import as_dag
+from exact.formats.families import family, padded
 from exact.graphs.dag import Dag
 from exact.graphs.enumeration import all_dags, subsets
 from exact.graphs.equivalence import cpdag
 from exact.measures import BD0, Measure
 from exact.measures.families import is_built_in, is_score_equivalent
-from exact.networks.families import as_dag, family, padded
 from exact.networks.truths import Truth
 
 MOST_DAG_VARIABLES = 5

@@ -183,7 +183,7 @@ def compare(
 def _network_problem(
     measure: Measure | str, sources: tuple[object, object], child: str, n: Number
 ) -> NetworkProblem:
-    from exact.networks.formats.files import read_network  # Loads NumPy.
+    from exact.networks.reading import read_network  # Loads NumPy.
     from exact.networks.truths import Truth
 
     networks = [read_network(source) for source in sources]

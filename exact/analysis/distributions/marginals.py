@@ -12,10 +12,10 @@ from exact.engine.laws import Law
 from exact.engine.needs import ScoreBounds, Scores
 from exact.engine.planner import solve
 from exact.errors import InputError, argument, quoted
+from exact.formats.dags import family_or_dag
 from exact.measures import Measure
 from exact.measures.families import for_variables
 from exact.models import Model
-from exact.networks.families import family_or_dag
 from exact.problems import MAX_ROWS, ModelProblem, Problem
 from exact.results import Method, Result
 from exact.runtime.budget import job

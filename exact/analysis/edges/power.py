@@ -13,9 +13,9 @@ from exact.analysis.edges.listing import listed_edges
 from exact.analysis.edges.target import rows_needed
 from exact.data.columns import Reading
 from exact.errors import InputError, argument, quoted
+from exact.formats.dags import as_dag
 from exact.measures import Measure
 from exact.measures.families import for_variables
-from exact.networks.families import as_dag
 from exact.networks.truths import as_truth
 from exact.results import Method, Result, row_repr
 from exact.runtime import budget

@@ -7,8 +7,8 @@ from typing import TypeAlias
 from exact.classifiers.learning.procedure import Procedure
 from exact.classifiers.selection.sequences import structure_sequence
 from exact.errors import InputError
-from exact.networks.formats.files import read_network
 from exact.networks.network import Network
+from exact.networks.reading import read_network
 from exact.networks.structure import Structure
 
 Candidates: TypeAlias = Sequence[object] | None

@@ -4,8 +4,9 @@ import math
 import random
 from collections.abc import Callable
 
+from exact.formats.limits import MAX_TABLE_ENTRIES
 from exact.networks.network import seeded
-from exact.networks.structure import MAX_TABLE_ENTRIES, Edge, Structure
+from exact.networks.structure import Edge, Structure
 from exact.runtime.budget import checkpoint, job
 from exact.values import Number, as_integer
 

@@ -47,7 +47,7 @@ def command(
       exact score data.csv -m bdeu --alpha 1 --child C --parents A,B
       exact score data.csv -m k2 --dag "[A][B|A]" --against "[B][A|B]"
     """
-    from exact.networks.families import family_or_dag
+    from exact.formats.dags import family_or_dag
     from exact.oracle.scores import ScoresByAlpha
     from exact.oracle.scoring import score_each
     from exact.values.axes import axis_values

@@ -12,14 +12,13 @@ import numpy as np
 from exact.data.reading.decoding import MOST_BYTES, Text, read_text
 from exact.data.sources import label
 from exact.errors import InputError, quoted
+from exact.formats.dot import is_dot, parse_dot
+from exact.formats.families import EdgeList, NetworkDag, collected
+from exact.formats.libraries import parents_in
+from exact.formats.model_strings import parse_model_string
+from exact.formats.network_files import declarations_in, example_declarations, is_example
+from exact.formats.scanner import FormatError
 from exact.graphs.dag import Dag
-from exact.networks.families import EdgeList, NetworkDag, collected, families_of
-from exact.networks.formats.dot import is_dot, parse_dot
-from exact.networks.formats.files import is_example, network_in, read_network
-from exact.networks.formats.libraries import parents_in
-from exact.networks.formats.scanner import FormatError
-from exact.networks.network import Network
-from exact.networks.structure import Structure
 
 Rows = Sequence[tuple[int, list[str]]]
 """The cells of each row, after its line, which is 0 outside a file."""
@@ -33,10 +32,11 @@ _ARROW = re.compile(r"-{1,3}>|→")
 
 def read_graph(graph: Any) -> Dag:
     """The families in any `graph` but a model string or a mapping. `as_dag` lists the forms."""
-    if isinstance(graph, Network) or is_example(graph):
-        graph = read_network(graph).structure
-    if isinstance(graph, Structure):
-        return _with_states(graph)
+    if is_example(graph):
+        return example_declarations().graph()
+    structure = getattr(graph, "structure", graph)
+    if isinstance(getattr(structure, "dag", None), Dag) and hasattr(structure, "variables"):
+        return NetworkDag(structure.dag, {each.name: each.states for each in structure.variables})
     if isinstance(graph, str) and graph != "-" and not os.path.exists(graph):
         if is_dot(graph):
             return collected(parse_dot(graph))
@@ -53,18 +53,14 @@ def read_graph(graph: Any) -> Dag:
     return _matrix(rows, first=0, has_header=False) or _edges(rows)
 
 
-def _with_states(structure: Structure) -> NetworkDag:
-    return NetworkDag(structure.dag, {each.name: each.states for each in structure.variables})
-
-
 def _from_file(text: Text) -> Dag:
-    if network := network_in(text):
-        return _with_states(network.structure)
+    if declared := declarations_in(text):
+        return declared.graph()
     try:
         if is_dot(text.content):
             return collected(parse_dot(text.content))
         if text.content.lstrip().startswith("["):
-            return families_of(text.content)
+            return collected(parse_model_string(text.content))
         rows = _split(text.content)
         # Lone cells at the top are a title if a header follows, and otherwise nodes.
         table = list(dropwhile(lambda row: len(row[1]) == 1, rows))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from exact.errors import InputError, quoted
-from exact.networks.formats.scanner import FormatError
+from exact.formats.scanner import FormatError
 from exact.networks.tables import as_weights, over_one_denominator
 from exact.runtime.budget import checkpoint
 from exact.values import as_fraction, rounded_text

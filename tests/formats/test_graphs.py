@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from exact import score
 from exact.errors import InputError
-from exact.networks.families import as_dag
+from exact.formats.dags import as_dag
 
 PARENTS = {"a": set(), "b": {"a"}, "c": {"a", "b"}}
 PAIRS = [("a", "b"), ("a", "c"), ("b", "c")]

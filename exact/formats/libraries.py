@@ -7,14 +7,13 @@ from typing import Any
 import numpy as np
 
 from exact.errors import InputError, quoted
-from exact.networks.formats.declarations import Node, Numbers, Potential, build_network
-from exact.networks.formats.scanner import Items
-from exact.networks.network import Network
+from exact.formats.declarations import Declarations, Node, Numbers, Potential
+from exact.formats.scanner import Items
 
 Parents = list[tuple[object, Iterable[object]]]
 
 
-def network_of(model: Any) -> Network | None:
+def model_declarations(model: Any) -> Declarations | None:
     """A pgmpy or pyAgrum `model` as a network, or None. A float counts as the decimal it prints."""
     if hasattr(model, "get_cpds") and hasattr(model, "predecessors"):
         found = [_pgmpy_node(model, node) for node in model.nodes]
@@ -23,7 +22,7 @@ def network_of(model: Any) -> Network | None:
         found = [_pyagrum_node(model, node) for node in sorted(model.nodes())]
     else:
         return None
-    return build_network([node for node, _ in found], [potential for _, potential in found])
+    return Declarations([node for node, _ in found], [potential for _, potential in found])
 
 
 def parents_in(graph: Any) -> Parents | None:

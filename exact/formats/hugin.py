@@ -4,9 +4,8 @@ import re
 from dataclasses import replace
 
 from exact.errors import quoted
-from exact.networks.formats.declarations import Names, Node, Numbers, Potential, build_network
-from exact.networks.formats.scanner import FormatError, Items, Scanner, Syntax
-from exact.networks.network import Network
+from exact.formats.declarations import Declarations, Names, Node, Numbers, Potential
+from exact.formats.scanner import FormatError, Items, Scanner, Syntax
 
 _BLANKS = re.compile(r"(?:\s+|%[^\n]*)*+")
 _NET = Syntax(_BLANKS, re.compile(r'([{}()=;|,])|"((?:[^"\\]|\\.)*+)"|([^\s{}()=;|,"%]++)', re.S))
@@ -17,7 +16,7 @@ _DATA = re.compile(r"((?:[-+.\deE\s(),]++|%[^\n]*+)++);")
 _OTHER_KINDS = ("continuous", "decision", "utility", "function", "class", "instance", "temporal")
 
 
-def parse_net(text: str) -> Network:
+def net_declarations(text: str) -> Declarations:
     """The network that the NET `text` describes. A fault is an InputError with its line."""
     scanner, nodes, blocks = Scanner(text, _NET), [], []
     while scanner.token is not None:
@@ -37,7 +36,7 @@ def parse_net(text: str) -> Network:
         elif not scanner.accept("discrete"):
             raise scanner.unexpected("net, node or potential")
     names = Names(nodes)
-    return build_network(nodes, [replace(p, parents=names.among(given)) for given, p in blocks])
+    return Declarations(nodes, [replace(p, parents=names.among(given)) for given, p in blocks])
 
 
 def _node(scanner: Scanner, line: int) -> Node:

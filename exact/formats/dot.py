@@ -4,7 +4,7 @@ import re
 from itertools import pairwise, product
 
 from exact.errors import quoted
-from exact.networks.formats.scanner import FormatError, Scanner, Syntax
+from exact.formats.scanner import FormatError, Scanner, Syntax
 
 _BLANKS = r"(?:\s+|//[^\n]*|/\*.*?\*/|\#[^\n]*)*+"
 _DOT = Syntax(

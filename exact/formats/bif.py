@@ -1,26 +1,20 @@
 """BIF as JavaBayes, bnlearn, pgmpy and pyAgrum write it, and Microsoft's DSC, which is akin."""
 
-import os
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from importlib import resources
 
 from exact.errors import InputError, quoted
-from exact.networks.formats.declarations import (
+from exact.formats.declarations import (
+    Declarations,
     Names,
     Node,
     Numbers,
     Potential,
-    build_network,
     on_line,
 )
-from exact.networks.formats.scanner import C_BLANKS, FormatError, Items, Scanner, Syntax
-from exact.networks.network import Network
-from exact.runtime.budget import job
+from exact.formats.scanner import C_BLANKS, FormatError, Items, Scanner, Syntax
 from exact.values import as_integer
-
-EXAMPLE_CLASS = "blight"
 
 _BIF = Syntax(
     C_BLANKS, re.compile(r'([{}()\[\],;|])|"([^"\n]*)"|((?:[^\s{}()\[\],;|"/]|/(?![/*]))++)')
@@ -42,40 +36,8 @@ _PROPERTY = re.compile(r'(?i:property)(?:"[^"]*")?+(?:\w"|"[^"]*"|[^";\n])*+\s*;
 _STATEMENT_INSIDE = re.compile(r";\s*+(?:\([^()]*+\)\s*+[.\d]|(?:table|default|property)\b)")
 
 
-def read_bif(path: str | os.PathLike[str]) -> Network:
-    """The network in the file at `path`. This is another name for `read_network`.
-
-    A file that cannot be read, or is malformed, is an InputError that names the line.
-
-    >>> read_bif("example").structure.dag["spots"]
-    ('blight',)
-    """
-    from exact.networks.formats.files import read_network
-
-    return read_network(path)
-
-
-def example_network() -> Network:
-    """A small invented network that comes with the package. Its class is `blight`.
-
-    >>> example_network().structure.dag["spots"]
-    ('blight',)
-    """
-    return parse_bif(resources.files(__package__).joinpath("greenhouse.bif").read_text("utf-8"))
-
-
-@job()
-def parse_bif(text: str) -> Network:
-    """The network that the BIF `text` describes, with every decimal read exactly.
-
-    A fault in the text is an InputError that names its line.
-
-    >>> coin = "variable A { type discrete [2] { x, y }; } probability (A) { table 0.1, 0.9; }"
-    >>> parse_bif(coin).probability({"A": "x"})
-    Fraction(1, 10)
-    """
-    if not isinstance(text, str):
-        raise InputError(f"a BIF text must be a string, not a {type(text).__name__}")
+def bif_declarations(text: str) -> Declarations:
+    """What the BIF `text` declares. A fault is an InputError with its line."""
     scanner, nodes, blocks = Scanner(text, _BIF), [], []
     while scanner.token is not None:
         line = scanner.line
@@ -97,7 +59,7 @@ def parse_bif(text: str) -> Network:
     return _network(nodes, blocks)
 
 
-def parse_dsc(text: str) -> Network:
+def dsc_declarations(text: str) -> Declarations:
     """The network that the DSC `text` describes. A fault is an InputError with its line."""
     scanner, nodes, blocks = Scanner(text, _DSC), [], []
     if scanner.accept("belief"):
@@ -119,12 +81,12 @@ def parse_dsc(text: str) -> Network:
     return _network(nodes, blocks)
 
 
-def _network(nodes: list[Node], blocks: list[tuple[Items, Potential]]) -> Network:
+def _network(nodes: list[Node], blocks: list[tuple[Items, Potential]]) -> Declarations:
     names, potentials = Names(nodes), []
     for head, potential in blocks:
         child, *parents = names.among(head) or ("",)
         potentials.append(replace(potential, child=child, parents=tuple(parents)))
-    return build_network(nodes, potentials)
+    return Declarations(nodes, potentials)
 
 
 def _name(scanner: Scanner) -> str:

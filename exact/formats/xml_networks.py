@@ -5,10 +5,9 @@ from dataclasses import dataclass, field, replace
 from xml.parsers import expat
 
 from exact.errors import quoted
-from exact.networks.formats.declarations import Node, Numbers, Potential, build_network
-from exact.networks.formats.scanner import FormatError
-from exact.networks.network import Network
-from exact.networks.structure import MAX_TABLE_ENTRIES
+from exact.formats.declarations import Declarations, Node, Numbers, Potential
+from exact.formats.limits import MAX_TABLE_ENTRIES
+from exact.formats.scanner import FormatError
 from exact.runtime.budget import checkpoint
 
 _DEEPEST = 100
@@ -44,7 +43,7 @@ class _Element:
         return found[0]
 
 
-def parse_xml(text: str) -> Network:
+def xml_declarations(text: str) -> Declarations:
     """The network in the XMLBIF or XDSL `text`. A fault is an InputError with its line."""
     root = _root(text)
     if root.tag == "bif":
@@ -55,7 +54,7 @@ def parse_xml(text: str) -> Network:
     raise FormatError.at(root.line, f"this XML is neither XMLBIF nor XDSL, but {quoted(root.tag)}")
 
 
-def _xmlbif(network: _Element) -> Network:
+def _xmlbif(network: _Element) -> Declarations:
     nodes, potentials = [], []
     for variable in network.all("variable"):
         if (kind := variable.attributes.get("type", "nature")).lower() != "nature":
@@ -67,14 +66,14 @@ def _xmlbif(network: _Element) -> Network:
         potentials.append(
             Potential(each.line, each.one("for").text, parents, by_row=[table.numbers])
         )
-    return build_network(nodes, potentials)
+    return Declarations(nodes, potentials)
 
 
-def _xdsl_of_pyagrum(root: _Element, signed: re.Match[str]) -> Network:
+def _xdsl_of_pyagrum(root: _Element, signed: re.Match[str]) -> Declarations:
     """GeNIe varies the last parent fastest, but pyAgrum writes and reads the first one so."""
     is_known = tuple(map(int, signed.groups())) <= _LAST_PYAGRUM_TRIED
     network = _xdsl(root, first_fastest=is_known)
-    if max(map(len, network.structure.parents)) < 2:
+    if all(len(each.parents) < 2 for each in network.potentials):
         return network
     note = "pyAgrum wrote this file, so its tables were read in pyAgrum's order, not in GeNIe's."
     if not is_known:
@@ -82,7 +81,7 @@ def _xdsl_of_pyagrum(root: _Element, signed: re.Match[str]) -> Network:
     return replace(network, notes=(note, *network.notes))
 
 
-def _xdsl(root: _Element, first_fastest: bool = False) -> Network:
+def _xdsl(root: _Element, first_fastest: bool = False) -> Declarations:
     for dynamic in root.all("dynamic"):
         raise _not_read(dynamic, "dynamic")
     nodes, potentials = [], []
@@ -99,7 +98,7 @@ def _xdsl(root: _Element, first_fastest: bool = False) -> Network:
         parents = parents[::-1] if first_fastest else parents
         nodes.append(Node(each.line, name, states))
         potentials.append(Potential(each.line, name, parents, by_row=[table]))
-    return build_network(nodes, potentials)
+    return Declarations(nodes, potentials)
 
 
 def _certain(results: _Element, states: tuple[str, ...]) -> Numbers:
