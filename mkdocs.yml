@@ -52,6 +52,7 @@ nav:
       - sweeps.md
       - sampling.md
       - tables.md
+      - graph-files.md
       - checking-libraries.md
       - classifiers.md
       - verifying.md
