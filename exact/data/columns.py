@@ -1,26 +1,28 @@
-"""A source's columns as variables with numbered states. Only those asked for are checked."""
+"""A table's columns as variables with numbered states. Only those asked for are checked."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import count, islice
+from fractions import Fraction
 from typing import Any, NamedTuple, TypeAlias, TypedDict
 
-from exact.data import signs
-from exact.data.labels import canonical, cautions, lookalikes
-from exact.data.reading.numerals import Notation
-from exact.data.sources import Source
+import numpy as np
+from numpy.typing import NDArray
+
+from exact.data.doubts import doubt, flag
+from exact.data.gaps import Marks, gaps_among
+from exact.data.identifiers import identifiers
+from exact.data.labels import canonical
+from exact.data.shapes import check_graph, check_header
+from exact.data.state_counts import has_state_counts, take_state_counts
+from exact.data.states import check_labels, declared_states, filled_up, positions_among
+from exact.data.strays import check_strays
+from exact.data.table import Integers, Table
 from exact.data.variables import Variable, listed
+from exact.data.weights import NETICA_WEIGHTS, check_margins, check_unweighted, read_weights
 from exact.errors import InputError, argument, quoted
+from exact.runtime.budget import checkpoint
 from exact.runtime.caching import cached_property
-from exact.values import as_integer
 
 States: TypeAlias = Mapping[Any, Iterable[object]]
-
-
-MOST_ROWS = 10**18
-_MISSING = frozenset({"", "NA", "?"})
-# Below this many rows, an ordinary first row may look like numbers of states by chance.
-_ROWS_TO_TRUST_THE_SIGN = 30
 
 
 class Reading(TypedDict, total=False):
@@ -40,144 +42,179 @@ class Column(NamedTuple):
     """`codes[i]` is the position of row i's label among the variable's states."""
 
     variable: Variable
-    codes: tuple[int, ...]
-    cautions: tuple[str, ...]
+    codes: Integers
 
 
 class Columns:
-    """The columns of `source`, as `reading` asks.
+    """The columns of `table`, as `reading` asks. A table that can be read in two ways is refused.
 
     A row is incomplete if it has a gap in one of the `used` columns, or in any if none is named.
-    `times` says how often each row was seen, or is None if each was seen once.
+    A network may have `suggested` states, which a column takes if its labels are among them.
+
+    `times` says how often each row was seen, or is None if each was seen once. For a table that
+    `is_law`, the weights may be any numbers, and row i then has the weight `times[i] * unit`.
     """
 
-    def __init__(self, source: Source, used: Sequence[str], reading: Reading) -> None:
+    def __init__(
+        self,
+        table: Table,
+        used: Sequence[str],
+        reading: Reading,
+        *,
+        suggested: Mapping[str, Sequence[str]] | None = None,
+        is_law: bool = False,
+    ) -> None:
         states = reading.get("states") or {}
         if not isinstance(states, Mapping):
             raise InputError("states must map column names to lists of labels")
-        self.source = source
+        self.table = table
+        self.times: NDArray[Any] | None = None
+        self.unit = Fraction(1)
+        self._literal = table.is_literal or bool(reading.get("literal"))
+        self._marks = Marks(reading.get("missing"))
         self._read: dict[str, Column] = {}
-        self._doubts: list[str] = []
-        self._literal = reading.get("literal", False)
-        self._marks = _marks(reading.get("missing"))
-        weights = reading.get("weights")
-        self._weights = None if weights is None else source.find(str(weights))
-        self._states: dict[int, tuple[str, ...]] = {
-            column: _declared(name, given)
-            for (column, name), given in zip(
-                self._find(map(str, states)).items(), states.values(), strict=True
-            )
-        }
-        dropping = reading.get("drop_incomplete", False)
-        self._sizes = self._take_state_counts(reading.get("state_counts"), dropping)
-        if dropping:
-            self._drop_incomplete(self._find(used) or range(len(source.names)))
-        self.times = None if self._weights is None else self._whole_numbers(self._weights)
-        is_file = source.separator is not None and not source.declared
-        if is_file and not reading.get("no_header") and signs.header_is_a_row(source):
-            self._doubts.append(
-                f"The header looks like a row; if it is one, give {argument('no_header')}."
-            )
+        self._notes: list[str] = []
+        self._weights = self._weights_column(reading.get("weights"), used)
+        self._states: dict[int, tuple[str, ...]] = {}
+        found = self._find(map(str, states))
+        for (column, name), given in zip(found.items(), states.values(), strict=True):
+            self._states[column] = declared_states(name, given)
+        self._used = list(self._find(used))
+        if not self._literal:
+            check_graph(table, used)
+            check_header(table, used)
+        self._sizes = self._take_state_counts(reading.get("state_counts"))
+        if self._weights is None and not self._literal:
+            self._notes += check_unweighted(self.table, {*self._used, *self._states})
+        if not self._sizes:
+            self._take_suggestions(suggested or {})
+        if reading.get("drop_incomplete"):
+            self._drop_incomplete()
+        # A label that was declared is no stranger, and one that was not is refused anyway.
+        is_declared = self._used and all(map(self._known_states, self._used))
+        if not self._literal and not is_declared:
+            check_strays(self.table, trusts_first=reading.get("state_counts") is False)
+        if self._weights is not None:
+            self._check_complete(table.names[self._weights], self._weights)
+            self.times, self.unit = read_weights(self.table, self._weights, is_law)
+            if not self._literal:
+                check_margins(self.table, self._weights, self.times)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """The variables: all columns but the weights, and identifiers that nobody asked for."""
+        return tuple(self.table.names[column] for column in self._variables)
 
     @property
-    def names(self) -> tuple[str, ...]:
-        """The variables: every column but the weights."""
-        return tuple(name for at, name in enumerate(self.source.names) if at != self._weights)
+    def notes(self) -> tuple[str, ...]:
+        """What was done to read the table, and the columns asked for so far."""
+        return (*self.table.notes, *self._notes)
+
+    @cached_property
+    def set_aside(self) -> tuple[str, ...]:
+        """The columns that name each row, or that the file says to ignore, unless asked for."""
+        if self._literal:
+            return ()
+        table, asked = self.table, {*self._used, *self._states, self._weights}
+        found = set(identifiers(table, self._weights is not None))
+        found.update(at for at, name in enumerate(table.names) if name in table.ignored)
+        return tuple(table.names[column] for column in sorted(found - asked))
+
+    def note_set_aside(self) -> None:
+        """Add a note on `set_aside`, for a result that depends on which columns are variables."""
+        if self.set_aside:
+            self._notes.append(
+                f"Left out of the variables, as an identifier or by the file's own word: "
+                f"{listed(self.set_aside)}."
+            )
 
     def read(self, names: Iterable[str]) -> list[Column]:
-        """The named columns. A missing, undeclared or doubtfully spelled label is an InputError."""
+        """The named columns. A missing, undeclared or doubtful label is an InputError."""
         found = self._find(names)
         for column, name in found.items():
             if name not in self._read:
+                checkpoint()
                 self._read[name] = self._numbered(name, column)
         return [self._read[name] for name in found.values()]
 
-    def cautions(self, names: Iterable[str] | None = None) -> tuple[str, ...]:
-        """How the source was read, and doubts on the columns `names`, or on all read so far."""
-        on_labels = self.read(list(self._read) if names is None else names)
-        used = set(map(self.source.find, self._read))
-        on_counts = [
-            f"Column {quoted(self.source.names[column])} looks like counts, but each row was "
-            f"taken once; if it counts the rows, name it with {argument('weights')}."
-            for column in self._count_columns
-            if column not in used
-        ]
-        labels = (note for column in on_labels for note in column.cautions)
-        return (*self.source.notes, *self._doubts, *on_counts, *labels)
-
     @cached_property
-    def _count_columns(self) -> list[int]:
-        return signs.count_columns(self.source) if self._weights is None else []
+    def _variables(self) -> list[int]:
+        aside, names = set(self.set_aside), self.table.names
+        return [at for at, name in enumerate(names) if at != self._weights and name not in aside]
 
-    def _take_state_counts(self, asked: bool | None, dropping: bool) -> list[int] | None:
+    def _weights_column(self, given: object, used: Sequence[str]) -> int | None:
+        table, own = self.table, self.table.weights
+        is_netica = NETICA_WEIGHTS in table.names and NETICA_WEIGHTS not in used
+        if own is None and given is None and is_netica and not self._literal:
+            own = NETICA_WEIGHTS
+        if given is None and own is not None:
+            self._notes.append(f"Each row counts as often as its {quoted(own)} says.")
+            return table.find(own)
+        column = None if given is None else table.find(str(given))
+        if own is not None and column != table.find(own):
+            raise InputError(f"{table.name} has weights of its own; omit {argument('weights')}")
+        return column
+
+    def _take_state_counts(self, asked: bool | None) -> list[int]:
         """Take the first row off if it holds numbers of states, and return those."""
-        source = self.source
-        if asked:
-            sizes = signs.first_row_numbers(source)
-            if sizes is None:
-                raise InputError(
-                    f"{argument('state_counts')} needs a first row of whole numbers from 1 to "
-                    f"{signs.MOST_STATES:,}"
-                )
-        else:
-            if asked is False or source.declared or self._literal:
-                return None
-            sizes = signs.state_counts_in(source, _MISSING if dropping else [""])
-            if sizes is None or any(str(sizes[at]) in own for at, own in self._states.items()):
-                return None
-        rows, place = len(source.columns[0]) - 1, source.place(0)
-        if not asked and (rows < _ROWS_TO_TRUST_THE_SIGN or source.separator is None):
-            self._doubts.append(
-                f"The values on {place} were read as a row, but may be each column's number of "
-                f"states; if so, give {argument('state_counts')}."
-            )
-            return None
-        note = f"The values on {place} were read as each column's number of states, not as a row."
-        self.source = source.keeping([False] + [True] * rows, note)
+        if asked is None and not self._literal:
+            asked = has_state_counts(self.table, self._states, self._marks)
+        if not asked:
+            return []
+        self.table, sizes = take_state_counts(self.table)
         return sizes
 
-    def _drop_incomplete(self, columns: Iterable[int]) -> None:
-        source = self.source
-        gaps: set[int] = set()
-        for column in {*columns} if self._weights is None else {*columns, self._weights}:
-            missing = self._marks | _MISSING.difference(self._known_states(column) or ())
-            labels = enumerate(source.labels(column))
-            gaps.update(row for row, label in labels if label.strip() in missing)
-        if not gaps:
-            return
-        rows = len(source.columns[0])
-        if len(gaps) == rows:
-            raise InputError(f"every row of {source.name} is incomplete")
-        first = f"{'the first is ' if len(gaps) > 1 else ''}{source.place(min(gaps))}"
-        note = f"Dropped {len(gaps):,} of {rows:,} rows as incomplete: {first}."
-        self.source = source.keeping([row not in gaps for row in range(rows)], note)
+    def _take_suggestions(self, suggested: Mapping[str, Sequence[str]]) -> None:
+        unfit = []
+        for column, name in self._find(suggested).items():
+            if self._known_states(column):
+                continue
+            texts = self.table.labels(column).texts
+            gaps = self._gaps(column)
+            if -1 in positions_among([t for t in texts if t not in gaps], suggested[name]):
+                unfit.append(name)
+            else:
+                self._states[column] = declared_states(name, suggested[name])
+        if unfit:
+            self._notes.append(
+                f"The labels of {listed(unfit)} are not the network's states, "
+                "so the labels seen are the states."
+            )
 
-    def _whole_numbers(self, column: int) -> tuple[int, ...]:
-        source = self.source
-        labels, numbers = source.labels(column), {}
-        what = f"the weight in column {quoted(source.names[column])}"
-        notation = Notation.of(source.separator or ",", ()).for_whole_numbers(labels)
-        for text in dict.fromkeys(labels):
-            try:
-                plain = text if source.separator is None else notation.plain(text)
-                numbers[text] = as_integer(plain, what, 0, MOST_ROWS)
-            except InputError as error:
-                raise InputError(f"{source.place(labels.index(text))}: {error}") from None
-        times = tuple(map(numbers.__getitem__, labels))
-        if labels and not 0 < sum(times) <= MOST_ROWS:
-            raise InputError("the weights must add up to at least 1 and at most 1e18")
-        return times
+    def _gaps(self, column: int) -> set[str]:
+        texts = self.table.labels(column).texts
+        usual = {text for text in texts if not text.strip()} if self._literal else gaps_among(texts)
+        if usual and (states := self._known_states(column)):
+            usual = {text for text in usual if positions_among([text], states) == [-1]}
+        return usual | self._marks.among(texts)
+
+    def _drop_incomplete(self) -> None:
+        table = self.table
+        columns = self._used or self._variables
+        is_incomplete = np.zeros(table.size, bool)
+        for column in columns if self._weights is None else [*columns, self._weights]:
+            checkpoint()
+            if gaps := self._gaps(column):
+                is_incomplete |= table.labels(column).rows_with(gaps)
+        rows = np.flatnonzero(is_incomplete)
+        if not len(rows):
+            return
+        if len(rows) == table.size:
+            raise InputError(f"every row of {table.name} is incomplete")
+        first = f"{'the first is ' if len(rows) > 1 else ''}{table.place(rows[0])}"
+        note = f"Dropped {len(rows):,} of {table.size:,} rows as incomplete: {first}."
+        self.table = table.keeping(np.flatnonzero(~is_incomplete), note)
 
     def _known_states(self, column: int) -> tuple[str, ...] | None:
-        name = self.source.names[column]
-        if column not in self._states and name in self.source.declared:
-            return _declared(name, self.source.declared[name])
+        name = self.table.names[column]
+        if column not in self._states and name in self.table.declared:
+            return declared_states(name, self.table.declared[name])
         return self._states.get(column)
 
     def _find(self, names: Iterable[str]) -> dict[int, str]:
         found: dict[int, str] = {}
         for name in names:
-            if (column := self.source.find(name)) in found:
+            if (column := self.table.find(name)) in found:
                 raise InputError(f"{quoted(found[column])} and {quoted(name)} are the same column")
             if column == self._weights:
                 raise InputError(f"{quoted(name)} holds the weights, so it cannot be a variable")
@@ -185,78 +222,42 @@ class Columns:
         return found
 
     def _numbered(self, name: str, column: int) -> Column:
-        source = self.source
-        labels = source.labels(column)
-        if not labels:
-            raise InputError(f"{source.name} has no rows")
-        seen = Counter(labels)
-        for label in seen:
-            if not label.strip() or label in self._marks:
-                raise InputError(
-                    f"{source.place(labels.index(label))}: column {quoted(name)} has a missing "
-                    f"value; these scores need complete data, so give the gaps a label, or drop "
-                    f"such rows with {argument('drop_incomplete')}"
-                )
-        declared = self._known_states(column)
-        states = declared or self._seen(name, labels)
-        if self._sizes and not declared:
-            states = _filled_up(name, states, self._sizes[column])
-        code = _codes(seen, states)
-        for label in seen:
-            if code[label] < 0:
-                raise InputError(
-                    f"{source.place(labels.index(label))}: {quoted(label)} is not among the "
-                    f"declared states of column {quoted(name)}, which are {listed(states)}"
-                )
-        notes = cautions(name, seen) if declared is None else []
-        return Column(Variable(name, states), tuple(map(code.__getitem__, labels)), tuple(notes))
-
-    def _seen(self, name: str, labels: Sequence[str]) -> tuple[str, ...]:
-        spelled = {canonical(label): label for label in dict.fromkeys(labels)}
-        if not self._literal and (pair := lookalikes(spelled)):
-            one, other = (
-                f"{quoted(s)} ({self.source.place(labels.index(spelled[s]))})" for s in pair
+        table = self.table
+        if not table.size:
+            raise InputError(f"{table.name} has no rows")
+        labels, states = table.labels(column), self._known_states(column)
+        self._check_complete(name, column)
+        if states is None:
+            if not self._literal:
+                check_labels(table, column)
+            states = tuple(dict.fromkeys(map(canonical, labels.texts)))
+            if self._sizes:
+                states = filled_up(name, states, self._sizes[column])
+        positions = positions_among(labels.texts, states)
+        if -1 in positions:
+            text = labels.texts[positions.index(-1)]
+            raise table.fault(
+                labels.first_row(text),
+                f"{quoted(text)} is not among the declared states of column {quoted(name)}, "
+                f"which are {listed(states)}",
             )
-            raise InputError(
-                f"column {quoted(name)} has {one} and {other}, which differ only in case, spacing "
-                f"or a final stop; spell them alike, or declare both with {argument('states')}"
+        codes = np.array(positions, np.min_scalar_type(len(states)))[labels.codes]
+        return Column(Variable(name, states), codes)
+
+    def _check_complete(self, name: str, column: int) -> None:
+        table, gaps = self.table, self._gaps(column)
+        labels = table.labels(column)
+        is_text = table.separator is not None and not self._known_states(column)
+        if self._literal and is_text and "" in gaps - self._marks.among(gaps):
+            gaps.remove("")
+            self._notes.append(f"An empty cell in column {quoted(name)} counts as a state.")
+        for text in filter(gaps.__contains__, labels.texts):
+            shown = f" ({quoted(text)})" if text.strip() else ""
+            readings = [flag("drop_incomplete", "to leave out such rows")]
+            if text.strip() and not self._marks.among([text]) and column != self._weights:
+                readings.append(f"{argument('states')} or {flag('literal', 'if it is a state')}")
+            raise doubt(
+                f"{table.where(labels.first_row(text))}: column {quoted(name)} has a missing "
+                f"value{shown}, and these scores need complete data",
+                *readings,
             )
-        return tuple(spelled)
-
-
-def _marks(given: object) -> frozenset[str]:
-    if given is None:
-        return frozenset()
-    many = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
-    return frozenset(map(canonical, many))
-
-
-def _declared(name: str, declared: Iterable[object]) -> tuple[str, ...]:
-    if isinstance(declared, str) or not isinstance(declared, Iterable):
-        raise InputError(f"the states of column {quoted(name)} must be a list of labels")
-    states = tuple(map(canonical, declared))
-    if not states or not all(state.strip() for state in states):
-        raise InputError(f"a declared state of column {quoted(name)} is empty")
-    if len(set(states)) < len(states):
-        raise InputError(f"a state of column {quoted(name)} is declared twice")
-    return states
-
-
-def _filled_up(name: str, seen: tuple[str, ...], size: int) -> tuple[str, ...]:
-    """`size` states, of which those that were never seen get a name."""
-    if len(seen) > size:
-        raise InputError(f"column {quoted(name)} declares {size} states but has {len(seen)} labels")
-    numbered = tuple(map(str, range(size)))
-    if set(seen) <= set(numbered):
-        return numbered
-    unseen = (state for at in count(1) if (state := f"unseen {at}") not in seen)
-    return (*seen, *islice(unseen, size - len(seen)))
-
-
-def _codes(labels: Iterable[str], states: Sequence[str]) -> dict[str, int]:
-    """Spreadsheets turn true into TRUE, so letter case counts only where it tells states apart."""
-    exact = {state: at for at, state in enumerate(states)}
-    alike = Counter(map(str.lower, states))
-    loose = {state.lower(): at for state, at in exact.items() if alike[state.lower()] == 1}
-    spelled = {label: canonical(label) for label in labels}
-    return {label: exact.get(s, loose.get(s.lower(), -1)) for label, s in spelled.items()}

@@ -5,8 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from operator import itemgetter
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
+import numpy as np
+from numpy.typing import NDArray
+
+from exact.data.table import Integers
 from exact.measures import Cell, Measure
 from exact.runtime.budget import Cost, require
 from exact.values import Factored, Value
@@ -14,6 +18,8 @@ from exact.values import Factored, Value
 Row: TypeAlias = tuple[int, ...]
 
 _COST_OF_A_COUNT = Cost(seconds=5e-8, bytes=16)
+# A contingency table is kept whole if it has at most so many entries for each row.
+_DENSE_ENTRIES_PER_ROW = 8
 
 
 @dataclass(frozen=True)
@@ -66,11 +72,85 @@ class Tally:
         """The occupied cells of `child` given `parents`. Variable i has `sizes[i]` states."""
         r, cell_of = sizes[child], itemgetter(*parents) if parents else itemgetter(slice(0))
         keys = list(map(cell_of, self.repeats))
-        size = r * len(set(keys))
-        cost = Cost(_COST_OF_A_COUNT.seconds * size, _COST_OF_A_COUNT.bytes * size)
-        require(cost, f"a child with {r:,} states", "is that column an identifier?")
+        _require_counts(len(set(keys)), r)
         cells: defaultdict[object, list[int]] = defaultdict(lambda: [0] * r)
         for key, (row, times) in zip(keys, self.repeats.items(), strict=True):
             cells[key][row[child]] += times
         q = math.prod(sizes[parent] for parent in parents)
         return Counts(tuple(map(tuple, cells.values())), len(parents), q)
+
+
+def combined(columns: Iterable[tuple[Integers, int]], rows: int) -> tuple[Integers, int]:
+    """A number for each row's combination of codes, and a bound on them, of at most `rows`.
+
+    Each of the `columns` gives its codes, and a bound on those.
+    """
+    keys, bound = np.zeros(rows, np.int64), 1
+    for codes, size in columns:
+        keys, bound = keys * size + codes, bound * size
+        if bound > rows:
+            distinct, keys = np.unique(keys, return_inverse=True)
+            bound = len(distinct)
+            if bound == rows:  # Every row stands alone, whatever the other columns hold.
+                break
+    return keys, bound
+
+
+def count_family(
+    child: tuple[Integers, int],
+    parents: Sequence[tuple[Integers, int]],
+    times: NDArray[Any] | None,
+    any_order: bool,
+) -> Counts:
+    """The occupied cells of a family. Each variable gives its codes and its number of states.
+
+    Row i counts `times[i]` times, or once. With `any_order` the counts in a cell may be sorted,
+    which makes many cells alike, and suits a measure that treats all classes alike.
+    """
+    classes, r = child
+    cells, bound = combined(parents, len(classes))
+    keys = cells * r + classes
+    if bound * r <= _DENSE_ENTRIES_PER_ROW * len(classes):
+        table = _sums(keys, times, bound * r).reshape(bound, r)
+        table = table[table.any(axis=1)]
+        distinct = Counter(map(tuple, (np.sort(table) if any_order else table).tolist()))
+    else:
+        distinct = _sparse_cells(keys, times, r, any_order)
+    q = math.prod(size for _, size in parents)
+    return Counts(tuple(distinct), len(parents), q, tuple(distinct.values()))
+
+
+def _sums(keys: Integers, times: NDArray[Any] | None, size: int) -> Integers:
+    if times is None:
+        return np.bincount(keys, minlength=size)
+    sums = np.zeros(size, np.int64)
+    np.add.at(sums, keys, times)
+    return sums
+
+
+def _sparse_cells(
+    keys: Integers, times: NDArray[Any] | None, r: int, any_order: bool
+) -> Counter[tuple[int, ...]]:
+    """Only the distinct cells are ever written out with their zeros."""
+    keys, places = np.unique(keys, return_inverse=True)
+    entries = defaultdict(list)
+    for key, count in zip(keys.tolist(), _sums(places, times, len(keys)).tolist(), strict=True):
+        if count:
+            entries[key // r].append((key % r, count))
+    if any_order:
+        shapes = Counter(tuple(enumerate(sorted(n for _, n in own))) for own in entries.values())
+    else:
+        shapes = Counter(map(tuple, entries.values()))
+    _require_counts(len(shapes), r)
+    found = Counter[tuple[int, ...]]()
+    for shape, repeats in shapes.items():
+        counts = [0] * r
+        for state, count in shape:
+            counts[state] = count
+        found[tuple(counts)] = repeats
+    return found
+
+
+def _require_counts(cells: int, r: int) -> None:
+    cost = Cost(_COST_OF_A_COUNT.seconds * cells * r, _COST_OF_A_COUNT.bytes * cells * r)
+    require(cost, f"a child with {r:,} states", "is that column an identifier?")

@@ -1,21 +1,37 @@
 """Labels are text and are never merged or guessed at. These checks find the doubtful ones."""
 
+import re
 import unicodedata
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from contextlib import suppress
-from fractions import Fraction
+from decimal import Decimal
 
-from exact.errors import InputError, quoted
-from exact.values import as_fraction
+from exact.data.reading.decoding import composed
 
-_OFTEN_MISSING = {"na", "n/a", "#n/a", "<na>", "nan", "null", "none", "?", "-", ".", "\\n"}
-_SPREADSHEET_ERRORS = {"#div/0!", "#name?", "#null!", "#num!", "#ref!", "#value!"}
-_LONGEST_NUMBER = 30
-_MOST_WHOLE_STATES = 20
+LONG_TABLE = 21
+"""From this many rows on, a label that occurs once is remarkable."""
+
+_NUMBER = re.compile(
+    r"[+\-−]?(?:[0-9]{1,30}(?:[.,][0-9]{0,30})?|[.,][0-9]{1,30})(?:[eE][+-]?[0-9]{1,3})?"
+)
+_MOST_NUMBERS_AS_STATES = 20
+_FEWEST_MEASUREMENTS = 5
+
+
+def canonical(label: object) -> str:
+    """Unicode has two spellings of é, which are the same text."""
+    return composed(str(label), "a label")
+
+
+def as_number(label: str) -> Decimal | None:
+    """The decimal number that `label` spells, with a point or a comma, if it spells one."""
+    if not _NUMBER.fullmatch(label):
+        return None
+    return Decimal(label.replace(",", ".").replace("−", "-"))
 
 
 def lookalikes(labels: Iterable[str]) -> tuple[str, str] | None:
-    """Two labels that differ only by case, spacing, width or a final stop, if there are any.
+    """Two labels that differ only by case, spacing, encoding or a final stop, if there are any.
 
     >>> lookalikes(["yes", "no", "Yes "])
     ('yes', 'Yes ')
@@ -23,57 +39,54 @@ def lookalikes(labels: Iterable[str]) -> tuple[str, str] | None:
     return _first_collision(labels, _folded)
 
 
-def cautions(column: str, counts: Mapping[str, int]) -> list[str]:
-    """Notes on labels that count as states of their own, though the user may not mean that."""
-    where = f"in column {quoted(column)}"
-    gaps = [label for label in counts if label.casefold() in _OFTEN_MISSING | _SPREADSHEET_ERRORS]
-    notes = [f"{quoted(gap)} {where} counts as a state, not as a missing value." for gap in gaps]
-    numbers = {label: _as_number(label) for label in counts}
-    if pair := _first_collision(counts, numbers.__getitem__):
-        notes.append(f"{quoted(pair[0])} and {quoted(pair[1])} {where} count as two states.")
-    words = [label for label in counts if numbers[label] == label and label not in gaps]
-    if len(words) == 1 and counts[words[0]] == 1 and len(counts) > len(gaps) + 2:
-        notes.append(
-            f"{quoted(words[0])} {where} stands once among numbers and counts as a state; "
-            "is it a unit or a slip?"
-        )
-    if _looks_continuous([n for n in numbers.values() if isinstance(n, Fraction)], counts):
-        notes.append(
-            f"Column {quoted(column)} looks continuous, but each of its {len(counts):,} values "
-            "counts as a state; cut it into a few ranges first."
-        )
-    return notes
+def equal_numbers(labels: Iterable[str]) -> tuple[str, str] | None:
+    """Two labels that spell one number, if there are any.
+
+    >>> equal_numbers(["0", "1", "0.0"])
+    ('0', '0.0')
+    """
+    return _first_collision(filter(_NUMBER.fullmatch, labels), as_number)
 
 
-def _looks_continuous(numbers: Sequence[Fraction], counts: Mapping[str, int]) -> bool:
-    if 5 * len(numbers) < 4 * len(counts):
+def looks_continuous(labels: Collection[str], rows: int) -> bool:
+    """Whether the distinct `labels` of so many `rows` are measurements, and not codes of states."""
+    if len(labels) < _FEWEST_MEASUREMENTS:
         return False
-    if all(number.denominator == 1 for number in numbers):
-        return len(numbers) > _MOST_WHOLE_STATES
-    return len(numbers) >= (5 if max(counts.values()) == 1 else 10)
+    numbers = [number for number in map(as_number, labels) if number is not None]
+    if 5 * len(numbers) < 4 * len(labels):
+        return False
+    if any(number != int(number) for number in numbers):
+        return len(numbers) > _MOST_NUMBERS_AS_STATES or 2 * len(numbers) > rows
+    if len(numbers) <= _MOST_NUMBERS_AS_STATES:
+        return False
+    # Codes count up from 0 or 1, though a few may not occur. Serial numbers start anywhere.
+    is_dense = 4 * (max(numbers) - min(numbers)) < 5 * len(numbers)
+    return not (is_dense and (min(numbers) in (0, 1) or len(numbers) == rows))
 
 
-def canonical(label: object) -> str:
-    """Unicode has two spellings of é, which are the same text."""
-    return unicodedata.normalize("NFC", str(label))
+def lone_word(labels: Sequence[str], counts: Sequence[int]) -> str | None:
+    """A word that stands once in a long column of numbers, as a unit or a slip would."""
+    if sum(counts) < LONG_TABLE or len(labels) < 3:
+        return None
+    words = [at for at, label in enumerate(labels) if not _NUMBER.fullmatch(label)]
+    if len(words) == 1 and counts[words[0]] == 1 and is_word(labels[words[0]]):
+        return labels[words[0]]
+    return None
+
+
+def is_word(label: str) -> bool:
+    """Whether `label` is neither a number nor a range of them, such as 3+ or <5."""
+    return any(map(str.isalpha, label)) and not label[0].isdigit()
 
 
 def _folded(label: str) -> str:
-    with suppress(UnicodeError):  # A file that mixes two encodings spells café as cafÃ© too.
-        label = label.encode("windows-1252").decode()
-    normal = unicodedata.normalize("NFKC", label).casefold()
-    visible = "".join(c for c in normal if not c.isspace() and unicodedata.category(c) != "Cf")
+    if not label.isascii():
+        with suppress(UnicodeError):  # A file that mixes two encodings spells café as cafÃ© too.
+            label = label.encode("windows-1252").decode()
+        normal = unicodedata.normalize("NFKC", label)
+        label = "".join(letter for letter in normal if unicodedata.category(letter) != "Cf")
+    visible = "".join(label.casefold().split())
     return visible.rstrip(".,;") or visible
-
-
-def _as_number(label: str) -> Hashable:
-    # An identifier such as 12e45678 would be slow to read as a number.
-    if len(label) > _LONGEST_NUMBER or len(label.lower().partition("e")[2]) > 3 or "^" in label:
-        return label
-    try:
-        return as_fraction(label.replace(",", "."))
-    except InputError:
-        return label
 
 
 def _first_collision(

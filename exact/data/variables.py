@@ -34,7 +34,7 @@ def position(name: str, names: Sequence[str], owner: str) -> int:
     raise InputError(f"{owner} has no variable {quoted(name)}; {advice}")
 
 
-def listed(names: Sequence[str]) -> str:
+def listed(names: Sequence[str], most: int = _NAMES_LISTED) -> str:
     """The first few `names`, for a message."""
-    rest = len(names) - _NAMES_LISTED
-    return ", ".join(map(quoted, names[:_NAMES_LISTED])) + (f" and {rest} more" if rest > 0 else "")
+    rest = len(names) - most
+    return ", ".join(map(quoted, names[:most])) + (f" and {rest} more" if rest > 0 else "")

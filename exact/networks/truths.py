@@ -11,7 +11,7 @@ import numpy as np
 from exact.data.columns import Columns, Reading
 from exact.data.datasets import Sample, open_columns
 from exact.data.limits import MOST_TABLE_BYTES
-from exact.data.reading.decoding import read_text
+from exact.data.reading.decoding import read_file, read_text
 from exact.data.sources import is_table
 from exact.data.variables import Variable, position
 from exact.errors import InputError, argument
@@ -47,14 +47,16 @@ class Truth:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        """What was done to read the file, and doubts about the columns asked for so far."""
-        return self.source.notes if isinstance(self.source, Network) else self.source.cautions()
+        """What was done to read the file, and the columns asked for so far."""
+        return self.source.notes
 
     def variable(self, name: str) -> Variable:
         """The variable `name` with all its declared states. An unknown name is an InputError."""
-        at = self._position(name)
         if isinstance(self.source, Network):
-            return self.source.variables[at]
+            return self.source.variables[self.source.structure.index(name)]
+        table = self.source.table
+        if not table.has(name) or table.names[table.find(name)] != name:
+            position(name, self.names, table.name)  # A truth's names are spelled exactly.
         return self.source.read([name])[0].variable
 
     def weights(self, names: Sequence[str]) -> Array:
@@ -69,7 +71,7 @@ class Truth:
         if len(set(names)) < len(names):
             raise InputError("a variable is named twice")
         if isinstance(self.source, Network):
-            kept = list(map(self._position, names))
+            kept = list(map(self.source.structure.index, names))
             factor, _ = marginal(self.source.structure, self.source.tables, kept)
             axes = [at for at in kept if at in factor.scope]
             values = factor.values.transpose([factor.scope.index(at) for at in axes])
@@ -78,11 +80,6 @@ class Truth:
         if len(names) > _MOST_AXES:
             raise InputError(f"a joint law can have at most {_MOST_AXES} variables")
         return np.asarray(values // math.gcd(*values.flat), object).reshape(shape)
-
-    def _position(self, name: str) -> int:
-        if isinstance(self.source, Network):
-            return self.source.structure.index(name)
-        return position(name, self.names, self.source.source.name)
 
 
 def as_truth(
@@ -95,8 +92,9 @@ def as_truth(
 
     Any network that `read_network` takes will do, and any table that `score` takes. The other
     arguments apply to tables. `columns` names those that will be used, if that is known: they
-    tell the header from a title, and only their gaps make a row incomplete. `reading`
-    is as in `score`. Anything else, or a malformed file, is an InputError.
+    tell the header from a title, and only their gaps make a row incomplete. `reading` is as in
+    `score`, but the weights may be probabilities. Anything else, or a malformed file, is an
+    InputError.
 
     >>> as_truth("example").variable("blight").states
     ('yes', 'no')
@@ -105,13 +103,12 @@ def as_truth(
         raise TypeError(f"unexpected keyword argument {name!r}")
     found = truth
     if isinstance(truth, str | os.PathLike) and not is_example(truth):
-        text = read_text(truth, MOST_TABLE_BYTES)
-        found = network_in(text) or text
+        found = file = read_file(truth, MOST_TABLE_BYTES)
+        if not is_table(file):
+            text = read_text(file)
+            found = network_in(text) or text
     if is_table(found) or isinstance(found, Sample):
-        opened = open_columns(found, list(columns), **reading)
-        if not opened.names or not len(opened.source.columns[0]):
-            raise InputError(f"{opened.source.name} has no rows")
-        return Truth(opened)
+        return _table_truth(found, list(columns), reading)
     if not isinstance(found, Truth | Network | str) and not hasattr(found, "nodes"):
         raise InputError(f"a truth is a network, a table or its file, not a {type(found).__name__}")
     for name, value in reading.items():
@@ -120,12 +117,27 @@ def as_truth(
     return found if isinstance(found, Truth) else Truth(read_network(found))
 
 
+def _table_truth(data: object, used: Sequence[str], reading: Reading) -> Truth:
+    columns = open_columns(data, used, is_law=True, **reading)
+    if not columns.table.size:
+        raise InputError(f"{columns.table.name} has no rows")
+    if not columns.names:
+        raise InputError(f"{columns.table.name} has no column but identifiers and weights")
+    if not used:
+        columns.note_set_aside()
+    return Truth(columns)
+
+
 def _frequencies(table: Columns, names: Sequence[str], shape: Sequence[int]) -> Array:
     if not names:
         return np.array(1, object)
     require_entries(math.prod(shape), 64, "the table's joint law")
     values = np.zeros(math.prod(shape), object)
-    strides = [math.prod(shape[at + 1 :]) for at in range(len(shape))]
-    for row, times in Sample.from_columns(table, names).tally.repeats.items():
-        values[sum(map(int.__mul__, row, strides))] = times
+    places = np.zeros(table.table.size, np.int64)
+    for column, size in zip(table.read(names), shape, strict=True):
+        places = places * size + column.codes
+    distinct, inverse = np.unique(places, return_inverse=True)
+    sums = np.zeros(len(distinct), np.int64 if table.times is None else table.times.dtype)
+    np.add.at(sums, inverse, 1 if table.times is None else table.times)
+    values[distinct] = sums.astype(object)
     return values

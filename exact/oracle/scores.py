@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import accumulate
 from typing import Literal
 
-from exact.data.datasets import Sample
+from exact.data.observations import Observations
 from exact.errors import InputError
 from exact.graphs.dag import Dag
 from exact.measures import BD0, BDEU, BDJ, BDS, HIGHER, K2, XER, Measure, named
@@ -33,7 +33,8 @@ _MAX_TRIED_DIGITS = 20 * MAX_EXACT_DIGITS
 class Score(Result):
     """The score of a family or a DAG by `measure`. `score` makes one.
 
-    `cautions` say what was left out of the data, and which labels may not be meant as states.
+    `cautions` say what was done to read the data, such as dropping a row. `left_out` names the
+    table's variables that a DAG does not have.
 
     >>> from exact import score
     >>> found = score({"C": ["a", "a", "b"]}, "k2", child="C")
@@ -43,8 +44,9 @@ class Score(Result):
 
     measure: Measure
     cautions: tuple[str, ...]
+    left_out: tuple[str, ...]
     _structure: Dag
-    _sample: Sample
+    _sample: Observations
     _parts: tuple[Value | Factored, ...]
     _digits: int
     _over_primes: bool = False
@@ -57,8 +59,8 @@ class Score(Result):
     @property
     def states(self) -> dict[str, tuple[str, ...]]:
         """The states of each variable used, declared or seen."""
-        states = {variable.name: variable.states for variable in self._sample.variables}
-        return {name: states[name] for name in nodes(self._structure)}
+        columns = self._sample.columns
+        return {name: columns[name].variable.states for name in self._structure.names}
 
     @property
     def rows(self) -> int:

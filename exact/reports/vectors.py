@@ -4,10 +4,10 @@ import json
 import os
 from collections.abc import Iterator
 from importlib import resources
-from pathlib import Path
 from typing import Any
 
 from exact.analysis.distributions.joints import joint
+from exact.data.reading.decoding import read_text
 from exact.errors import InputError, quoted
 from exact.measures import named
 from exact.models import Model
@@ -41,10 +41,13 @@ def schema() -> dict[str, Any]:
 
 def read_vectors(path: str | os.PathLike[str]) -> dict[str, Any]:
     """A file that `exact vectors --output` wrote."""
+    text = read_text(path)
     try:
-        document = json.loads(Path(path).read_bytes())
-    except (OSError, ValueError) as error:
-        raise InputError(f"cannot read {quoted(path, 200)}: {error}") from None
+        document = json.loads(text.content)
+    except ValueError as error:
+        raise InputError(f"cannot read {text.name}: {error}") from None
+    except RecursionError:
+        raise InputError(f"{text.name} is nested too deeply to be a file of test vectors") from None
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise InputError(f"{quoted(path, 200)} is not a file of test vectors")
     if document.get("version") != VERSION:

@@ -7,11 +7,17 @@ A later version must add a column `format_version`, which plain CSV readers take
 import os
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
+import numpy as np
+
+from exact.data.counts import combined
+from exact.data.doubts import DoubtError
+from exact.data.reading.numerals import Notation
 from exact.data.reading.tables import read_table
-from exact.errors import InputError
-from exact.values import TypedScore, Value, exact_text
+from exact.data.table import Table
+from exact.errors import InputError, quoted
+from exact.values import TypedScore, Value, as_integer, exact_text
 
 FORMAT_VERSION = 1
 _VERSION_COLUMN = "format_version"
@@ -35,33 +41,51 @@ def counts_text(counts: Mapping[tuple[Value, Value], int]) -> str:
 
 def read_counts(path: str | os.PathLike[str]) -> tuple[list[Entry], tuple[str, ...]]:
     """An entry for each pair as it is written, and the reader's notes on what it left out."""
-    table = read_table(path, _COLUMNS)
-    # A file with a line for each run repeats few rows, and each is read once, at its first line.
-    repeats = Counter(table.rows)
-    first_lines = dict(zip(reversed(table.rows), reversed(table.lines), strict=True))
-    table = replace(table, rows=tuple(repeats), lines=tuple(map(first_lines.__getitem__, repeats)))
+    try:
+        table = read_table(path, _COLUMNS)
+    except DoubtError as error:
+        raise InputError(f"{error.cause}; mend or delete that line") from None
+    texts = (text for column in range(len(table.names)) for text in table.labels(column).texts)
+    notation = Notation.of(table.separator or ",", texts)
     if table.has(_VERSION_COLUMN):
-        for row, version in enumerate(table.whole_numbers(table.index(_VERSION_COLUMN))):
+        versions = table.labels(table.find(_VERSION_COLUMN))
+        for text, version in _whole_numbers(table, _VERSION_COLUMN, notation).items():
             if version != FORMAT_VERSION:
                 raise table.fault(
-                    row,
+                    versions.first_row(text),
                     f"this is version {version} of the counts format, but this program reads "
                     f"version {FORMAT_VERSION}; upgrade exact-verifier",
                 )
-    if not table.rows:
+    if not table.size:
         raise InputError(f"{table.name} has a header but no counts")
-    truth, rival, count = map(table.index, _COLUMNS)
+    truth, rival, count = columns = [table.labels(table.find(name)) for name in _COLUMNS]
+    numbers = _whole_numbers(table, "count", notation)
+    # A file with a line for each run repeats few rows, and each is read once, at its first line.
+    keys, _ = combined(((each.codes, len(each.texts)) for each in columns), table.size)
+    _, firsts, repeats = np.unique(keys, return_index=True, return_counts=True)
     totals, first_rows = Counter[tuple[str, str]](), dict[tuple[str, str], int]()
-    for row, times in enumerate(table.whole_numbers(count)):
-        cells = table.rows[row]
-        totals[cells[truth], cells[rival]] += times * repeats[cells]
-        first_rows.setdefault((cells[truth], cells[rival]), row)
-    entries = [
-        Entry(
-            (table.numeral(row, truth), table.numeral(row, rival)),
-            totals[scores],
-            f"{table.name}, line {table.lines[row]}",
-        )
-        for scores, row in first_rows.items()
-    ]
+    for row, times in sorted(zip(firsts.tolist(), repeats.tolist(), strict=True)):
+        scores = truth.at(row), rival.at(row)
+        totals[scores] += numbers[count.at(row)] * times
+        first_rows.setdefault(scores, row)
+    entries = []
+    for (one, other), row in first_rows.items():
+        try:
+            typed = notation.plain(one), notation.plain(other)
+        except InputError as error:
+            raise table.fault(row, error) from None
+        entries.append(Entry(typed, totals[one, other], table.where(row)))
     return entries, table.notes
+
+
+def _whole_numbers(table: Table, name: str, notation: Notation) -> dict[str, int]:
+    """The number in each text of a column. Knowing that they are whole settles what 1.234 means."""
+    column = table.find(name)
+    labels, numbers = table.labels(column), {}
+    notation = notation.for_whole_numbers(labels.texts)
+    for text in labels.texts:
+        try:
+            numbers[text] = as_integer(notation.plain(text), quoted(table.names[column]))
+        except InputError as error:
+            raise table.fault(labels.first_row(text), error) from None
+    return numbers

@@ -36,11 +36,32 @@ def test_a_tie_in_words(cli):
     assert "[x1][x2|x1] is exactly tied with [x2][x1|x2]" in run.out
 
 
-def test_labels_stay_text_and_doubtful_ones_are_pointed_out(cli, saved):
-    found = cli("score -m k2 --child C --json", saved("C\nNA\nNone\n01\n1\n1.0\n")).json
+def test_literal_labels_stay_text(cli, saved):
+    found = cli("score -m k2 --child C --json --literal", saved("C\nNA\nNone\n01\n1\n1.0\n")).json
     assert found["states"] == {"C": ["NA", "None", "01", "1", "1.0"]}
     assert found["value"]["exact"] == f"1/{5 * 6 * 7 * 8 * 9}"
-    assert len(found["cautions"]) == 3
+
+
+def test_a_networks_states_are_used_where_the_labels_fit(cli, saved):
+    text, run = "A,B,C\na0,b0,c0\na0,b1,c1\na0,b0,c0\na0,b1,c0\n", "score -m bic --json --dag"
+    found = cli(run, COOPER.with_name("chain.bif"), saved(text)).json
+    assert (found["value"]["approx"][:7], found["cautions"]) == ("-7.6246", [])
+    found = cli(run, COOPER.with_name("chain.bif"), saved(text.replace("a0", "0"))).json
+    assert found["value"]["approx"][:7] == "-6.2383" and "'A'" in found["cautions"][0]
+
+
+def test_two_networks_must_agree_on_the_states(cli, tmp_path):
+    chain, rows = COOPER.with_name("chain.bif"), COOPER.with_name("chain-rows.csv")
+    (tmp_path / "other.bif").write_text(chain.read_text().replace("a1", "a2"))
+    run = "score -m bic", rows, "--dag", chain, "--against", tmp_path / "other.bif"
+    assert cli(*run).refused("'A'", "--states")
+    assert "exactly tied" in cli(*run, "--states", "A=a0,a1").out
+
+
+def test_the_result_names_the_columns_that_a_graph_leaves_out(cli):
+    assert "\nDAG without 'x3'  1/2494800" in cli("score -m k2 --dag [x1][x2|x1]", COOPER).out
+    assert cli("score -m k2 --dag [x1] --json", COOPER).json["left_out"] == ["x2", "x3"]
+    assert "without" not in cli("score -m k2 --child x1", COOPER).out
 
 
 def test_declared_states_may_be_quoted_and_spaced(cli, saved):
@@ -82,7 +103,7 @@ def test_a_long_product_is_enclosed(cli, saved):
     ],
 )
 def test_bad_input(cli, saved, text, flags, words):
-    assert cli(f"score -m k2 {flags}", saved(text)).refused(*words)
+    assert cli(f"score {flags if '-m' in flags else f'-m k2 {flags}'}", saved(text)).refused(*words)
 
 
 def test_an_output_file_never_replaces_the_input(cli, tmp_path):

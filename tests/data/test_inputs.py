@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 FAMILY, CROP = "--child b --parents a", "--child crop --parents soil"
+PLINK = "--child PHENOTYPE --parents m1_A --drop-incomplete"
 
 
 @pytest.fixture(autouse=True)
@@ -23,6 +24,16 @@ def among_the_inputs(monkeypatch):
         (f"r-write-table.tsv {FAMILY}", "1/144"),
         (f"weka.arff {FAMILY}", "1/900"),
         ("no-header.data --child 2 --parents 1 --no-header", "1/144"),
+        (f"star-missing.txt {CROP} --drop-incomplete", "1/60"),
+        (f"netica-cases.cas {CROP}", "1/54450"),
+        (f"weighted.arff {CROP}", "1/54450"),
+        (f"row-on-data-line.arff {CROP}", "1/12"),
+        (f"orange-types.tab {CROP}", "1/5040"),
+        (f"orange-states.tab {CROP}", "1/79380"),
+        (f"qualtrics.csv {CROP}", "1/5040"),
+        (f"surveymonkey.csv {CROP} --skip 2", "1/5040"),
+        (f"plink.raw {PLINK} --missing -9", "1/3600"),
+        (f"dot-missing.csv {CROP} --drop-incomplete", "1/5040"),
         ("good.csv --dag edges.gph", "1/20160"),
         ("good.csv --dag graph.dot", "1/20160"),
         ("good.csv --dag adjacency.csv", "1/20160"),
@@ -38,12 +49,22 @@ def test_scores(cli, arguments, value):
         (f"cardinality-row.csv {FAMILY}", ["line 2", "--state-counts"]),
         (f"cardinality-row.dat {FAMILY}", ["line 2", "--state-counts"]),
         (f"count-column.csv {CROP}", ["'Freq'", "--weights"]),
-        ("continuous.csv --child v --parents u", ["'v'", "continuous"]),
+        (f"star-missing.txt {CROP}", ["line 8", "'*'", "--drop-incomplete"]),
+        (f"surveymonkey.csv {CROP}", ["line 2", "--skip 2", "--literal"]),
+        (f"plink.raw {PLINK}", ["line 6", "--missing -9"]),
+        (f"dot-missing.csv {CROP}", ["line 7", "'.'"]),
+        ("continuous.csv --child v --parents u", ["'u'", "continuous"]),
     ],
 )
-def test_cautions(cli, arguments, words):
-    caution = cli(f"score -m k2 --json {arguments}").json["cautions"][-1]
-    assert all(word in caution for word in words)
+def test_refusals(cli, arguments, words):
+    assert cli(f"score -m k2 {arguments}").refused(*words)
+
+
+def test_the_weights_of_a_truth_may_be_probabilities(cli):
+    run = "choose probabilities.csv -m er -n 4 --child state --parents g1,g2 --parents g1"
+    (row,) = cli(f"{run} --weights p --json").json["rows"]
+    assert row["candidates"][0]["probability"]["exact"] == "6939811/10240000"
+    assert cli(run).refused("--weights p")
 
 
 def test_a_clean_table_gets_no_caution(cli):

@@ -1,6 +1,8 @@
 """Tables that are not one observation in each row, under a header."""
 
+import bz2
 import gzip
+import lzma
 from fractions import Fraction
 
 import numpy as np
@@ -60,13 +62,6 @@ def test_the_weights_are_no_variable_and_cannot_ask_for_endless_work(scored):
         scored("a,b,n\nx,u,1e15\n", weights="n")
 
 
-def test_counts_are_recognized_by_their_grid_but_row_numbers_are_not():
-    grid = {"a": "xxyy", "b": "uvuv"}
-    for column, cautioned in (([7, 0, 3, 12], True), ([1, 2, 3, 4], False), ([0, 1, 1, 0], False)):
-        assert bool(score(grid | {"k": column}, "k2", child="a").cautions) == cautioned
-    assert not score({"a": "xxyy", "weight": [70, 81, 64, 90]}, "k2", child="a").cautions
-
-
 def test_from_thirty_rows_on_a_row_of_state_counts_is_trusted(scored):
     clean, text = "a,b\n" + lines(ROWS * 5), "a,b\n2,3\n" + lines(ROWS * 5)
     found = scored(text)
@@ -75,10 +70,11 @@ def test_from_thirty_rows_on_a_row_of_state_counts_is_trusted(scored):
     assert scored(text.replace("2,3", "2.0,3.0e+00")).value == found.value
     assert scored(text, state_counts=False).rows == 31
     assert scored(text, states={"a": range(3), "b": range(4)}).rows == 31
-    assert scored(text.removesuffix("1,1\n")).rows == 30
+    with pytest.raises(InputError, match=r"line 2.*state_counts"):
+        scored(text.removesuffix("1,1\n"))
 
 
-@pytest.mark.parametrize("first", ["1,2", "2,1", "2,x"])
+@pytest.mark.parametrize("first", ["1,2", "2,1", "0,2"])
 def test_the_sign_of_state_counts_must_hold_in_every_column(scored, first):
     assert scored(f"a,b\n{first}\n" + lines(ROWS * 5)).rows == 31
 
@@ -107,12 +103,9 @@ def test_no_header_and_row_names_under_each_separator(scored, separator):
     assert scored(named).value == Fraction(1, 144)
 
 
-def test_a_header_that_is_a_row_gets_a_caution(scored):
-    assert "no_header" in scored("1,2\n1,1\n2,2\n1,1\n", 2, 1).cautions[0]
-
-
-def test_a_packed_table(scored):
-    assert scored(gzip.compress(("a,b\n" + lines(ROWS)).encode())).value == Fraction(1, 144)
+@pytest.mark.parametrize("packer", [gzip, bz2, lzma])
+def test_a_packed_table(scored, packer):
+    assert scored(packer.compress(("a,b\n" + lines(ROWS)).encode())).value == Fraction(1, 144)
 
 
 def test_arrays_and_frames_with_gaps():
@@ -134,13 +127,19 @@ def test_arff_with_quotes_sparse_rows_and_gaps(scored):
     assert scored(ARFF + rows, "c", "a b", drop_incomplete=True).value == Fraction(1, 900)
 
 
+def test_dense_and_sparse_rows_of_arff_may_have_weights(scored):
+    weighted = scored(ARFF + "n,n,{2}\n{1 y}, {3}\n{} {0}\n{0 'y, y'}\n", "c", "a b")
+    repeated = scored(ARFF + "n,n\n" * 2 + "n,y\n" * 3 + "'y, y',n\n", "c", "a b")
+    assert (weighted.value, weighted.rows) == (repeated.value, 6)
+
+
 @pytest.mark.parametrize(
     ("row", "words"),
     [
         ("n", "1 values"),
         ("n,z", "declared"),
         ("n,?", "missing"),
-        ("n,y,{3}", "weight"),
+        ("n,y,{-3}", "weight"),
         ("{2 y}", "sparse"),
         ("'n,y", "quotation"),
     ],

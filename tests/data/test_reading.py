@@ -2,16 +2,24 @@ import csv
 import gzip
 import io
 from fractions import Fraction
+from unittest import mock
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
+from exact.data.reading.numerals import Notation
 from exact.data.reading.tables import read_table
 from exact.errors import InputError
+from exact.sampling.counts_file import read_counts
 
 CLEAN = "A,B,C\nNA,01,é\nNone,1,no\nNA,1,no\n"
 ROWS = (("NA", "01", "é"), ("None", "1", "no"), ("NA", "1", "no"))
+
+
+def rows_of(table):
+    columns = [table.labels(column) for column in range(len(table.names))]
+    return tuple(tuple(column.at(row) for column in columns) for row in range(table.size))
 
 
 @pytest.fixture(scope="module")
@@ -60,7 +68,7 @@ SAVED = {
 @pytest.mark.parametrize("way", SAVED)
 def test_every_way_of_saving_gives_the_same_table(read, way, required):
     table = read(SAVED[way], *required)
-    assert (table.columns, table.rows) == (("A", "B", "C"), ROWS)
+    assert (table.names, rows_of(table)) == (("A", "B", "C"), ROWS)
 
 
 @pytest.mark.parametrize(
@@ -73,12 +81,12 @@ def test_every_way_of_saving_gives_the_same_table(read, way, required):
     ],
 )
 def test_required_names_find_harder_headers(read, content):
-    assert read(content, "A", "B", "C").rows == ROWS
+    assert rows_of(read(content, "A", "B", "C")) == ROWS
 
 
 def test_lines_and_notes(read):
-    table = read('Title\n\nA,B\nx,"two\nlines"\n\ny,z\nA,B\n')
-    assert table.lines == (4, 7)
+    table = read('Title\n\nA,B\nx,"two\nlines"\n\ny,z\nA,B\n', "A")
+    assert table.numbers.tolist() == [4, 7]
     assert [note.split("line ")[-1][0] for note in table.notes] == ["3", "4", "8"]
     assert read(CLEAN).notes == ()
 
@@ -97,7 +105,7 @@ def test_lines_and_notes(read):
     ],
 )
 def test_one_column(read, content, labels):
-    assert read(content, "C").rows == tuple((label,) for label in labels)
+    assert rows_of(read(content, "C")) == tuple((label,) for label in labels)
 
 
 @pytest.mark.parametrize(
@@ -112,7 +120,7 @@ def test_one_column(read, content, labels):
     ],
 )
 def test_rows_that_only_resemble_clutter_are_kept(read, content):
-    assert read(content).rows == tuple(tuple(line.split(",")) for line in content.split()[1:])
+    assert rows_of(read(content)) == tuple(tuple(line.split(",")) for line in content.split()[1:])
 
 
 @pytest.mark.parametrize(
@@ -140,20 +148,16 @@ def test_rows_that_only_resemble_clutter_are_kept(read, content):
         ("a;b,c\n1;2,5\n", (), "could be the separator"),
         ("C\n0,1\n1,1\n", ("C",), "line 2: every row holds ','"),
         ("C\nx\ny,z\nw\n", ("C",), "line 3: the row has 2 cells"),
-        ("C\nx\nC\ny\n", ("C",), "line 3: this could be a row or the header"),
+        ("Cat\nx\nCat\ny\n", ("Cat",), "line 3: this could be a row or the header"),
         ("A,n\nx,2\ny,3\nTotal,6\n", (), "line 4: 'Total' is not the sum"),
+        ("A,n\nx,3\ny,4\nALL,7\n", (), "line 4: 'ALL' could be a row or a total"),
+        ("x,y\nx,y\nz,n\n", (), "line 2: this repeats the header.*no_header"),
         ("A,n\nx,0\ny,1\ntotal,1\n", (), "line 4: 'total' could be a row or a total"),
     ],
 )
 def test_doubt_gets_a_message(read, content, required, message):
     with pytest.raises(InputError, match=message):
         read(content, *required)
-
-
-@pytest.mark.parametrize("content", ["C\nx\nTotal\n", "C\nx\n# so far\ny\n", "A,B\nx,y\na,b\n"])
-def test_a_doubtful_row_that_is_kept_gets_a_note(read, content):
-    table = read(content)
-    assert 3 in table.lines and "Line 3" in table.notes[0]
 
 
 def test_a_missing_file(tmp_path):
@@ -163,11 +167,11 @@ def test_a_missing_file(tmp_path):
 
 def test_index_prefers_the_exact_name(read):
     table = read("x,X,Blood Type\n1,2,3\n")
-    assert [table.index(name) for name in ("x", "X", "bloodtype")] == [0, 1, 2]
+    assert [table.find(name) for name in ("x", "X", "bloodtype")] == [0, 1, 2]
     with pytest.raises(InputError, match="2 columns called"):
-        table.index(" x")
+        table.find(" x")
     with pytest.raises(InputError, match="its columns are 'x', 'X', 'Blood Type'"):
-        table.index("y")
+        table.find("y")
 
 
 @pytest.mark.parametrize(
@@ -189,7 +193,9 @@ def test_index_prefers_the_exact_name(read):
     ],
 )
 def test_numbers(read, content, value):
-    assert read(content).number(0, 0) == Fraction(value)
+    table = read(content)
+    (row,) = rows_of(table)
+    assert Fraction(Notation.of(table.separator, row).plain(row[0])) == Fraction(value)
 
 
 @pytest.mark.parametrize(
@@ -202,19 +208,22 @@ def test_numbers(read, content, value):
         ("12,0 1'000", [12, 1000]),
     ],
 )
-def test_whole_numbers(read, cells, counts):
-    table = read("x;n\n" + "".join(f"a;{cell}\n" for cell in cells.split()))
-    assert table.whole_numbers(1) == counts
+def test_whole_numbers(cells, counts):
+    notation = Notation.of(";", cells.split()).for_whole_numbers(cells.split())
+    assert [Fraction(notation.plain(cell)) for cell in cells.split()] == counts
 
 
-def test_unclear_numbers_name_their_line(read):
-    table = read("x;n\n1,125;1.000\nabc;2.000\n")
-    with pytest.raises(InputError, match=r"line 2: '1,125' could be 1125 or 1\.125"):
-        table.number(0, 0)
-    with pytest.raises(InputError, match=r"line 3: 'x' must be written like"):
-        table.number(1, 0)
-    with pytest.raises(InputError, match=r"line 2: '1\.000' could be"):
-        table.whole_numbers(1)
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        ("1,125;0;7", r"line 2: '1,125' could be 1125 or 1\.125"),
+        ("0;0;1.000", r"line 2: '1\.000' could be"),
+    ],
+)
+def test_unclear_numbers_name_their_line(tmp_path, row, message):
+    (tmp_path / "counts.csv").write_text(f"truth;rival;count\n{row}\n")
+    with pytest.raises(InputError, match=message):
+        read_counts(tmp_path / "counts.csv")
 
 
 LABELS = st.text('ab01é,;|" \t', min_size=1, max_size=5).map(str.strip).filter(bool)
@@ -224,7 +233,7 @@ LABELS = st.text('ab01é,;|" \t', min_size=1, max_size=5).map(str.strip).filter(
 def test_what_the_csv_module_writes_is_read_back(read, rows, separator):
     text = io.StringIO()
     csv.writer(text, delimiter=separator).writerows([("X", "Y"), *rows])
-    assert read(text.getvalue(), "X").rows == tuple(rows)
+    assert rows_of(read(text.getvalue(), "X")) == tuple(rows)
 
 
 @given(st.text('AB1,;" #\n\r', max_size=30), st.sampled_from([(), ("A",)]))
@@ -234,7 +243,7 @@ def test_any_text_gives_a_square_table_or_a_message(read, text, required):
     except InputError as error:
         assert "table.csv" in str(error)
     else:
-        assert all(len(row) == len(table.columns) for row in table.rows)
+        assert all(len(row) == len(table.names) for row in rows_of(table))
 
 
 @pytest.mark.parametrize(
@@ -250,12 +259,25 @@ def test_any_text_gives_a_square_table_or_a_message(read, text, required):
 def test_remarks_and_rules_as_wide_as_a_row_are_left_out(tmp_path, content):
     (tmp_path / "table").write_text(content)
     table = read_table(tmp_path / "table", ["A", "C"])
-    assert table.rows == (("a", "x"), ("a", "y"), ("b", "x"))
+    assert rows_of(table) == (("a", "x"), ("a", "y"), ("b", "x"))
     assert any("Left out" in note for note in table.notes)
 
 
-@pytest.mark.parametrize("last", ["Source: Smith, 2020", "\nCollected by Ann, in May"])
-def test_a_doubtful_last_row_is_kept_with_a_note(tmp_path, last):
-    (tmp_path / "table").write_text(f"A,C\na,x\na,y\nb,x\nb,x\n{last}\n")
-    table = read_table(tmp_path / "table", ["A", "C"])
-    assert len(table.rows) == 5 and "may be a remark" in table.notes[0]
+CELLS = st.sampled_from(["x", "y z", " x", "", "0,5", 'a"b', "two\nlines", "é"])
+
+
+@given(st.lists(st.tuples(CELLS, CELLS, st.sampled_from("uv")), max_size=12), st.integers(1, 40))
+def test_batches_of_any_size_give_the_rows_and_lines_of_a_plain_reading(read, rows, size):
+    text, lines = io.StringIO(), []
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow("ABC")
+    for at, row in enumerate(rows):
+        text.write("\n" * (at % 3 == 2))
+        lines.append(text.getvalue().count("\n") + 1)
+        writer.writerow(row + ("",) * (at % 2))
+    # A cell of several lines is refused if each of them looks like a row.
+    assume(not any("\n" in cell for row in rows for cell in row) or "0,5" not in text.getvalue())
+    with mock.patch("exact.data.reading.lines._CHARACTERS_IN_A_BLOCK", size):
+        table = read(text.getvalue(), "A", "B", "C")
+    assert rows_of(table) == tuple(tuple(map(str.strip, row)) for row in rows)
+    assert table.numbers.tolist() == lines

@@ -23,13 +23,27 @@ def test_a_networks_joint_law_has_its_axes_in_the_order_asked():
 
 
 def test_only_the_named_columns_of_a_table_are_checked(table):
-    truth = pickle.loads(pickle.dumps(as_truth(table, weights="n")))
+    truth = pickle.loads(pickle.dumps(as_truth(table, weights="n", states={"b": ["u", "v", "NA"]})))
     assert (truth.names, truth.dag) == (("a", "b", "note"), None)
     assert (truth.weights(["a"]).tolist(), truth.notes) == ([6, 7], ())
     assert truth.weights(["b", "a"]).tolist() == [[2, 0], [4, 6], [0, 1]]
-    assert "'NA'" in truth.notes[0]
     with pytest.raises(InputError, match=r"line 2.*missing"):
         truth.variable("note")
+
+
+@pytest.mark.parametrize(
+    ("cells", "weights"),
+    [("0.125 0.875", [1, 7]), ("1/3 1/6", [2, 1]), ("1e-30 1", [1, 10**30]), ("1.125 0.5", [9, 4])],
+)
+def test_the_weights_may_be_any_numbers(tmp_path, cells, weights):
+    (tmp_path / "law.csv").write_text("a,p\nx,{}\ny,{}\n".format(*cells.split()))
+    assert as_truth(tmp_path / "law.csv", weights="p").weights(["a"]).tolist() == weights
+
+
+@pytest.mark.parametrize(("weight", "words"), [(-0.5, "below 0"), ("1e-2000", "digits")])
+def test_bad_probabilities(weight, words):
+    with pytest.raises(InputError, match=f"row 2.*{words}"):
+        as_truth({"a": "xy", "p": [0.5, weight]}, weights="p")
 
 
 def test_a_row_is_incomplete_by_the_columns_in_use(table):
@@ -49,6 +63,6 @@ def test_bad_questions(table):
         as_truth("example", weights="n")
     for names, words in ((["a", "a"], "twice"), (["A"], "did you mean 'a'")):
         with pytest.raises(InputError, match=words):
-            as_truth(table).weights(names)
+            as_truth(table, weights="n").weights(names)
     with pytest.raises(BudgetError):
         as_truth(dict.fromkeys(range(50), "xy")).weights(list(map(str, range(50))))

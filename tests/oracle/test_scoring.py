@@ -2,15 +2,17 @@ import math
 from fractions import Fraction
 from itertools import product
 
+import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from exact.classifiers import example_network
 from exact.errors import BudgetError, InputError
 from exact.measures import LOWER, additive
 from exact.oracle import score
-from exact.oracle.cases import SCORES
+from exact.oracle.cases import SCORES, Case
 from exact.runtime import budget
 from exact.testing.strategies import tables
 from exact.values import Enclosure, ln
@@ -119,7 +121,7 @@ def test_a_measure_of_the_users_own():
 
 def test_a_data_frame_and_its_categories():
     frame = pd.DataFrame({"A": [0, 0, 1], "C": ["NA", "None", "NA"], "unused": [None, 1, 2]})
-    assert score(frame, "k2", child="C", parents=["A"]).value == Fraction(1, 12)
+    assert score(frame, "k2", child="C", parents=["A"], literal=True).value == Fraction(1, 12)
     frame["C"] = pd.Categorical(frame["C"], ["NA", "None", "other"])
     assert score(frame, "k2", child="C", parents=["A"]).value == Fraction(1, 36)
 
@@ -184,9 +186,7 @@ def test_the_two_unicode_spellings_of_a_letter_are_one_label():
     assert score({"C": ["\xe9", "e\u0301"]}, "k2", child="C").value == 1
 
 
-def test_a_row_of_units_is_pointed_out_but_ordinary_labels_are_not():
-    (caution,) = score({"C": ["kg", "1", "2", "1"]}, "k2", child="C").cautions
-    assert "'kg'" in caution
+def test_ordinary_labels_get_no_caution():
     for labels in (["A+", "A-"], ["-1", "1", "0"], ["1", "2", "3+", "3+"], ["<5", ">5"]):
         assert score({"C": labels}, "k2", child="C").cautions == ()
 
@@ -220,7 +220,32 @@ def test_only_like_scores_compare():
             base.compare(other)
 
 
-def test_a_count_table_past_the_budget_is_refused():
+@pytest.mark.parametrize("name", SCORES)
+@settings(max_examples=10)
+@given(rows=st.lists(st.tuples(*[st.integers(0, 3)] * 3), min_size=1, max_size=12))
+def test_many_unseen_states_are_counted_sparsely_to_the_same_score(name, rows):
+    sizes = (4, 4, 150)
+    states = dict(enumerate(map(range, sizes)))
+    found = score(np.array(rows), name, child=2, parents=(0, 1), states=states)
+    expected = Case(sizes, rows, (0, 1)).expected(name)
+    assert expected == (found.value if found.log is None else found.log)
+
+
+def test_two_columns_of_distinct_labels_need_no_square_table():
+    data = dict(product("AC", [range(20_000)]))
+    with budget.limits(gigabytes=1):
+        assert score(data, "k2", child="C", parents="A").log == -20_000 * ln(20_000)
+
+
+def test_a_measure_of_the_users_own_sees_each_class_in_its_place():
+    @additive("firsts", better=LOWER)
+    def firsts(cell):
+        return cell.counts[0]
+
+    for unseen in (0, 500):
+        states = {"C": ["a", "b", *range(unseen)]}
+        found = score({"A": "xxxy", "C": "aabb"}, firsts, child="C", parents="A", states=states)
+        assert found.value == 2
     data = dict(product("AC", [range(20_000)]))
     with budget.limits(gigabytes=1), pytest.raises(BudgetError, match="identifier"):
-        score(data, "k2", child="C", parents="A")
+        score(data, firsts, child="C", parents="A")

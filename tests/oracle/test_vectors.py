@@ -84,6 +84,7 @@ def test_the_schema_is_closed():
         (json.dumps({"format": "exact-test-vectors", "version": 2}), "only version 1"),
         (json.dumps({"format": "exact-test-vectors", "version": 1}), "not a file of test vectors"),
         ("[]", "not a file of test vectors"),
+        pytest.param("[" * 10**5, "nested too deeply", id="deep"),
         ("{", "cannot read"),
     ],
 )

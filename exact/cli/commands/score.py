@@ -58,6 +58,6 @@ def command(
         structures.append(family_or_dag(child, *other))
     alphas = [None] if alpha is None else axis_values(alpha, "alpha")
     measures = [measure.using(alpha=each) for each in alphas]
-    scores = score_each(data, measures, structures, output.digits, **reading)
+    scores = score_each(data, measures, structures, output.digits, dag is not None, **reading)
     rows = tuple(first.compare(others[0]) if others else first for first, *others in scores)
     output.show(rows[0] if len(rows) == 1 else ScoresByAlpha(rows))

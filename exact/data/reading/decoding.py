@@ -45,7 +45,7 @@ _BINARY_KINDS = {
 # Latin-1 has a character for every byte, so labels that differ stay different in any code page.
 _ENCODINGS = ["utf-8", "windows-1252", "latin-1"]
 _BYTES_OF_ORDER_MARKS = b"\xef\xbb\xbf\xfe\xff"
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
+_CONTROLS = [chr(code) for code in (*range(9), *range(14, 32))]
 _BYTES_AT_ONCE = 1 << 24
 
 
@@ -116,10 +116,10 @@ def read_text(source: Readable, most_bytes: int = MOST_BYTES) -> Text:
     text, encoding = decoded.unicode_markup or "", str(decoded.original_encoding)
     # Files joined end to end hold byte-order marks in the middle; DOS ended files with Ctrl-Z.
     text = text.replace("\ufeff", "").rstrip("\x1a")
-    for ending in ("\r\r\n", "\r\n", "\r"):
-        text = text.replace(ending, "\n")
-    if control := _CONTROL.search(text):
-        line = text.count("\n", 0, control.start()) + 1
+    if "\r" in text:
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    if controls := [at for at in map(text.find, _CONTROLS) if at >= 0]:
+        line = text.count("\n", 0, min(controls)) + 1
         raise InputError(
             f"{file.name} is not a text file: line {line} holds binary data; "
             "if it is UTF-16 that is cut short or has no byte-order mark, save it as UTF-8"

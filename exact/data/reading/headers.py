@@ -2,17 +2,23 @@
 
 import csv
 import re
-import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
+from exact.data.limits import MOST_COLUMNS, require_at_most
+from exact.data.reading.lines import Lines
+from exact.data.table import folded
 from exact.data.variables import listed
-from exact.errors import InputError, argument, quoted
+from exact.errors import InputError, argument
 
 SEPARATORS = (",", ";", "\t", "|")
 _RECORDS_EXAMINED = 200
+_LINES_EXAMINED = 100_000
+_CHARACTERS_EXAMINED = 200_000
+_WIDE_LINES_EXAMINED = 5
 _DECLARATION = re.compile(r'"?sep=(\\t|.)"?[,;\t ]*', re.IGNORECASE)
 _COMMENT = re.compile(r"^#\s*")
 
@@ -23,32 +29,35 @@ Record = tuple[int, list[str]]
 class Header:
     """Where a table starts: on `line`, which is 0 if the columns are only numbered.
 
-    `fit` is the share of the next rows that are as wide as it.
+    `fit` is the share of the next rows that are as wide as it. The rows start below `last_line`.
     """
 
     separator: str
     line: int
     names: tuple[str, ...]
     fit: float
+    last_line: int
 
 
-def folded(name: str) -> str:
-    """A column's name without its letter case and spaces."""
-    return "".join(unicodedata.normalize("NFKC", name).casefold().split())
+def is_comment(cell: str) -> bool:
+    return cell.startswith(("#", "//"))
 
 
-def find_column(name: str, columns: Sequence[str], owner: str) -> int:
-    """The column called `name`, or else the only one so called but for case and spaces."""
-    found = [place for place, column in enumerate(columns) if column == name]
-    found = found or [place for place, text in enumerate(columns) if folded(text) == folded(name)]
-    if len(found) == 1:
-        return found[0]
-    if found:
-        raise InputError(
-            f"{owner} has {len(found)} columns called {quoted(name)} "
-            f"(columns {' and '.join(str(place + 1) for place in found)}); rename one"
-        )
-    raise InputError(f"{owner} has no column {quoted(name)}; its columns are {listed(columns)}")
+def opening_lines(lines: Lines, name: str) -> list[str]:
+    """The lines in which the header is sought: of a wide table, only a few of its rows."""
+    opening, characters, longest = [], 0, 0
+    for line in islice(lines, _LINES_EXAMINED):
+        if len(line) > MOST_COLUMNS:
+            columns = max(*map(line.count, SEPARATORS), len(line.split(None, MOST_COLUMNS)) - 1)
+            require_at_most(MOST_COLUMNS, columns + 1, "columns", name)
+        opening.append(line)
+        characters += len(line)
+        longest = max(longest, len(line))
+        if characters > max(_CHARACTERS_EXAMINED, _WIDE_LINES_EXAMINED * longest):
+            break
+    if len(opening) < len(lines) and not any(line.strip(',;|\t "') for line in opening):
+        raise InputError(f"{name} has no header in its first {len(opening):,} lines")
+    return opening
 
 
 def find_header(lines: Sequence[str], required: Sequence[str], name: str) -> Header:
@@ -59,7 +68,7 @@ def find_header(lines: Sequence[str], required: Sequence[str], name: str) -> Hea
     plain = [header for mark, head in heads.items() if (header := _under_title(mark, head))]
     if not plain:
         raise InputError(f"{name} is empty")
-    spaced = list(_head(lines, " ", 0)) if len(heads) > 1 else []
+    spaced = first_records(lines, " ") if len(heads) > 1 else []
     if not any(_extent(header.names) > 1 and header.fit > 0.5 for header in plain):
         header = _under_title(" ", spaced)
         if header and header.fit == 1 and _extent(header.names) > 1:
@@ -72,7 +81,8 @@ def find_header(lines: Sequence[str], required: Sequence[str], name: str) -> Hea
     if found:
         return _best(found, name)
     likeliest = max(plain, key=_merit)
-    missing = [column for column in required if not _holds(likeliest.names, [column])]
+    present = set(map(folded, likeliest.names))
+    missing = [column for column in required if folded(column) not in present]
     is_row = all(map(str.isdigit, missing)) or len(set(likeliest.names)) < len(likeliest.names)
     advice = f"; if that is a row, {argument('no_header')} numbers the columns" if is_row else ""
     raise InputError(
@@ -83,15 +93,15 @@ def find_header(lines: Sequence[str], required: Sequence[str], name: str) -> Hea
 
 def numbered_header(lines: Sequence[str], name: str) -> Header:
     """The columns 1, 2, … of a table that has no header."""
-    if lines and _DECLARATION.fullmatch(lines[0].rstrip("\n")):
+    if lines and _DECLARATION.fullmatch(lines[0]):
         raise InputError(f"{name}, line 1: a table without a header cannot start with sep=")
     found = []
     for separator in (*SEPARATORS, " "):
-        head = [cells for _, cells in _head(lines, separator, 0) if not cells[0].startswith("#")]
+        head = [cells for _, cells in first_records(lines, separator) if not is_comment(cells[0])]
         if head:
             width = min(Counter(map(len, head)).most_common(1)[0][0], max(map(_extent, head)))
             fit = sum(_extent(cells) <= width <= len(cells) for cells in head) / len(head)
-            found.append(Header(separator, 0, tuple(str(at + 1) for at in range(width)), fit))
+            found.append(Header(separator, 0, tuple(str(at + 1) for at in range(width)), fit, 0))
     if not found:
         raise InputError(f"{name} is empty")
     wide = [header for header in found if len(header.names) > 1 and header.fit > 0.5]
@@ -101,18 +111,18 @@ def numbered_header(lines: Sequence[str], name: str) -> Header:
 
 def _heads(lines: Sequence[str], name: str) -> dict[str, list[Record]]:
     """The first records under each separator that the file may use."""
-    declared = _DECLARATION.fullmatch(lines[0].rstrip("\n")) if lines else None
+    declared = _DECLARATION.fullmatch(lines[0]) if lines else None
     separators = (declared[1].replace("\\t", "\t"),) if declared else SEPARATORS
     if separators == ('"',):
         raise InputError(f"{name}, line 1: a quotation mark cannot be the separator")
-    return {mark: list(_head(lines, mark, 1 if declared else 0)) for mark in separators}
+    return {mark: first_records(lines, mark, 1 if declared else 0) for mark in separators}
 
 
 def _above_row_names(lines: Sequence[str], required: Sequence[str]) -> Header | None:
     """R's write.table starts each row with its name, and gives that column no heading."""
     for separator in (*SEPARATORS, " "):
-        head = list(_head(lines, separator, 0))
-        if len(head) < 2 or head[0][1][0].startswith("#") or not _holds(head[0][1], required):
+        head = first_records(lines, separator)
+        if len(head) < 2 or is_comment(head[0][1][0]) or not _holds(head[0][1], required):
             continue
         (line, names), *below = head
         firsts = [cells[0] for _, cells in below]
@@ -128,25 +138,23 @@ def _above_row_names(lines: Sequence[str], required: Sequence[str]) -> Header | 
             or (separator == "\t" and len(names) > 1)
             or (counted and len(below) > 2 and (separator != "," or len(names) > 1))
         ):
-            return Header(separator, line, ("", *names), 1)
+            return Header(separator, line, ("", *names), 1, line)
     return None
 
 
-def _head(lines: Sequence[str], separator: str, skipped: int) -> Iterator[Record]:
+def first_records(lines: Sequence[str], separator: str, skipped: int = 0) -> list[Record]:
     """The first records that are not blank, read leniently, since a title obeys no rules."""
-    reader = csv.reader(islice(lines, skipped, None), delimiter=separator, skipinitialspace=True)
-    line, found = skipped + 1, 0
-    try:
+    texts = (text + "\n" for text in islice(lines, skipped, None))
+    reader = csv.reader(texts, delimiter=separator, skipinitialspace=True)
+    line, found = skipped + 1, list[Record]()
+    with suppress(csv.Error):  # The strict reading reports it, if this is the right separator.
         for fields in reader:
-            cells = [field.strip() for field in fields]
-            if any(cells):
-                yield line, cells
-                found += 1
-            if found == _RECORDS_EXAMINED:
-                return
+            if any(cells := list(map(str.strip, fields))):
+                found.append((line, cells))
+            if len(found) == _RECORDS_EXAMINED:
+                break
             line = skipped + reader.line_num + 1
-    except csv.Error:
-        return  # The strict reading reports it, if this is the right separator.
+    return found
 
 
 def _filled(cells: Sequence[str]) -> int:
@@ -154,18 +162,19 @@ def _filled(cells: Sequence[str]) -> int:
 
 
 def _extent(cells: Sequence[str]) -> int:
-    return max(place for place, cell in enumerate(cells, 1) if cell)
+    return next(place for place in range(len(cells), 0, -1) if cells[place - 1])
 
 
 def _holds(cells: Sequence[str], required: Sequence[str]) -> bool:
-    return set(map(folded, required)) <= set(map(folded, cells))
+    present = set(map(folded, set(cells)))
+    return all(folded(name) in present for name in required)
 
 
 def _header(separator: str, head: Sequence[Record], place: int) -> Header:
     line, names = head[place]
     width = _extent(names)
     fits = [_extent(cells) <= width <= len(cells) for _, cells in head[place + 1 :]]
-    return Header(separator, line, tuple(names), sum(fits) / len(fits) if fits else 0)
+    return Header(separator, line, tuple(names), sum(fits) / len(fits) if fits else 0, line)
 
 
 def _under_title(separator: str, head: Sequence[Record]) -> Header | None:
@@ -176,7 +185,7 @@ def _under_title(separator: str, head: Sequence[Record]) -> Header | None:
     usual = max(widths, key=lambda width: (widths[width], width))
     for place, (line, cells) in enumerate(head[:-1]):
         set_apart = head[place + 1][0] > line + 1
-        is_title = _extent(cells) == 1 or set_apart or cells[0].startswith("#")
+        is_title = _extent(cells) == 1 or set_apart or is_comment(cells[0])
         if _extent(cells) >= usual or not is_title:
             return _header(separator, head, place)
     return _header(separator, head, len(head) - 1)
@@ -201,9 +210,7 @@ def _is_data(head: Sequence[Record], place: int, named: int) -> bool:
     line, cells = head[place]
     width = _filled(cells)
     above = [
-        other
-        for _, other in head[:place]
-        if _filled(other) >= width and not other[0].startswith("#")
+        other for _, other in head[:place] if _filled(other) >= width and not is_comment(other[0])
     ]
     if not above:
         return False

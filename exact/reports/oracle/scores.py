@@ -4,11 +4,13 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from exact.data.variables import listed
 from exact.oracle.scores import Comparison, Score, ScoresByAlpha
 from exact.reports import serialize, tabulate
 from exact.reports.table import Report
 from exact.values import Enclosure
 
+_MOST_LEFT_OUT_SHOWN = 5
 _OPPOSITE = {"better": "worse", "worse": "better", "tied": "tied"}
 
 
@@ -16,7 +18,7 @@ _OPPOSITE = {"better": "worse", "worse": "better", "tied": "tied"}
 def _(score: Score) -> Report:
     rows = [_row(family) for family in score.families]
     if len(rows) > 1:
-        rows.append(["whole DAG", *_row(score)[1:]])
+        rows.append([f"DAG{_without(score)}" if score.left_out else "whole DAG", *_row(score)[1:]])
     return _scores_report([score], rows)
 
 
@@ -42,6 +44,7 @@ def _(score: Score) -> dict[str, Any]:
             for each in score.families
             for child, parents in each.structure.items()
         ],
+        "left_out": score.left_out,
         "rows": score.rows,
         "states": score.states,
         "cautions": score.cautions,
@@ -81,6 +84,10 @@ def _row(score: Score) -> list[object]:
     return [str(score.structure), score.value, *logs]
 
 
+def _without(score: Score) -> str:
+    return f" without {listed(score.left_out, _MOST_LEFT_OUT_SHOWN)}" if score.left_out else ""
+
+
 def _verdict(comparison: Comparison) -> str:
     words = "exactly tied with" if comparison.verdict == "tied" else f"{comparison.verdict} than"
     first, second = (str(each.structure) for each in (comparison.first, comparison.second))
@@ -102,7 +109,7 @@ def _scores_report(
         columns = ["alpha", *columns, "verdict"][: len(rows[0])]
         title, prior = first.measure.name, re.sub(r" with α = [\d/]+", "", prior)
     return Report(
-        f"{title} on {first.rows:,} {'row' if first.rows == 1 else 'rows'}",
+        f"{title} on {first.rows:,} {'row' if first.rows == 1 else 'rows'}{_without(first)}",
         columns,
         rows,
         [
