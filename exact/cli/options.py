@@ -26,6 +26,26 @@ def with_flags(command: Command, *flags: Callable[[Command], Command]) -> Comman
     return command
 
 
+def network_argument(name: str, **settings: Any) -> Callable[[Command], Command]:
+    """An argument that may name a network's file, with the flag that says how to read one."""
+    fastest_parent = click.option(
+        "--fastest-parent",
+        type=click.Choice(["first", "last"]),
+        expose_value=False,
+        callback=_set_fastest_parent,
+        help="The order of rows in XDSL and UAI files [as the file shows].",
+    )
+    return lambda command: with_flags(command, click.argument(name, **settings), fastest_parent)
+
+
+def _set_fastest_parent(context: click.Context, flag: click.Parameter, order: Any) -> None:
+    if order:
+        from exact.networks.reading import fastest_parent_flag
+
+        token = fastest_parent_flag.set(order)
+        context.call_on_close(lambda: fastest_parent_flag.reset(token))
+
+
 def measure(command: Command, required: bool = True) -> Command:
     """-m, --alpha and --features, handed to the command as one `measure`."""
 
@@ -124,7 +144,7 @@ def models_or_networks(command: Command) -> Command:
 
     return with_flags(
         run,
-        click.argument("networks", nargs=-1, metavar="[NETWORK NETWORK]"),
+        network_argument("networks", nargs=-1, metavar="[NETWORK NETWORK]"),
         model_flags(models=_MODELS | {"required": False}),
         click.option("--child", metavar="NAME", help="With two networks: the variable to score."),
     )

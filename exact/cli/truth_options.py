@@ -9,7 +9,7 @@ import click
 from exact.cli import options
 from exact.cli.options import Command, with_flags
 
-truth = click.argument("truth", metavar="TRUTH")
+truth = options.network_argument("truth", metavar="TRUTH")
 tolerance = click.option(
     "--tolerance", default="1e-4", metavar="T", help="The widest enclosure accepted [1e-4]."
 )

@@ -1,12 +1,10 @@
 """A DAG from any form in which a user may give one."""
 
-import os
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable
 
-from exact.errors import InputError, argument, quoted
-from exact.formats.families import EdgeList, collected, family
-from exact.formats.graphs import read_graph
-from exact.formats.model_strings import parse_model_string
+from exact.errors import InputError, argument, caution, quoted
+from exact.formats.families import family
+from exact.formats.graph_files import read_graph
 from exact.graphs.dag import Dag
 
 
@@ -28,8 +26,8 @@ def as_dag(dag: object) -> Dag:
 
     `dag` is a model string; a mapping from each node to its parents; (parent, child) pairs; an
     adjacency matrix whose rows are the parents; a structure or a network; a graph of networkx,
-    pgmpy or pyAgrum; or a file with a model string, an edge list, a matrix, DOT or a network.
-    Anything else, a cycle, or a parent that is not itself a node, is an InputError.
+    pgmpy, pyAgrum or causal-learn; or a file in a format of docs/graph-files.md. Anything else, an
+    edge without one direction, a cycle, or a parent that is not itself a node, is an InputError.
 
     >>> as_dag([("A", "B")])
     {'A': (), 'B': ('A',)}
@@ -52,13 +50,7 @@ def as_dag(dag: object) -> Dag:
 
 def families_of(dag: object) -> Dag:
     """Like `as_dag`, but a parent need not be a node, and cycles are not looked for."""
-    if isinstance(dag, Mapping) and not isinstance(dag, Set):  # The edges of networkx are both.
-        if any(isinstance(parents, Mapping) for parents in dag.values()):
-            raise InputError(
-                "an adjacency view, such as networkx's G.adj, may list children or parents; "
-                "give the graph itself"
-            )
-        return (EdgeList if isinstance(dag, EdgeList) else Dag)(collected(dag.items()))
-    if isinstance(dag, str) and dag.lstrip()[:1] in ("[", "") and not os.path.isfile(dag):
-        return collected(parse_model_string(dag))
-    return read_graph(dag)
+    graph = read_graph(dag)
+    found = graph.only_directed()
+    caution(graph.notes)
+    return found

@@ -1,18 +1,20 @@
 """What every format of networks declares, and the checks of its graph."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal, NamedTuple
 
 from exact.data.variables import Variable
-from exact.errors import InputError, quoted
+from exact.errors import InputError, argument, quoted
 from exact.formats.families import NetworkDag
-from exact.formats.scanner import FormatError, Items
+from exact.formats.scanner import FormatError, Items, naming
 from exact.graphs.dag import CycleError, Dag
 
 Label = tuple[str, ...]
+Fastest = Literal["first", "last"]
+
+LAST_PYAGRUM_TRIED = (3, 3, 1)
 
 
 class Node(NamedTuple):
@@ -30,13 +32,34 @@ class Numbers(NamedTuple):
     words: Sequence[str]
 
 
+class NoisyMax(NamedTuple):
+    """A noisy-MAX node. `strengths` lists the numbers of each parent's states, in some order.
+
+    `parameters` has the law of each state's effect on the child, in that order, and then the leak.
+    """
+
+    strengths: Numbers
+    parameters: Numbers
+
+
+class ParentOrder(NamedTuple):
+    """Which parent varies `fastest` in a format whose writers disagree, and the `reason`.
+
+    `fastest` is None if the file does not tell.
+    """
+
+    fastest: Fastest | None
+    reason: str = ""
+
+
 @dataclass(frozen=True)
 class Potential:
     """A child's probabilities. Repeats are kept here, and refused when the network is built.
 
     `rows` pairs the parents' states with their numbers; if `numbered`, states are given by their
     position. `by_row` and `by_state` list whole tables, in which the child varies fastest or
-    slowest. Among the parents, the last one always varies fastest.
+    slowest. Among the parents, the last one varies fastest. A deterministic node lists its
+    `results`, a state for each row.
     """
 
     line: int
@@ -47,16 +70,51 @@ class Potential:
     by_state: list[Numbers] = field(default_factory=list)
     defaults: list[Numbers] = field(default_factory=list)
     numbered: bool = False
+    results: Numbers | None = None
+    noisy_max: NoisyMax | None = None
 
 
 @dataclass(frozen=True)
 class Declarations:
-    """A network as its `source` states it, unchecked. `notes` say what was done to read it."""
+    """A network as its `source` states it, unchecked. `notes` say what was done to read it.
+
+    With `has_weights`, the format allows a row of weights in place of probabilities.
+    `advice_on_sums` ends the error for a row that does not sum to 1.
+    """
 
     nodes: Sequence[Node]
     potentials: Sequence[Potential]
     notes: tuple[str, ...] = ()
     source: str = ""
+    order: ParentOrder | None = None
+    has_weights: bool = False
+    advice_on_sums: str = ""
+
+    def in_order(self, fastest: Fastest | None) -> "Declarations":
+        """The same network with the last parent fastest. `fastest` overrules the file's `order`.
+
+        If neither settles an order that matters, that is an InputError.
+        """
+        flat = (each for each in self.potentials if not each.noisy_max)
+        if self.order is None or all(len(each.parents) < 2 for each in flat):
+            return self
+        order = self.order
+        if fastest:
+            order = ParentOrder(fastest, f"The tables were read with the {fastest} parent fastest.")
+        if order.fastest is None:
+            flag, version = argument("fastest_parent"), ".".join(map(str, LAST_PYAGRUM_TRIED))
+            raise InputError(
+                f"{self.source}: the order of the rows cannot be told, since {order.reason}; "
+                f"set {flag} to first, as pyAgrum has it up to {version}, or to the standard last"
+            )
+        potentials = self.potentials
+        if order.fastest == "first":
+            potentials = [
+                each if each.noisy_max else replace(each, parents=each.parents[::-1])
+                for each in potentials
+            ]
+        notes = (*self.notes, order.reason) if order.reason else self.notes
+        return replace(self, potentials=potentials, notes=notes, order=None)
 
     def graph(self) -> NetworkDag:
         """The DAG and the states, checked. No probability is looked at."""
@@ -91,26 +149,6 @@ class Names:
                 found.append(" ".join(words[at : at + length]))
                 at += length
         return tuple(found)
-
-
-@contextmanager
-def on_line(line: int) -> Iterator[None]:
-    """Give any InputError inside the block this `line`."""
-    try:
-        yield
-    except InputError as error:
-        raise FormatError.at(line, error) from None
-
-
-@contextmanager
-def naming(source: str) -> Iterator[None]:
-    """Start any InputError inside the block with the name of its `source`, if there is one."""
-    try:
-        yield
-    except InputError as error:
-        if not source:
-            raise
-        raise InputError(f"{source}, {error}") from None
 
 
 def _variables(nodes: Sequence[Node]) -> dict[str, Variable]:

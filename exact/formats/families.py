@@ -6,11 +6,17 @@ from exact.errors import InputError, quoted
 from exact.graphs.dag import Dag
 
 
-class EdgeList(Dag):
+class GivenDag(Dag):
+    """A DAG that a user gave, with `notes` on how it was read."""
+
+    notes: tuple[str, ...] = ()
+
+
+class EdgeList(GivenDag):
     """A DAG that was given by its edges, so that any node without one may be missing from it."""
 
 
-class NetworkDag(Dag):
+class NetworkDag(GivenDag):
     """The DAG of a network, with the `states` that the network declares for each node."""
 
     def __init__(self, dag: Dag, states: Mapping[str, tuple[str, ...]]) -> None:

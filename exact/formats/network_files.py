@@ -1,32 +1,34 @@
-"""Which format a network's file is in, and what it declares."""
+"""What a network declares, from a file of any known format or from another library."""
 
 import os
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from importlib import resources
 from pathlib import Path
 
+from exact.data.limits import require_at_most
 from exact.data.reading.decoding import MOST_BYTES, Text, read_text
-from exact.errors import InputError
-from exact.formats.bif import bif_declarations, dsc_declarations
-from exact.formats.declarations import Declarations, naming
-from exact.formats.hugin import net_declarations
-from exact.formats.libraries import model_declarations
-from exact.formats.scanner import FormatError
-from exact.formats.xml_networks import xml_declarations
+from exact.errors import InputError, quoted
+from exact.formats.declarations import Declarations
+from exact.formats.networks.bif import bif_declarations, dsc_declarations
+from exact.formats.networks.hugin import net_declarations
+from exact.formats.networks.libraries import model_declarations
+from exact.formats.networks.uai import uai_declarations
+from exact.formats.networks.xdsl import xdsl_declarations
+from exact.formats.networks.xmlbif import xmlbif_declarations
+from exact.formats.recognition import NETWORK_FORMATS, Format, format_of
+from exact.formats.scanner import FormatError, naming
+from exact.formats.xml_elements import root_of
 
 EXAMPLE_CLASS = "blight"
 
-_COMMENTS = re.compile(r"(?:[\s;]+|(?://|%)[^\n]*|/\*.*?\*/)*+", re.DOTALL)
-_BLOCK = r"\b[^{};\n]*+\s*+\{"
-_OPENINGS: dict[str, Callable[[str], Declarations]] = {
-    r"<(?:\?xml|!|bif\b|smile\b)": xml_declarations,
-    rf"belief\s+network\b|node{_BLOCK}\s*+(?:type|name)\s*:": dsc_declarations,
-    rf"(?:net|node|class|discrete node|continuous node){_BLOCK}": net_declarations,
-    rf"(?:network|variable|probability){_BLOCK}": bif_declarations,
+_ADVICE = f"a network is in {NETWORK_FORMATS}"
+_PARSERS: dict[Format, Callable[[str], Declarations]] = {
+    Format.BIF: bif_declarations,
+    Format.DSC: dsc_declarations,
+    Format.NET: net_declarations,
+    Format.UAI: uai_declarations,
 }
-_SUFFIXES = {"bif": bif_declarations, "net": net_declarations, "dsc": dsc_declarations}
 
 
 def declarations_of(source: object) -> Declarations:
@@ -35,15 +37,15 @@ def declarations_of(source: object) -> Declarations:
         return example_declarations()
     if isinstance(source, str | os.PathLike):
         text = read_text(source, MOST_BYTES)
-        return declarations_in(text) or _parsed(text, _unknown_format)
-    if (network := model_declarations(source)) is None:
+        return declarations_in(text) or _in_unknown_format(text)
+    if (declared := model_declarations(source)) is None:
         raise InputError(f"expected a network or its file, not a {type(source).__name__}")
-    return network
+    return declared
 
 
 def example_declarations() -> Declarations:
     """The network that comes with the package."""
-    file = resources.files(__package__).joinpath("greenhouse.bif")
+    file = resources.files("exact.formats.networks").joinpath("greenhouse.bif")
     return bif_declarations(file.read_text("utf-8"))
 
 
@@ -53,26 +55,37 @@ def is_example(source: object) -> bool:
 
 
 def declarations_in(text: Text) -> Declarations | None:
-    """The network in a file's `text`, or None if neither its start nor its name suggests one."""
-    comments = _COMMENTS.match(text.content)
-    start = comments.end() if comments else 0
-    for opening, parse in _OPENINGS.items():
-        if re.match(opening, text.content[start : start + 2000], re.IGNORECASE):
-            return _parsed(text, parse)
-    suffix = re.search(r"\.(bif|net|dsc)(?:\.gz)?['\"]$", text.name.lower())
-    return _parsed(text, _SUFFIXES[suffix[1]]) if suffix else None
+    """What a file's `text` declares, or None if neither its start nor its name shows a format.
+
+    A graph, or a network in a format that is not read, is an InputError that names the format.
+    """
+    found = format_of(text, _ADVICE)
+    return None if found is None else declarations_as(found, text)
 
 
-def _parsed(text: Text, parse: Callable[[str], Declarations]) -> Declarations:
-    if len(text.content) > MOST_BYTES:
-        raise InputError(f"{text.name} holds over {MOST_BYTES:,} bytes of text")
+def declarations_as(found: Format, text: Text) -> Declarations:
+    """What `text` declares in the format that was `found`."""
+    if found is not Format.XML and found not in _PARSERS:
+        raise InputError(f"{text.name} is {found.value}, which has no probabilities; {_ADVICE}")
+    require_at_most(MOST_BYTES, len(text.content), "bytes", text.name)
     with naming(text.name):
-        declared = parse(text.content)
-    return replace(declared, notes=(*text.notes, *declared.notes), source=text.name)
+        if found is Format.XML:
+            return replace(_in_xml(text), source=text.name)
+        return replace(_PARSERS[found](text.content), notes=text.notes, source=text.name)
 
 
-def _unknown_format(text: str) -> Declarations:
+def _in_xml(text: Text) -> Declarations:
+    root = root_of(text)
+    if root.tag == "bif":
+        return xmlbif_declarations(root)
+    if root.tag == "smile":
+        return xdsl_declarations(root, text.content)
+    cause = f"this XML is neither XMLBIF nor XDSL, but {quoted(root.tag)}; {_ADVICE}"
+    raise FormatError.at(root.line, cause)
+
+
+def _in_unknown_format(text: Text) -> Declarations:
     try:
-        return bif_declarations(text)  # Comments may stand anywhere in its opening.
-    except FormatError as error:
-        raise FormatError(f"{error}; a network is in BIF, XMLBIF, NET, DSC or XDSL") from None
+        return declarations_as(Format.BIF, text)  # Comments may stand anywhere in its opening.
+    except InputError as error:
+        raise InputError(f"{error}; {_ADVICE}") from None

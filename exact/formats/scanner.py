@@ -1,10 +1,13 @@
 """Words, marks and lists in the text formats, each with its line."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from exact.errors import InputError, quoted
+from exact.formats.limits import DEEPEST
 from exact.runtime.budget import checkpoint
 
 C_BLANKS = re.compile(r"(?:\s+|//[^\n]*|/\*.*?\*/)*+", re.DOTALL)
@@ -17,6 +20,31 @@ class FormatError(InputError):
     def at(cls, line: int, cause: object) -> "FormatError":
         """The error for `cause` on `line`, which is 0 outside a text."""
         return cls(f"line {line}: {cause}" if line else str(cause))
+
+    @classmethod
+    def too_deep(cls, line: int, subject: str) -> "FormatError":
+        """The error for nesting past the limit. `subject` ends with its verb."""
+        return cls.at(line, f"{subject} nested too deeply; the limit is {DEEPEST} levels")
+
+
+@contextmanager
+def on_line(line: int) -> Iterator[None]:
+    """Give any InputError inside the block this `line`."""
+    try:
+        yield
+    except InputError as error:
+        raise FormatError.at(line, error) from None
+
+
+@contextmanager
+def naming(source: str) -> Iterator[None]:
+    """Start any InputError inside the block with the name of its `source`, if there is one."""
+    try:
+        yield
+    except InputError as error:
+        if not source:
+            raise
+        raise InputError(f"{source}, {error}") from None
 
 
 class Syntax(NamedTuple):

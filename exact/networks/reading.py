@@ -1,32 +1,38 @@
 """A network from a file of any known format, or from another library."""
 
-from collections.abc import Iterator
+from contextvars import ContextVar
 
 from exact.data.reading.decoding import Text
 from exact.data.variables import Variable
 from exact.errors import InputError, caution, quoted
-from exact.formats.bif import bif_declarations
-from exact.formats.declarations import Declarations, Label, Numbers, Potential, naming, on_line
-from exact.formats.limits import require_small_table
+from exact.formats.declarations import Declarations, Fastest, Potential
+from exact.formats.families import NetworkDag
+from exact.formats.limits import MOST_NETWORK_ENTRIES, require_small_table, require_within
 from exact.formats.network_files import declarations_in, declarations_of, example_declarations
-from exact.formats.scanner import FormatError
+from exact.formats.networks.bif import bif_declarations
+from exact.formats.scanner import naming, on_line
+from exact.networks.declared_tables import declared_table
 from exact.networks.network import Network
 from exact.networks.probabilities import RowReader
 from exact.networks.structure import Structure
-from exact.networks.tables import Table
 from exact.runtime.budget import job
+
+# The command line sets this, for every network that a command reads.
+fastest_parent_flag: ContextVar[Fastest | None] = ContextVar("fastest_parent", default=None)
 
 
 @job()
-def read_network(source: object) -> Network:
+def read_network(source: object, *, fastest_parent: Fastest | None = None) -> Network:
     """A Bayesian network with exact probabilities, from a file or from another library.
 
     Args:
-        source: The path of a file in BIF, XMLBIF, Hugin NET, DSC or XDSL, perhaps gzipped; the
-            word "example"; or a network of this package, pgmpy or pyAgrum.
+        source: The path of a file in BIF, XMLBIF, Hugin NET, DSC, XDSL or UAI, perhaps gzipped;
+            the word "example"; or a network of this package, pgmpy or pyAgrum.
+        fastest_parent: "first" or "last": which parent varies fastest in the tables of an XDSL or
+            UAI file. It is needed only where the file leaves that in doubt.
 
     Returns:
-        The `Network`. Its `notes` say if rows that rounding kept from summing to 1 were rescaled.
+        The `Network`. Its `notes` say if rows that did not sum to 1 were rescaled.
 
     Raises:
         InputError: The file is malformed, too large, or has a node without a discrete table.
@@ -36,13 +42,20 @@ def read_network(source: object) -> Network:
     """
     if isinstance(source, Network):
         return source
-    return source if isinstance(source, Network) else _announced(declarations_of(source))
+    if fastest_parent not in (None, "first", "last"):
+        raise InputError(f"fastest_parent is 'first' or 'last', not {quoted(fastest_parent)}")
+    if isinstance(source, Network):
+        return source
+    return _announced(declarations_of(source), fastest_parent)
 
 
 def network_in(text: Text) -> Network | None:
-    """The network in a file's `text`, or None if neither its start nor its name suggests one."""
+    """The network in a file's `text`, or None if neither its start nor its name suggests one.
+
+    A graph, or a network in a format that is not read, is an InputError that names the format.
+    """
     declared = declarations_in(text)
-    return None if declared is None else _announced(declared)
+    return None if declared is None else _announced(declared, None)
 
 
 def example_network() -> Network:
@@ -69,84 +82,34 @@ def parse_bif(text: str) -> Network:
     return _built(bif_declarations(text))
 
 
-def _announced(declared: Declarations) -> Network:
-    network = _built(declared)
+def _announced(declared: Declarations, fastest: Fastest | None) -> Network:
+    network = _built(declared.in_order(fastest or fastest_parent_flag.get()))
     caution(network.notes)
     return network
 
 
 def _built(declared: Declarations) -> Network:
-    graph, reader = declared.graph(), RowReader()
+    graph = declared.graph()
+    reader = RowReader(declared.has_weights, declared.advice_on_sums)
     by_child = {each.child: each for each in declared.potentials}
     positions = {name: at for at, name in enumerate(graph)}
     with naming(declared.source):
-        for each in declared.potentials:
-            with on_line(each.line):
-                entries = 1
-                for name in (each.child, *each.parents):
-                    entries *= len(graph.states[name])
-                    require_small_table(each.child, entries)
+        entries = sum(_entries(each, graph) for each in declared.potentials)
+        require_within(MOST_NETWORK_ENTRIES, entries, "entries in the network's tables")
         structure = Structure(
             tuple(Variable(name, graph.states[name]) for name in graph),
             tuple(tuple(positions[name] for name in parents) for parents in graph.values()),
         )
-        tables = tuple(
-            _table(structure, at, by_child[name], reader) for at, name in enumerate(graph)
-        )
-    return Network(structure, tables, (*declared.notes, *reader.notes()))
+        tables = [
+            declared_table(structure, positions[name], by_child[name], reader) for name in graph
+        ]
+    return Network(structure, tuple(tables), (*declared.notes, *reader.notes()))
 
 
-def _table(structure: Structure, child: int, potential: Potential, reader: RowReader) -> Table:
-    """Each row of the child's table exactly once, in the table's order."""
-    name, size = quoted(potential.child), structure.sizes[child]
-    rows: dict[Label, Numbers] = {}
-    for key, row in sorted(_rows(structure, child, potential), key=lambda entry: entry[1].line):
-        if key in rows:
-            first = rows[key].line
-            raise FormatError.at(row.line, f"{name} repeats the row {_shown(key)} of line {first}")
-        rows[key] = row
-    if len(potential.defaults) > 1:
-        raise FormatError.at(potential.defaults[1].line, f"{name} has a second default")
-    for default in potential.defaults:  # It is checked even if no row needs it.
-        RowReader().weights(*default, size, name)
-    table = []
-    for key in structure.row_labels(child):
-        if key not in rows and not potential.defaults:
-            missing = f"row for {_shown(key)}" if key and rows else "probabilities"
-            raise FormatError.at(potential.line, f"{name} has no {missing}")
-        table.append(reader.weights(*(rows.get(key) or potential.defaults[0]), size, name))
-    return tuple(table)
-
-
-def _rows(
-    structure: Structure, child: int, potential: Potential
-) -> Iterator[tuple[Label, Numbers]]:
-    name = quoted(potential.child)
-    size, count = structure.sizes[child], structure.row_count(child)
-    for tables, step in ((potential.by_row, 1), (potential.by_state, count)):
-        for line, words in tables:
-            if len(words) != size * count:
-                needs = f"needs {size * count} probabilities, not {len(words)}"
-                raise FormatError.at(line, f"the table of {name} {needs}")
-            for at, key in enumerate(structure.row_labels(child)):
-                first = at * size if tables is potential.by_row else at
-                yield key, Numbers(line, words[first : first + size * step : step])
-    parents = [structure.variables[parent] for parent in structure.parents[child]]
-    spellings = [
-        {str(at) if potential.numbered else state: state for at, state in enumerate(parent.states)}
-        for parent in parents
-    ]
-    for label, numbers in potential.rows:
-        words = label.names(len(parents))
-        if len(words) != len(parents):
-            cause = f"{name} has {len(parents)} parents, but the row is {_shown(words)}"
-            raise FormatError.at(label.line, cause)
-        for parent, known, word in zip(parents, spellings, words, strict=True):
-            if word not in known:
-                with on_line(label.line):
-                    Variable(parent.name, tuple(known)).index(word)
-        yield tuple(known[word] for known, word in zip(spellings, words, strict=True)), numbers
-
-
-def _shown(label: Label) -> str:
-    return quoted(f"({', '.join(label)})", 100)
+def _entries(potential: Potential, graph: NetworkDag) -> int:
+    entries = 1
+    with on_line(potential.line):
+        for name in (potential.child, *potential.parents):
+            entries *= len(graph.states[name])
+            require_small_table(potential.child, entries)
+    return entries

@@ -1,5 +1,6 @@
 import re
 
+import networkx
 import numpy as np
 import pandas as pd
 import pytest
@@ -18,7 +19,7 @@ FILES = [
     "a,b\na,c\nb,c\n",
     "# edges\na b {}\na c {'weight': 2}\nb c {}\n",
     "a -> b -> c\na -> c\n",
-    "Child;Parent;strength\nb;a;0,5\nc;a;1\nc;b;1\n",
+    "Child;Parent;strength\nb;a;1,0\nc;a;1\nc;b;1\n",
     '"","from","to"\n"1","a","b"\n"2","a","c"\n"3","b","c"\n',
     '"from" "to"\n"1" "a" "b"\n"2" "a" "c"\n"3" "b" "c"\n',
     '     from to \n[1,] "a"  "b"\n[2,] "a"  "c"\n[3,] "b"  "c"\n',
@@ -29,6 +30,21 @@ FILES = [
     "  a b c\na 0 1 1\nb 0 0 1\nc 0 0 0\n",
     '/* x */ strict digraph "g" { size=5; node [a=b]\n"a":n -> {b c} [label="x -> y"]; b->c }',
     'digraph { 0 [label="a"]; 1 [label=b]; 2 [label="(2) c"]; subgraph s { 0 -> 1 -> 2 } 0 -> 2 }',
+    "digraph { 0 [name=a]; 1 [name=b]; 2 [name=c]; 0 -> {1 2}; 1 -> 2 }",
+    'dag { a [exposure, pos="1,2"] a -> { b -> c } }',
+    "Graph Nodes:\na;b;c\n\nGraph Edges:\n1. a --> b\n2. a --> c\n3. b --> c\n",
+    'Creator "igraph"\nVersion 1\ngraph [ directed 1 node [ id 0 name "a" ] node [ id 1 name "b" ]'
+    ' node [ id 2 name "c" ] edge [ source 0 target 1 ] edge [ source 0 target 2 ]'
+    " edge [ source 1 target 2 ] ]",
+    '<graphml xmlns="http://graphml.graphdrawing.org/xmlns"><graph edgedefault="directed">'
+    '<node id="a"/><edge source="a" target="b"/><edge source="a" target="c"/>'
+    '<edge source="b" target="c"/></graph></graphml>',
+    "OutEdgeView([('a', 'b'), ('a', 'c'), ('b', 'c')])",
+    '[\n ["a", "b"],\n ["a", "c"],\n ["b", "c"]\n]',
+    '[1] "[a][b|a][c|a:b]"',
+    "1. b <- a\n2. a → c\n# c -> a\n3. b --> c\n",
+    "#from,to\n# Edges, by hand\na,b\n# c,a\na,c\nb,c\n",
+    "| from | to |\n|---|---|\n| a | b |\n| a | c |\n| b | c |\n",
 ]
 
 
@@ -50,8 +66,14 @@ def test_files(saved, text):
     assert parents_in(saved(text)) == PARENTS
 
 
+@pytest.mark.parametrize(
+    "text", ['"#n",a\n', "#n,a\nb,#n\n", "#n -> a\nb -> #n\n", "#n,a\n0,1\n0,0\n"]
+)
+def test_a_name_that_starts_with_a_hash(saved, text):
+    assert parents_in(saved(text))["a"] == {"#n"}
+
+
 def test_objects():
-    networkx = pytest.importorskip("networkx")
     graph, names = networkx.DiGraph(PAIRS), list("abc")
     frames = [
         pd.DataFrame(PAIRS),
@@ -82,7 +104,20 @@ def test_pyagrums_graphs():
         (",a,b\nx,0,1\ny,0,0\n", "different nodes"),
         ("graph { a -- b }", "undirected"),
         ("digraph { a -- b }", "found '--'"),
-        ('digraph {\n edge [dir=none] "a" -> "b" }', "line 2: an edge is undirected"),
+        ('digraph {\n edge [dir=none] "a" -> "b" }', "line 2: .* 'a' and 'b' is undirected"),
+        ("from,to,strength\na,b,0.01\n", "line 2: the column 'strength' holds '0.01'"),
+        ("Source,Target,Type\na,b,Undirected\n", "line 2: .* is undirected"),
+        ("#kids,a\na,b\n", "line 1: '#kids' may be a node or the start of a comment"),
+        ("# of kids,a\na,b\n", "may be a node"),
+        ("a,b\n0,-1\n0,0\n", "'a' and 'b' are -1 and 0"),
+        ('{"a": ["b"]}', "a graph's file holds .* dagitty"),
+        ("a:\n  - b\n", "a graph's file holds"),
+        ("a, b -> c\n", "a graph's file holds"),
+        ("graph TD\n a --> b\n", "Mermaid"),
+        ("Graph Nodes:\na;b\n\nGraph Edges:\n1. a --> c\n", "line 5: 'c' is not among"),
+        ("Graph Nodes:\na;b\n", "'Graph Edges:' is missing"),
+        ("graph [ directed 1 edge [ source 0 target 1 ] ]", "bad GML.*undefined source"),
+        ("<graphml><graph/><graph/></graphml>", "needs one <graph>"),
         ("digraph { a -> b", "the end of the file"),
         ("digraph " + "{" * 5000, "too deeply"),
     ],
@@ -108,7 +143,7 @@ def test_an_edge_list_says_which_columns_it_leaves_out(saved, cli, tmp_path):
     assert run.json["verdict"] == "tied"
 
 
-@settings(max_examples=150)
+@settings(max_examples=300)
 @given(st.sampled_from(FILES), st.randoms(use_true_random=False))
 def test_a_damaged_file_is_a_dag_or_refused(tmp_path_factory, text, chooser):
     pieces, file = re.findall(r"\w+|\W", text), tmp_path_factory.getbasetemp() / "damaged"
@@ -123,7 +158,7 @@ def test_a_damaged_file_is_a_dag_or_refused(tmp_path_factory, text, chooser):
 
 
 def test_an_adjacency_view_is_refused_since_its_direction_is_unknown():
-    graph = pytest.importorskip("networkx").DiGraph([("A", "B")])
+    graph = networkx.DiGraph([("A", "B")])
     with pytest.raises(InputError, match="give the graph itself"):
         as_dag(graph.adj)
 

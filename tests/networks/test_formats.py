@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from exact.data.reading.decoding import Text
 from exact.errors import InputError
+from exact.formats.dags import as_dag
 from exact.networks.reading import network_in, parse_bif, read_network
 
 NUMBERS = "0.1 0.9 0.2 0.8 0.3 0.7 0.4 0.6 0.5 0.5 0.6 0.4"
@@ -126,7 +127,7 @@ def test_a_quotation_mark_in_a_property_cannot_hide_a_row():
         ("xmlbif", "<!ELEMENT BIF ( NETWORK )*>", '<!ENTITY e "x">', "entities are not expanded"),
         ("xmlbif", ">x<", ">&e;<", "line 4: bad XML: undefined entity"),
         ("xmlbif", "<FOR>B</FOR>", "", "one <for>"),
-        ("xdsl", "</nodes>", "<noisymax/></nodes>", "'noisymax'"),
+        ("xdsl", "</nodes>", "<noisyadder/></nodes>", "'noisyadder'"),
         ("xdsl", "</nodes>", "</nodes><dynamic/>", "'dynamic'"),
         ("xdsl", "</nodes>", "<a>" * 200, "too deeply"),
     ],
@@ -134,6 +135,70 @@ def test_a_quotation_mark_in_a_property_cannot_hide_a_row():
 def test_what_is_not_read_is_refused(kind, old, new, words):
     with pytest.raises(InputError, match=words):
         read(TEXTS[kind].replace(old, new))
+
+
+UAI = f"BAYES\n3\n2 3 2\n3\n1 0\n1 1\n3 0 1 2\n2 .25 .75\n3 .2 .3 .5\n12\n{NUMBERS}\n"
+FIRST_FASTEST = "0.1 0.9 0.4 0.6 0.2 0.8 0.5 0.5 0.3 0.7 0.6 0.4"
+
+
+def signed(comment, app):
+    text = TEXTS["xdsl"].replace(NUMBERS, FIRST_FASTEST)
+    if app:
+        text = text.replace("</smile>", f'<extensions><genie app="{app}"/></extensions></smile>')
+    return (f"<!-- This network was created by {comment} for you -->" if comment else "") + text
+
+
+@pytest.mark.parametrize("signs", [("pyAgrum 3.3.1", None), (None, "aGrUM 3.3.1")])
+def test_either_of_pyagrums_signatures_settles_the_order(signs):
+    assert_is_the_network(read(signed(*signs)))
+
+
+@pytest.mark.parametrize(
+    "signs", [("pyAgrum 3.3.2", "aGrUM 3.3.2"), (None, "aGrUM"), ("pyAgrum 2.2.0", "GeNIe 5.0")]
+)
+def test_an_order_that_cannot_be_told_needs_the_flag(cli, tmp_path, signs):
+    file = tmp_path / "net"
+    file.write_text(signed(*signs))
+    assert_is_the_network(read_network(file, fastest_parent="first"))
+    assert as_dag(file)["C"] == ("A", "B")
+    assert "first parent fastest" in cli("error --class C --fastest-parent first", file).err
+    for command in ("error --class C", "edges -m bic -n 2"):
+        assert cli(command, file).refused("--fastest-parent", "cannot be told")
+    file.write_text(signed(*signs).replace(FIRST_FASTEST, NUMBERS))
+    assert_is_the_network(read_network(file, fastest_parent="last"))
+
+
+def test_uai_in_the_standard_order_and_in_pyagrums(tmp_path):
+    rows = list(read(TEXTS["bif"]).table("C").values())
+    assert list(read(UAI).table("2").values()) == rows
+    commented = re.sub(r"(?m)^(1 0|1 1|3 0 1 2)$", r"\1   # name", UAI)
+    (tmp_path / "net").write_text(commented.replace(NUMBERS, FIRST_FASTEST))
+    with pytest.raises(InputError, match="pyAgrum wrote this file; set fastest_parent"):
+        read_network(tmp_path / "net")
+    network = read_network(tmp_path / "net", fastest_parent="first")
+    assert network.probability({"2": "0"}, {"0": "1", "1": "0"}) == Fraction(2, 5)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("BAYES", "MARKOV", "a Markov network"),
+        ("3 0 1 2", "3 0 1 3", "line 7: expected a variable's number"),
+        ("12\n", "10\n", "line 10: expected the size of the table of '2'"),
+        (" 0.6 0.4\n", "", "found the end of the file"),
+        (NUMBERS, ".1 .2 .3 .4 .5 .6 .9 .8 .7 .6 .5 .4", "sums to 0.3.*from pgmpy save BIF"),
+    ],
+)
+def test_malformed_uai(old, new, words):
+    with pytest.raises(InputError, match=words):
+        read(UAI.replace(old, new))
+
+
+def test_only_hugin_has_weights_and_a_slip_is_not_taken_for_one():
+    assert_is_the_network(read(TEXTS["net"].replace("0.25 0.75", "0.5 1.5")))
+    for kind, old, new in [("net", "0.25 0.75", "0.25 0.7"), ("bif", "0.25, 0.75", "1, 3")]:
+        with pytest.raises(InputError, match="sums to"):
+            read(TEXTS[kind].replace(old, new))
 
 
 def test_a_networks_data_frame_lists_its_probabilities():
@@ -161,6 +226,11 @@ def test_pyagrums_networks_and_its_files(tmp_path):
     for suffix in ("bif", "net", "bifxml", "xdsl"):
         gum.saveBN(model, str(tmp_path / f"n.{suffix}"))
         assert_is_the_network(read_network(tmp_path / f"n.{suffix}"))
+    gum.saveBN(model, str(tmp_path / "n.uai"))
+    with pytest.raises(InputError, match="fastest_parent"):
+        read_network(tmp_path / "n.uai")
+    numbered = read_network(tmp_path / "n.uai", fastest_parent="first")
+    assert numbered.probability({"1": "0"}, {"0": "1", "2": "0"}) == Fraction(2, 5)
 
 
 def test_pgmpys_networks():

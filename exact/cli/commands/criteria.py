@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 @click.command("criteria")
-@click.argument("source", metavar="[NET]", default=network_options.EXAMPLE)
+@options.network_argument("source", metavar="[NET]", default=network_options.EXAMPLE)
 @network_options.class_name
 @click.option("-n", "--rows", "n", metavar="N", help="Rows in a training set.")
 @network_options.data

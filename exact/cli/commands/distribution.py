@@ -17,7 +17,7 @@ _OPTIONAL = {"required": False}
 
 
 @click.command("distribution")
-@click.argument("source", metavar="[TRUTH]", required=False)
+@options.network_argument("source", metavar="[TRUTH]", required=False)
 @options.measure
 @options.rows
 @options.model_flags(truth=options.TRUTH | _OPTIONAL, rival=options.RIVAL | _OPTIONAL)

@@ -4,14 +4,14 @@ from typing import Any
 
 import click
 
-from exact.cli import network_options
+from exact.cli import network_options, options
 from exact.cli.output import Output, output
 from exact.cli.table_options import table_flags
 from exact.errors import InputError, argument
 
 
 @click.command("error")
-@click.argument("source", metavar="NET")
+@options.network_argument("source", metavar="NET")
 @network_options.class_name
 @click.option("--classifier", metavar="FILE", help="A fitted classifier, as another network file.")
 @network_options.data

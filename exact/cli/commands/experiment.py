@@ -26,7 +26,7 @@ _APPLIES_TO = {
 
 @click.command("experiment")
 @click.argument("name", metavar="NAME", type=click.Choice(_NAMES))
-@click.argument("source", metavar="[NET]", required=False)
+@options.network_argument("source", metavar="[NET]", required=False)
 @click.option("--class", "classes", multiple=True, metavar="NAME", help="A class. Repeatable.")
 @click.option("--variables", metavar="7|15", help="Variables in a synthetic network [7].")
 @click.option(

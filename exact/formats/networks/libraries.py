@@ -1,6 +1,6 @@
-"""The networks and graphs of pgmpy, pyAgrum and networkx, none of which is imported."""
+"""The networks of pgmpy and pyAgrum, neither of which is imported."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import product
 from typing import Any
 
@@ -9,8 +9,6 @@ import numpy as np
 from exact.errors import InputError, quoted
 from exact.formats.declarations import Declarations, Node, Numbers, Potential
 from exact.formats.scanner import Items
-
-Parents = list[tuple[object, Iterable[object]]]
 
 
 def model_declarations(model: Any) -> Declarations | None:
@@ -25,22 +23,6 @@ def model_declarations(model: Any) -> Declarations | None:
     return Declarations([node for node, _ in found], [potential for _, potential in found])
 
 
-def parents_in(graph: Any) -> Parents | None:
-    """Each node of a networkx, pgmpy or pyAgrum `graph` with its parents, or None."""
-    undirected = InputError("the graph has undirected edges, so it is no DAG")
-    if hasattr(graph, "is_directed") and hasattr(graph, "nodes"):
-        # pgmpy keeps a CPDAG as a directed graph, with each undirected edge in both directions.
-        if not graph.is_directed() or getattr(graph, "undirected_edges", None):
-            raise undirected
-        return [(node, list(graph.predecessors(node))) for node in graph.nodes]
-    if not all(hasattr(graph, method) for method in ("nodes", "arcs", "parents")):
-        return None
-    if hasattr(graph, "edges") and graph.edges():
-        raise undirected
-    names = {node: _pyagrum_name(graph, node) for node in sorted(graph.nodes())}
-    return [(names[node], [names[at] for at in sorted(graph.parents(node))]) for node in names]
-
-
 def _refuse_influence_diagram(model: Any) -> None:
     if hasattr(model, "isChanceNode"):
         for node in model.nodes():
@@ -49,12 +31,6 @@ def _refuse_influence_diagram(model: Any) -> None:
                     f"this is an influence diagram, not a Bayesian network: "
                     f"{quoted(model.variable(node).name())} is a decision or a utility"
                 )
-
-
-def _pyagrum_name(graph: Any, node: int) -> object:
-    if hasattr(graph, "variable"):
-        return graph.variable(node).name()
-    return graph.nameFromId(node) if hasattr(graph, "hasName") and graph.hasName(node) else node
 
 
 def _pgmpy_node(model: Any, node: object) -> tuple[Node, Potential]:

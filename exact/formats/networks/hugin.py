@@ -22,8 +22,6 @@ def net_declarations(text: str) -> Declarations:
     while scanner.token is not None:
         line = scanner.line
         if scanner.accept("net"):
-            if scanner.at_word:
-                raise FormatError.at(line, "this looks like GeNIe's DSL; save it as XDSL")
             scanner.expect("{")
             scanner.skip_to("}")
         elif scanner.accept("node"):
@@ -36,7 +34,8 @@ def net_declarations(text: str) -> Declarations:
         elif not scanner.accept("discrete"):
             raise scanner.unexpected("net, node or potential")
     names = Names(nodes)
-    return Declarations(nodes, [replace(p, parents=names.among(given)) for given, p in blocks])
+    potentials = [replace(each, parents=names.among(given)) for given, each in blocks]
+    return Declarations(nodes, potentials, has_weights=True)
 
 
 def _node(scanner: Scanner, line: int) -> Node:

@@ -11,9 +11,9 @@ from exact.formats.declarations import (
     Node,
     Numbers,
     Potential,
-    on_line,
 )
-from exact.formats.scanner import C_BLANKS, FormatError, Items, Scanner, Syntax
+from exact.formats.limits import MOST_STATES
+from exact.formats.scanner import C_BLANKS, FormatError, Items, Scanner, Syntax, on_line
 from exact.values import as_integer
 
 _BIF = Syntax(
@@ -129,7 +129,7 @@ def _states(scanner: Scanner, name: str) -> tuple[str, ...]:
     scanner.expect("}")
     scanner.accept(";")
     with on_line(line):
-        count = as_integer(declared, f"the number of states of {quoted(name)}", 1, 10**6)
+        count = as_integer(declared, f"the number of states of {quoted(name)}", 1, MOST_STATES)
         states = items.names(count)
         if len(states) != count:
             raise InputError(f"{quoted(name)} declares {count} states but lists {len(states)}")
