@@ -11,7 +11,7 @@ from exact.formats.scanner import FormatError
 from exact.runtime.budget import checkpoint
 
 # pyAgrum 2.2 writes this comment with single hyphens, which is not XML.
-_PYAGRUMS_COMMENT = r"<!- OUTCOME are not used in pyAgrum BIFXML[^<>\n]*+>"
+_PYAGRUMS_COMMENT = re.compile(rb"<!- OUTCOME are not used in pyAgrum BIFXML[^<>\n]*+>")
 _BROKEN_COMMENT = re.compile(r"<!-(?!-)")
 
 
@@ -46,14 +46,15 @@ class Element:
         return found[0]
 
 
-def document(text: Text) -> bytes | str:
-    """What a parser should get. It finds the encoding in the bytes' own first line.
+def document(text: Text) -> bytes:
+    """The bytes for a parser, which finds their encoding in their first line.
 
     A byte-order mark overrules that line, which an editor leaves as it was.
     """
-    if text.raw.lstrip().startswith(b"<") and not text.content.isascii():
-        return re.sub(_PYAGRUMS_COMMENT.encode(), b"", text.raw).lstrip()
-    return re.sub(_PYAGRUMS_COMMENT, "", text.content).lstrip()
+    raw = text.raw.lstrip()
+    if text.content.isascii() or not raw.startswith(b"<"):
+        raw = re.sub(r"^<\?xml[^>\n]*+>", "", text.content.lstrip()).encode()
+    return _PYAGRUMS_COMMENT.sub(b"", raw)
 
 
 def root_of(text: Text) -> Element:

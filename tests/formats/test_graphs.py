@@ -36,7 +36,7 @@ FILES = [
     'Creator "igraph"\nVersion 1\ngraph [ directed 1 node [ id 0 name "a" ] node [ id 1 name "b" ]'
     ' node [ id 2 name "c" ] edge [ source 0 target 1 ] edge [ source 0 target 2 ]'
     " edge [ source 1 target 2 ] ]",
-    '<graphml xmlns="http://graphml.graphdrawing.org/xmlns"><graph edgedefault="directed">'
+    '<graphml><graph edgedefault="directed">'
     '<node id="a"/><edge source="a" target="b"/><edge source="a" target="c"/>'
     '<edge source="b" target="c"/></graph></graphml>',
     "OutEdgeView([('a', 'b'), ('a', 'c'), ('b', 'c')])",

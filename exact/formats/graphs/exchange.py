@@ -34,8 +34,7 @@ def parse_graphml(text: Text) -> MixedGraph:
 
     require_within(MOST_NETWORKX_CHARACTERS, len(text.content), "characters of GraphML")
     root_of(text).one("graph")  # networkx would expand entities, and drop a second graph.
-    content = document(text)
-    stream = io.BytesIO(content) if isinstance(content, bytes) else io.StringIO(content)
+    stream = io.BytesIO(document(text))
     return _graph("GraphML", lambda: networkx.read_graphml(stream), r"n?\d+(?:::n\d+)*")
 
 
