@@ -123,15 +123,25 @@ def _from_plain_text(text: str) -> MixedGraph:
     if edge_lists.has_arrows(lines):
         return edge_lists.arrow_edges(lines)
     rows = cells.split(lines)
-    # A name in a matrix may start with #, so its lines are tried with and without such a start.
-    for comment in (r"#(?:\s|#|$)", "#"):
-        table = _below_title([row for row in rows if not re.match(comment, row.bare)])
+    if matrix := _matrix_among(rows):
+        return matrix
+    rows = edge_lists.without_comments(rows)
+    if edges := edge_lists.edges_under_header(_below_title(rows)):
+        return edges
+    matrices.refuse_damaged_matrix(_below_title(rows))
+    return edge_lists.plain_edges(rows)
+
+
+def _matrix_among(rows: Sequence[Row]) -> MixedGraph | None:
+    """A line at the top that starts like #kids may be a matrix's header, or a comment."""
+    kept = [row for row in rows if not re.match(r"#(?:\s|#|$)", row.bare)]
+    for candidate in (kept, list(dropwhile(lambda row: row.may_be_comment, kept))):
+        table = _below_title(candidate)
         if matrices.nameless_matrix(table) is not None:
             raise InputError("the matrix has no names; add a first line with the nodes' names")
         if matrix := matrices.named_matrix(table):
             return matrix
-    rows = edge_lists.without_comments(rows)
-    return edge_lists.edges_under_header(_below_title(rows)) or edge_lists.plain_edges(rows)
+    return None
 
 
 def _below_title(rows: Sequence[Row]) -> list[Row]:

@@ -39,6 +39,7 @@ FILES = [
     '<graphml><graph edgedefault="directed">'
     '<node id="a"/><edge source="a" target="b"/><edge source="a" target="c"/>'
     '<edge source="b" target="c"/></graph></graphml>',
+    "from,to,remark\na,b,sure; see above\nfrom,to,remark\na,c,\nb,c,\n",
     "OutEdgeView([('a', 'b'), ('a', 'c'), ('b', 'c')])",
     '[\n ["a", "b"],\n ["a", "c"],\n ["b", "c"]\n]',
     '[1] "[a][b|a][c|a:b]"',
@@ -100,7 +101,10 @@ def test_pyagrums_graphs():
         ("", "no nodes"),
         ("a,b\nb,a\n", "cycle"),
         ("a,b\na,b,c\n", "line 2: expected a parent and its child"),
-        ("a,b,c\n0,2,1\n0,0,1\n0,0,0\n", "matrix of 0 and 1"),
+        ("a,b,c\n0,2,1\n0,0,1\n0,0,0\n", "line 2: a matrix of 0 and 1 cannot hold '2'"),
+        ("a,b,c\n0,0,1\n1,0,0\n", "different nodes"),
+        ("a,b,c\n#N/A,0,0\n0,0,1\n1,0,0\n", "line 2: .*'#N/A'"),
+        ("a,b,c,d\n0,0,1,0\n0,0,0,0\n", "a row and a column for each name"),
         (",a,b\nx,0,1\ny,0,0\n", "different nodes"),
         ("graph { a -- b }", "undirected"),
         ("digraph { a -- b }", "found '--'"),

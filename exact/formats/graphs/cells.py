@@ -10,7 +10,7 @@ from exact.runtime.budget import checkpoint
 
 _NO_ROW = re.compile(r'[,;\t" ]*|```\w*|"?sep=.{1,3}|(?=.*--)[-|:+ ]*')
 _QUOTED = re.compile(r'"[^"\n]*+"')
-_PRINTED_BY_R = re.compile(r"^\[\d+,\] ", re.MULTILINE)
+_PRINTED_BY_R = re.compile(r"\[\d+,\] ")
 
 Lines: TypeAlias = Sequence[tuple[int, str]]
 
@@ -43,11 +43,12 @@ def unquoted(line: str) -> str:
 
 
 def split(lines: Lines) -> list[Row]:
-    """The cells of `lines`, which tabs, semicolons, commas, bars or else blanks separate."""
+    """The cells of `lines`, parted by their commonest separator, or else by blanks."""
     bare = [unquoted(line) for _, line in lines]
-    body = "\n".join(line for line in bare if not line.startswith("#")) or "\n".join(bare)
-    separator = next((mark for mark in "\t;,|" if mark in body), " ")
-    if _PRINTED_BY_R.search(body):
+    body = [line for line in bare if not line.startswith("#")] or bare
+    lines_with = {mark: sum(mark in line for line in body) for mark in "\t;,|"}
+    separator = max(lines_with, key=lines_with.__getitem__)
+    if not lines_with[separator] or any(map(_PRINTED_BY_R.match, body)):
         separator = " "
     return [
         Row(at, _cells(at, line, separator), rest)

@@ -1,7 +1,7 @@
 """Lists of edges: in columns, with arrows, or as Python prints its pairs."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from exact.errors import quoted
 from exact.formats.families import EdgeList
@@ -19,6 +19,7 @@ from exact.formats.mixed import (
 )
 from exact.formats.recognition import GRAPH_FORMATS
 from exact.formats.scanner import FormatError
+from exact.runtime.budget import checkpoint
 
 _HEADERS = (
     ("from", "to"),
@@ -62,8 +63,10 @@ def has_arrows(lines: Lines) -> bool:
 
 def arrow_edges(lines: Lines) -> MixedGraph:
     """The graph in lines such as `A -> B <- C`."""
+    require_within(MOST_EDGES, sum(line.count("->") for _, line in lines), "edges")
     symbols, rows = {}, []
     for at, line in lines:
+        checkpoint()
         line = re.sub(r"^(?:\d+[.)]|[-*•]) ", "", line.rstrip(",;\t "))
         arrows = [each for each in _QUOTED_OR_ARROW.finditer(line) if each[1]]
         starts, stops = [0, *(each.end() for each in arrows)], [each.start() for each in arrows]
@@ -86,7 +89,7 @@ def plain_edges(rows: Sequence[Row]) -> MixedGraph:
     require_within(MOST_EDGES, sum(len(row.cells) == 2 for row in rows), "edges")
     builder = GraphBuilder()
     for row in rows:
-        bare = [cell for cell in row.cells if unquoted(cell) in row.bare]
+        bare = (cell for cell in row.cells if unquoted(cell) in row.bare)
         if len(row.cells) not in (1, 2) or not all(row.cells) or _is_foreign(bare):
             raise _unknown(row)
         builder.node(row.cells[0])
@@ -104,7 +107,7 @@ def edges_under_header(rows: Sequence[Row]) -> MixedGraph | None:
     columns = _end_columns(rows[0].cells) if rows else None
     if columns is None:
         return None
-    header, body = rows[0].cells, rows[1:]
+    header, body = rows[0].cells, [row for row in rows if row.cells != rows[0].cells]
     require_within(MOST_EDGES, len(body), "edges")
     # R gives the column of row names no heading.
     shift = int(all(len(row.cells) == len(header) + 1 for row in body))
@@ -122,7 +125,7 @@ def edges_under_header(rows: Sequence[Row]) -> MixedGraph | None:
         if not names:
             raise FormatError.at(row.line, "the row names no node")
         builder.node(names[0])
-        if len(names) == 2 and row.cells != header:
+        if len(names) == 2:
             kinds = [_kind(row.line, others[at], cells[at]) for at in cells if at in others]
             ends = next((kind for kind in kinds if kind != FORWARD), FORWARD)
             builder.edge(names[0], names[1], ends, row.line)
@@ -185,7 +188,7 @@ def _kind(line: int, column: str, cell: str) -> Ends:
     return _KINDS.get(word) or ends_of(word) or FORWARD
 
 
-def _is_foreign(names: Sequence[str]) -> bool:
+def _is_foreign(names: Iterable[str]) -> bool:
     return any(
         _SYNTAX.search(name) or sum(map(name.count, "([")) != sum(map(name.count, ")]"))
         for name in names
@@ -193,7 +196,7 @@ def _is_foreign(names: Sequence[str]) -> bool:
 
 
 def _unknown(row: Row) -> FormatError:
-    cause = f"expected a parent and its child, not {quoted(', '.join(row.cells))}"
+    cause = f"expected a parent and its child, not {quoted(', '.join(row.cells[:40]))}"
     if row.line:
         return FormatError.at(row.line, f"{cause}; a graph's file holds {GRAPH_FORMATS}")
     return FormatError.at(0, f"{cause}; a matrix is a square of 0 and 1")

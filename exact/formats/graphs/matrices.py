@@ -57,9 +57,26 @@ def named_matrix(rows: Sequence[Row]) -> MixedGraph | None:
     if sorted(tails) == sorted(names):
         row_of = {name: at for at, name in enumerate(tails)}
         entries = entries[[row_of[name] for name in names]]
-    elif tails not in ([str(start + at) for at in range(size)] for start in (0, 1)):
+    elif not _is_numbering(rows[0].cells[:-size], tails):
         raise FormatError.at(rows[0].line, "the matrix's rows and columns name different nodes")
     return graph_of_matrix(names, entries)
+
+
+def refuse_damaged_matrix(rows: Sequence[Row]) -> None:
+    """Raise an InputError that says what keeps `rows` from being a matrix, if they nearly are."""
+    sample = [cell for row in rows[1:10] for cell in row.cells[:10]]
+    zeros = sum(entry(cell) == 0 for cell in sample)
+    if len(rows) < 3 or len(rows[1].cells) < 3 or zeros * 3 < len(sample):
+        return
+    width = len(rows[1].cells)
+    has_names = all(entry(row.cells[0]) is None for row in rows[-2:])
+    for row in rows[1:]:
+        for cell in dict.fromkeys(row.cells[has_names:]):
+            if entry(cell) is None:
+                raise FormatError.at(row.line, f"a matrix of 0 and 1 cannot hold {quoted(cell)}")
+        if len(row.cells) != width:
+            raise FormatError.at(row.line, f"the row has {len(row.cells)} cells, and not {width}")
+    raise InputError("a matrix has a line of names, and then a row and a column for each name")
 
 
 def graph_of_matrix(names: Sequence[str], entries: NDArray[np.int8]) -> MixedGraph:
@@ -87,6 +104,12 @@ def graph_of_end_marks(names: Sequence[str], marks: NDArray[np.int8], *notes: st
             )
         builder.edge(names[i], names[j], (_ENDS[marks[i, j]], _ENDS[marks[j, i]]))
     return builder.graph(*notes)
+
+
+def _is_numbering(corner: Sequence[str], tails: Sequence[str]) -> bool:
+    """Whether `tails` number the rows. Under a name, they may be a column of a matrix cut short."""
+    numberings = ([str(start + at) for at in range(len(tails))] for start in (0, 1))
+    return "".join(corner).lower() in ("", "id", "index", "unnamed: 0") and tails in numberings
 
 
 def _entries(square: Sequence[Sequence[str]]) -> NDArray[np.int8] | None:
