@@ -88,9 +88,9 @@ def defaults(tables):
 def extremes():
     yield "graph", "100,000 braces", "A B" + " {" * 100_000
     yield "graph", "49 million blank lines", "a b" + "\n" * 49_000_000
-    yield "graph", "an edge list past the limit", each("n{},n{}\n", chain(1_000_001)[1])
-    yield "graph", "arrows past the limit", each("n{} -> n{}\n", chain(1_000_001)[1])
-    yield "graph", "DOT past the limit", "digraph {" + each("{}->{};", chain(1_000_001)[1]) + "}"
+    yield "graph", "an edge list past the limit", each("n{},n{}\n", chain(1_100_000)[1])
+    yield "graph", "arrows past the limit", each("n{} -> n{}\n", chain(1_100_000)[1])
+    yield "graph", "DOT past the limit", "digraph {" + each("{}->{};", chain(1_100_000)[1]) + "}"
     yield "graph", "one line of 20 million cells", "a," * 20_000_000
     yield "network", "12 million XML elements", "<bif>" + "<a/>" * 12_000_000
     yield "network", "3 tables of defaults", defaults(3)

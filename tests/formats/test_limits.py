@@ -26,7 +26,8 @@ GRAPHS = {
     "XML is nested too deeply": "<graphml>" + "<a>" * 5000,
     "1,000,000 XML elements": "<graphml>" + "<a/>" * 1_000_001,
     "entities are not expanded": '<!DOCTYPE graphml [<!ENTITY e "x">]><graphml/>',
-    "a name is too long": "A B" + " {" * 100_000 + "a" * 200_000,
+    "a name is too long": "A " + "B" * 200_000,
+    "100,000 cells in a line": "A B" + " {" * 100_000,
 }
 
 

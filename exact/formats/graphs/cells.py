@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
+from exact.formats.limits import MOST_CELLS_IN_LINE, MOST_EDGES, require_within
 from exact.formats.scanner import FormatError
 from exact.runtime.budget import checkpoint
 
@@ -50,6 +51,10 @@ def split(lines: Lines) -> list[Row]:
     separator = max(lines_with, key=lines_with.__getitem__)
     if not lines_with[separator] or any(map(_PRINTED_BY_R.match, body)):
         separator = " "
+    edges = sum(separator in line for line in body) - 1  # One line may be a header.
+    require_within(MOST_EDGES, edges, "edges")
+    widest = max((line.count(separator) + 1 for line in bare), default=0)
+    require_within(MOST_CELLS_IN_LINE, widest, "cells in a line")
     return [
         Row(at, _cells(at, line, separator), rest)
         for (at, line), rest in zip(lines, bare, strict=True)

@@ -55,7 +55,7 @@ def printed_pairs(text: str) -> MixedGraph | None:
 
 def has_arrows(lines: Lines) -> bool:
     """Whether the edges are written with arrows, and not in columns under a header."""
-    headings = (re.split(r"[,;\t|]", line.replace('"', "")) for _, line in lines[:20])
+    headings = (re.split(r"[,;\t|]", line[:1000].replace('"', "")) for _, line in lines[:20])
     if any(_end_columns([name.strip() for name in names]) for names in headings):
         return False
     return any(_ARROW.search(unquoted(line)) for _, line in lines if not _is_remark(line))

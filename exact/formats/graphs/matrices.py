@@ -106,7 +106,7 @@ def graph_of_end_marks(names: Sequence[str], marks: NDArray[np.int8], *notes: st
     return builder.graph(*notes)
 
 
-def _is_numbering(corner: Sequence[str], tails: Sequence[str]) -> bool:
+def _is_numbering(corner: Sequence[str], tails: list[str]) -> bool:
     """Whether `tails` number the rows. Under a name, they may be a column of a matrix cut short."""
     numberings = ([str(start + at) for at in range(len(tails))] for start in (0, 1))
     return "".join(corner).lower() in ("", "id", "index", "unnamed: 0") and tails in numberings
