@@ -97,7 +97,7 @@ class Columns:
         if self._weights is not None:
             self._check_complete(table.names[self._weights], self._weights)
             self.times, self.unit = read_weights(self.table, self._weights, is_law)
-            if not self._literal:
+            if not self._literal and table.weights is None:
                 check_margins(self.table, self._weights, self.times)
 
     @cached_property
@@ -122,11 +122,11 @@ class Columns:
 
     def note_set_aside(self) -> None:
         """Add a note on `set_aside`, for a result that depends on which columns are variables."""
-        if self.set_aside:
-            self._notes.append(
-                f"Left out of the variables, as an identifier or by the file's own word: "
-                f"{listed(self.set_aside)}."
-            )
+        marked = [name for name in self.set_aside if name in self.table.ignored]
+        others = [name for name in self.set_aside if name not in self.table.ignored]
+        for names, reason in ((others, "identifiers"), (marked, "the file says")):
+            if names:
+                self._notes.append(f"Left out of the variables, as {reason}: {listed(names)}.")
 
     def read(self, names: Iterable[str]) -> list[Column]:
         """The named columns. A missing, undeclared or doubtful label is an InputError."""
@@ -147,8 +147,8 @@ class Columns:
         is_netica = NETICA_WEIGHTS in table.names and NETICA_WEIGHTS not in used
         if own is None and given is None and is_netica and not self._literal:
             own = NETICA_WEIGHTS
+            self._notes.append(f"As in Netica, each row counts as often as {quoted(own)} says.")
         if given is None and own is not None:
-            self._notes.append(f"Each row counts as often as its {quoted(own)} says.")
             return table.find(own)
         column = None if given is None else table.find(str(given))
         if own is not None and column != table.find(own):

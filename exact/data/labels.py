@@ -16,6 +16,7 @@ _NUMBER = re.compile(
 )
 _MOST_NUMBERS_AS_STATES = 20
 _FEWEST_MEASUREMENTS = 5
+_ROWS_TO_DOUBT_A_WORD = 10
 
 
 def canonical(label: object) -> str:
@@ -65,8 +66,8 @@ def looks_continuous(labels: Collection[str], rows: int) -> bool:
 
 
 def lone_word(labels: Sequence[str], counts: Sequence[int]) -> str | None:
-    """A word that stands once in a long column of numbers, as a unit or a slip would."""
-    if sum(counts) < LONG_TABLE or len(labels) < 3:
+    """A word that stands once in a column of numbers, as a unit or a slip would."""
+    if sum(counts) < _ROWS_TO_DOUBT_A_WORD or len(labels) < 3:
         return None
     words = [at for at, label in enumerate(labels) if not _NUMBER.fullmatch(label)]
     if len(words) == 1 and counts[words[0]] == 1 and is_word(labels[words[0]]):

@@ -35,16 +35,15 @@ def check_header(table: Table, used: Sequence[str]) -> None:
 
 def check_graph(table: Table, used: Sequence[str]) -> None:
     """Refuse an adjacency matrix, or a list of edges of which the user named no column."""
+    readings = [flag("literal", "if it is one after all")]
     if _is_adjacency_matrix(table):
         kind = "an adjacency matrix"
     elif not used and _is_edge_list(table):
         kind = "a list of edges"
+        readings.append(flag("no_header", "if its first line is a row too"))
     else:
         return
-    raise doubt(
-        f"{table.name} is not a table of data: it looks like {kind}",
-        flag("literal", "if it is one after all"),
-    )
+    raise doubt(f"{table.name} is not a table of data: it looks like {kind}", *readings)
 
 
 def _is_number_or_gap(text: str) -> bool:
@@ -77,11 +76,21 @@ def _is_adjacency_matrix(table: Table) -> bool:
 def _is_edge_list(table: Table) -> bool:
     names = [name.lower() for name in table.names]
     ends = next((pair for pair in _ENDS_OF_AN_EDGE if pair <= set(names)), None)
-    if ends is None or not table.size:
+    if table.size and ends:
+        one, other = (table.labels(names.index(end)) for end in sorted(ends))
+        edges = []
+    elif table.size > 1 and len(names) == 2 and table.has_header:
+        # Without a header the first edge is taken for one, and its nodes recur below it.
+        one, other = table.labels(0), table.labels(1)
+        edges = [(table.names[0], table.names[1])]
+        if table.names[0] not in one.texts and table.names[1] not in one.texts + other.texts:
+            return False
+    else:
         return False
-    one, other = (table.labels(names.index(end)) for end in sorted(ends))
-    edges = {(one.at(row), other.at(row)) for row in range(table.size)}
-    return len(edges) == table.size and _is_acyclic(edges)
+    if len(one.texts) * len(other.texts) < table.size:
+        return False
+    edges += [(one.at(row), other.at(row)) for row in range(table.size)]
+    return len(set(edges)) == len(edges) and _is_acyclic(edges)
 
 
 def _is_acyclic(edges: Iterable[tuple[object, object]]) -> bool:

@@ -35,6 +35,13 @@ class Labels(NamedTuple):
     @staticmethod
     def of_numbers(numbers: Integers, words: Sequence[str] | None = None) -> "Labels":
         """The column whose entries are `words[number]`, or else the `numbers` themselves."""
+        if words is not None and len(words) < len(numbers):  # A lookup is quicker than sorting.
+            firsts = np.full(len(words), len(numbers))
+            np.minimum.at(firsts, numbers, np.arange(len(numbers)))
+            order = np.argsort(firsts)
+            seen = order[: np.count_nonzero(firsts < len(numbers))].tolist()
+            positions = np.argsort(order).astype(np.min_scalar_type(len(seen)))
+            return Labels(tuple(map(words.__getitem__, seen)), positions[numbers])
         distinct, firsts, inverse = np.unique(numbers, return_index=True, return_inverse=True)
         order = np.argsort(firsts)
         positions = np.argsort(order).astype(np.min_scalar_type(len(order)))

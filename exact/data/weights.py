@@ -29,6 +29,8 @@ _PERHAPS_COUNTS = re.compile(
     r"|(?:n|num|number|count)[_. ].*"
 )
 _SHARES = re.compile(r"(?i)p|pr|probs?|probability|prop|proportion|share|percent|pct|%")
+# Where more columns are named as counts, they count something other than the rows.
+_MOST_COLUMNS_OF_COUNTS = 10
 _MOST_LINES_NAMED = 20
 
 
@@ -70,11 +72,12 @@ def check_unweighted(table: Table, used: Collection[int]) -> Iterator[str]:
     The sign is a column outside `used` whose name says that it counts, while the other columns
     never repeat a row. Where they do, a column with a name such as Freq yields a note.
     """
-    for column, name in enumerate(table.names):
-        is_named = any(kind.fullmatch(name) for kind in (_COUNTS, _PERHAPS_COUNTS, _SHARES))
-        if column in used or not is_named or len(table.names) < 2:
-            continue
-        others = [at for at in range(len(table.names)) if at != column]
+    kinds = (_COUNTS, _PERHAPS_COUNTS, _SHARES)
+    named = [at for at, name in enumerate(table.names) if any(k.fullmatch(name) for k in kinds)]
+    if len(named) > _MOST_COLUMNS_OF_COUNTS or len(table.names) < 2:
+        return
+    for column in sorted(set(named).difference(used)):
+        name, others = table.names[column], [at for at in range(len(table.names)) if at != column]
         if not _may_weigh(table, column, others):
             continue
         if _repeats_no_row(table, others):
@@ -89,29 +92,21 @@ def check_unweighted(table: Table, used: Collection[int]) -> Iterator[str]:
 
 def check_margins(table: Table, weights: int, times: NDArray[Any]) -> None:
     """Refuse rows that hold the sums of other rows, as R's `addmargins` writes them."""
-    columns = [at for at in range(len(table.names)) if at != weights]
-    is_margin = np.zeros(table.size, bool)
-    for column in columns:
-        labels = table.labels(column)
-        for word in filter(TOTAL.fullmatch, labels.texts if len(labels.texts) > 2 else ()):
-            rows = labels.rows_with([word])
-            # The sum of the sums may be gone already, as the table's last row.
-            inner = ~_rows_of_totals(table, [at for at in columns if at != column])
-            if times[rows & inner].sum() == times[~rows & inner].sum() > 0:
-                is_margin |= rows
+    totals = []
+    for labels in (table.labels(at) for at in range(len(table.names)) if at != weights):
+        if len(labels.texts) > 2:
+            totals += [labels.rows_with([word]) for word in filter(TOTAL.fullmatch, labels.texts)]
+    is_margin, totals_in_row = np.zeros(table.size, bool), np.sum(totals, axis=0)
+    for rows in totals:
+        # The sum of the sums may be gone already, as the table's last row.
+        if times[rows & (totals_in_row == 1)].sum() == times[totals_in_row == 0].sum() > 0:
+            is_margin |= rows
     places = np.flatnonzero(is_margin)
     if len(places):
         lines = ",".join(map(str, table.numbers[places[:_MOST_LINES_NAMED]]))
         more = ",…" if len(places) > _MOST_LINES_NAMED else ""
         cause = "this row, like any others so labelled, holds the sum of other rows' weights"
         raise doubt_on_line(table.where(places[0]), cause, lines + more)
-
-
-def _rows_of_totals(table: Table, columns: Sequence[int]) -> NDArray[np.bool_]:
-    found = np.zeros(table.size, bool)
-    for labels in map(table.labels, columns):
-        found |= labels.rows_with(set(filter(TOTAL.fullmatch, labels.texts)))
-    return found
 
 
 def _may_weigh(table: Table, column: int, others: Sequence[int]) -> bool:

@@ -11,6 +11,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from exact import score
+from exact.data.datasets import open_columns
 from exact.errors import InputError
 from exact.networks.truths import as_truth
 
@@ -120,6 +121,12 @@ def test_in_a_long_table_a_first_or_last_row_must_share_a_label(run):
     assert run(HEAD + "u,v\n" + BODY * 4, "--states A=u,x,z --states C=v,y,n").json["rows"] == 25
 
 
+def test_a_second_header_may_share_a_few_labels_with_the_rows(run):
+    rows = "".join(f"{row},2020\n" for row in BODY.split())
+    assert run(f"A,C,year\nWhich is it?,And then?,2020\n{rows}").refused("--skip 2")
+    assert run(f"A,C,year\n{rows * 4}u,v,2020\n").refused("--skip 26")
+
+
 def test_a_leukaemia_is_no_total(run):
     found = run("A,C\nAML,1\nAML,0\nCML,1\nALL,2\n")
     assert (bic(found), found.json["cautions"]) == ("-5.5452", [])
@@ -210,17 +217,19 @@ def test_bad_lines_to_skip(run):
         "[('A', 'C'), ('B', 'C')]\n",
         '{"A": [],\n"C": ["A"]}\n',
         "from,to\nA,B\nB,C\n",
+        "rain,wet\nwet,slip\nrain,cold\n",
         "A,B,C\n0,0,-1\n0,0,-1\n1,1,0\n",
         "A,B,C,D,E\n0,1,0,1,0\n0,0,0,0,1\n0,0,0,1,0\n0,0,0,0,0\n0,0,0,0,0\n",
     ],
 )
 def test_a_graph_or_a_network_is_no_table(saved, text):
     with pytest.raises(InputError, match="is not a table"):
-        score(saved(text), "k2", child="C") if "from" not in text else as_truth(saved(text))
+        open_columns(saved(text), [])
 
 
 ALPHABETS = ["01", "012", "123", "abc", "ACGT", "xyzuvw", "+-", ("yes", "no", "not sure")]
 ALPHABETS += [("AML", "ALL", "CML"), ("none", "some", "all"), ("0.5", "1", "2.5"), "cd"]
+ALPHABETS += [("Good", "Average", "Poor")]
 
 
 @st.composite

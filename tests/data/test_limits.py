@@ -24,7 +24,7 @@ ARFF = "@relation r\n" + "".join(f"@attribute {name} {{0,1}}\n" for name in "abc
         ("reading.headers.MOST_COLUMNS", 3, TABLE),
         ("reading.splitting.MOST_CELLS", 60, TABLE),
         ("reading.arff.MOST_COLUMNS", 3, ARFF + "{}\n"),
-        ("reading.arff.MOST_CELLS", 6, ARFF + "0,1,0\n1,1,0\n"),
+        ("reading.tables.MOST_CELLS", 7, ARFF + "0,1,0\n1,1,0\n"),
         ("state_counts.MOST_DECLARED_STATES", 6, TABLE.replace("\n", "\n2,2,2\n", 1) + TABLE[6:]),
     ],
     ids=lambda value: str(value)[:30],

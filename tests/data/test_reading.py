@@ -4,12 +4,14 @@ import io
 from fractions import Fraction
 from unittest import mock
 
+import numpy as np
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from exact.data.reading.numerals import Notation
 from exact.data.reading.tables import read_table
+from exact.data.table import Labels
 from exact.errors import InputError
 from exact.sampling.counts_file import read_counts
 
@@ -127,6 +129,8 @@ def test_rows_that_only_resemble_clutter_are_kept(read, content):
     ("content", "required", "message"),
     [
         ("", (), "is empty"),
+        pytest.param("x" * 200_000, (), "line 1: a cell is too long", id="long cell"),
+        pytest.param("# note\n" * 200 + CLEAN, (), "comments; give skip", id="many comments"),
         (b"PK\x03\x04rest", (), "save the table as CSV"),
         (gzip.compress(b"A,B", mtime=0)[:-9], (), "cannot read"),
         (bytes(range(256)), (), "not a text file"),
@@ -158,6 +162,10 @@ def test_rows_that_only_resemble_clutter_are_kept(read, content):
 def test_doubt_gets_a_message(read, content, required, message):
     with pytest.raises(InputError, match=message):
         read(content, *required)
+
+
+def test_labels_of_two_words_under_a_lone_name_are_one_column(read):
+    assert rows_of(read("C\nvery low\nvery high\n")) == (("very low",), ("very high",))
 
 
 def test_a_missing_file(tmp_path):
@@ -281,3 +289,10 @@ def test_batches_of_any_size_give_the_rows_and_lines_of_a_plain_reading(read, ro
         table = read(text.getvalue(), "A", "B", "C")
     assert rows_of(table) == tuple(tuple(map(str.strip, row)) for row in rows)
     assert table.numbers.tolist() == lines
+
+
+@given(st.lists(st.integers(0, 300)), st.integers(0, 40))
+def test_both_ways_of_numbering_a_column_agree_with_a_dictionary(entries, times):
+    words, numbers = [f"w{at}" for at in range(301)], np.array(entries * times, np.uint16)
+    found, expected = Labels.of_numbers(numbers, words), Labels.of(words[at] for at in numbers)
+    assert (found.texts, found.codes.tolist()) == (expected.texts, expected.codes.tolist())

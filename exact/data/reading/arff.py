@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from exact.data.limits import MOST_CELLS, MOST_COLUMNS, require_at_most
+from exact.data.limits import MOST_COLUMNS, require_at_most
 from exact.data.reading.lines import Lines
 from exact.data.reading.table_body import Row, Vocabulary
 from exact.data.table import Integers, Labels, Table
@@ -54,7 +54,6 @@ def read_arff(lines: Lines, name: str) -> Table:
     if not attributes:
         raise InputError(f"{name} declares no attribute")
     rows = rows or _Rows(attributes)
-    require_at_most(MOST_CELLS, len(rows.dense_cells), "cells", name)
     weights = _WEIGHTS if rows.has_weights else None
     return Table(
         name,
@@ -89,7 +88,7 @@ class _Rows:
         self._positions = {str(at): at for at in range(self._width)}
         self._dense_rows = array("I")
         self._sparse: defaultdict[int, array[int]] = defaultdict(_no_entries)
-        self.dense_cells = array("I")
+        self._dense_cells = array("I")
         self.lines = array("I")
 
     @property
@@ -115,12 +114,16 @@ class _Rows:
         self.lines.append(line)
 
     def column(self, at: int, rows: Integers | None) -> Labels:
-        numbers = np.full(len(self.lines), self._values[self._defaults[at]], np.uint32)
+        size = len(self.lines) if rows is None else int(rows.max(initial=-1)) + 1
+        numbers = np.full(size, self._values[self._defaults[at]], np.uint32)
+        entries = np.asarray(self._sparse.get(at, _no_entries()))
+        given = [(entries[::2], entries[1::2])]
         if at < self._width:
-            numbers[np.asarray(self._dense_rows)] = np.asarray(self.dense_cells)[at :: self._width]
-        if at in self._sparse:
-            entries = np.asarray(self._sparse[at])
-            numbers[entries[::2]] = entries[1::2]
+            dense = np.asarray(self._dense_cells)[at :: self._width]
+            given.append((np.asarray(self._dense_rows), dense))
+        for places, values in given:
+            reached = np.searchsorted(places, np.uint32(size))
+            numbers[places[:reached]] = values[:reached]
         chosen = numbers if rows is None else numbers[rows]
         words = self._values.words
         return Labels.of_numbers(chosen.astype(np.min_scalar_type(len(words))), words)
@@ -129,7 +132,7 @@ class _Rows:
         if len(cells) != self._width:
             raise InputError(f"the row has {len(cells)} values for {self._width} attributes")
         self._dense_rows.append(len(self.lines))
-        self.dense_cells.extend(map(self._values.__getitem__, cells))
+        self._dense_cells.extend(map(self._values.__getitem__, cells))
 
     def _add_sparse(self, pairs: Row) -> None:
         given = dict(zip(pairs[::2], pairs[1::2], strict=False))

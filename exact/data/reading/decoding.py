@@ -120,10 +120,10 @@ def read_text(source: Readable, most_bytes: int = MOST_BYTES) -> Text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     if controls := [at for at in map(text.find, _CONTROLS) if at >= 0]:
         line = text.count("\n", 0, min(controls)) + 1
-        raise InputError(
-            f"{file.name} is not a text file: line {line} holds binary data; "
-            "if it is UTF-16 that is cut short or has no byte-order mark, save it as UTF-8"
-        )
+        cause = "binary data or a control character"
+        if text[min(controls)] == "\0":
+            cause = "binary data, or is UTF-16 that is cut short or has no byte-order mark"
+        raise InputError(f"{file.name} is not a text file: line {line} holds {cause}")
     notes = []
     if not encoding.startswith("utf"):
         notes.append(f"The file is not UTF-8, and was read as {encoding.capitalize()}.")

@@ -32,7 +32,7 @@ def find_export(lines: Sequence[str], header: Header) -> Export | None:
 
 def _qualtrics(below: Sequence[Record]) -> Export | None:
     for line, cells in below[:2]:
-        if all(map(_QUALTRICS_ID.match, filter(None, cells))):
+        if any(map(_QUALTRICS_ID.match, cells)):
             return Export(line, f"Qualtrics's header runs to line {line}; the rows follow it.")
     return None
 

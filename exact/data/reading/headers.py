@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
+from exact.data.doubts import doubt, flag
 from exact.data.limits import MOST_COLUMNS, require_at_most
 from exact.data.reading.lines import Lines
 from exact.data.table import folded
@@ -20,6 +21,7 @@ _LINES_EXAMINED = 100_000
 _CHARACTERS_EXAMINED = 200_000
 _WIDE_LINES_EXAMINED = 5
 _DECLARATION = re.compile(r'"?sep=(\\t|.)"?[,;\t ]*', re.IGNORECASE)
+_PLAIN_COMMENT = re.compile(r"#[# ]|#$|//")
 _COMMENT = re.compile(r"^#\s*")
 
 Record = tuple[int, list[str]]
@@ -63,15 +65,21 @@ def opening_lines(lines: Lines, name: str) -> list[str]:
 def find_header(lines: Sequence[str], required: Sequence[str], name: str) -> Header:
     """The first line that names the `required` columns, or else the first under any title."""
     heads = _heads(lines, name)
+    first = next(iter(heads.values()))
+    if len(first) == _RECORDS_EXAMINED and all(_PLAIN_COMMENT.match(row[0]) for _, row in first):
+        raise doubt(
+            f"{name} opens with {_RECORDS_EXAMINED} or more comments",
+            flag("skip", "and the lines of any others", f"1..{first[-1][0]}"),
+        )
     if above_row_names := _above_row_names(lines, required):
         return above_row_names
     plain = [header for mark, head in heads.items() if (header := _under_title(mark, head))]
     if not plain:
-        raise InputError(f"{name} is empty")
+        raise _no_record(lines, name)
     spaced = first_records(lines, " ") if len(heads) > 1 else []
     if not any(_extent(header.names) > 1 and header.fit > 0.5 for header in plain):
         header = _under_title(" ", spaced)
-        if header and header.fit == 1 and _extent(header.names) > 1:
+        if header and header.fit == 1 and _extent(header.names) > 1 and _is_heading(header, spaced):
             plain = [header]
     if not required:
         return _best(plain, name)
@@ -103,10 +111,17 @@ def numbered_header(lines: Sequence[str], name: str) -> Header:
             fit = sum(_extent(cells) <= width <= len(cells) for cells in head) / len(head)
             found.append(Header(separator, 0, tuple(str(at + 1) for at in range(width)), fit, 0))
     if not found:
-        raise InputError(f"{name} is empty")
+        raise _no_record(lines, name)
     wide = [header for header in found if len(header.names) > 1 and header.fit > 0.5]
     marked = [header for header in wide if header.separator != " "]
     return _best(marked or wide or found[:1], name)
+
+
+def _no_record(lines: Sequence[str], name: str) -> InputError:
+    for line, text in enumerate(lines, 1):
+        if len(text) > csv.field_size_limit():
+            return InputError(f"{name}, line {line}: a cell is too long")
+    return InputError(f"{name} is empty")
 
 
 def _heads(lines: Sequence[str], name: str) -> dict[str, list[Record]]:
@@ -189,6 +204,15 @@ def _under_title(separator: str, head: Sequence[Record]) -> Header | None:
         if _extent(cells) >= usual or not is_title:
             return _header(separator, head, place)
     return _header(separator, head, len(head) - 1)
+
+
+def _is_heading(header: Header, head: Sequence[Record]) -> bool:
+    """Under a lone name, `very low` and `very high` are one column's labels, not a new table."""
+    below = [cells for line, cells in head if line > header.line]
+    recurs = any(
+        name == cell for cells in below for name, cell in zip(header.names, cells, strict=False)
+    )
+    return header.line == head[0][0] or not recurs
 
 
 def _naming(required: Sequence[str], separator: str, head: Sequence[Record]) -> Header | None:

@@ -35,14 +35,14 @@ def split_rows(lines: Lines, header: Header, name: str, literal: bool) -> Body:
     while not columns[-1]:
         columns.pop()
     width, nothing = len(columns), np.zeros(0, np.uint8)
+    require_at_most(MOST_CELLS, (len(lines) - header.last_line) * width, "cells", name)
     body = Body(name, header, tuple(columns), Vocabulary(), nothing.reshape(0, width), nothing)
     matrices, numbers = [body.matrix], [body.lines]
-    rows = comments = first_comment = 0
+    comments = first_comment = 0
     for records, starts in _batches(body, lines):
         if width == 1:
             records = _joined_decimals(records, starts, lines)
         elif literal:
-            require_at_most(MOST_CELLS, (rows + len(records)) * width, "cells", name)
             records = [record + [""] * (width - len(record)) for record in records]
         matrix, fits, misfits = _fitted(records, body.vocabulary, width)
         is_row = np.asarray(matrix.any(axis=1))
@@ -50,8 +50,6 @@ def split_rows(lines: Lines, header: Header, name: str, literal: bool) -> Body:
             is_row[~is_row] = ['"' in lines.line(line) for line in starts[fits][~is_row].tolist()]
         matrices.append(matrix[is_row])
         numbers.append(starts[fits][is_row])
-        rows += len(numbers[-1])
-        require_at_most(MOST_CELLS, rows * width, "cells", name)
         for place in misfits.tolist():
             if not literal and _is_narrow_or_wide_comment(records[place]):
                 first_comment = first_comment or int(starts[place])

@@ -3,6 +3,7 @@
 import numpy as np
 
 from exact.data.doubts import doubt, flag
+from exact.data.labels import as_number
 from exact.data.reading.headers import Header
 from exact.data.reading.lines import Lines
 from exact.data.reading.remarks import drop_footer, drop_full_width_remarks, drop_rules
@@ -27,7 +28,7 @@ def read_body(lines: Lines, header: Header, name: str, is_confirmed: bool, liter
         if len(body.columns) > 1:
             drop_full_width_remarks(body)
         # Columns called 0 and 1 are bound to meet a row of 0 and 1.
-        if not all(name.isdigit() for name in body.columns if name):
+        if any(name and as_number(name) is None for name in body.columns):
             _drop_repeated_headers(body, is_confirmed)
             _check_altered_headers(body)
         drop_total(body)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from exact.data.limits import MOST_TABLE_BYTES
+from exact.data.limits import MOST_CELLS, MOST_TABLE_BYTES, require_at_most
 from exact.data.reading.arff import is_arff, read_arff
 from exact.data.reading.binary_tables import workbook_text
 from exact.data.reading.decoding import (
@@ -49,6 +49,7 @@ def read_table(
         refuse_other_formats(text, name)
     lines = Lines(_CODE_FENCE.sub("", text) if "```" in text else text, name, skip)
     if is_arff(text):
+        require_at_most(MOST_CELLS, text.count(","), "cells", name)
         table = read_arff(lines, name)
     else:
         table = _delimited(lines, name, required, no_header, literal)
