@@ -17,6 +17,18 @@ Integers: TypeAlias = NDArray[np.integer[Any]]
 Mask: TypeAlias = NDArray[np.bool_]
 
 
+class MissingColumnError(InputError):
+    """A table has no column of the name `column`."""
+
+    column = ""
+
+    @classmethod
+    def of(cls, column: str, message: str) -> "MissingColumnError":
+        error = cls(message)
+        error.column = column
+        return error
+
+
 class Labels(NamedTuple):
     """One column: its distinct `texts` as they first occur, and each row's position among them.
 
@@ -115,9 +127,8 @@ class Table:
         """The column called `name`, or else the only one so called but for case and spaces."""
         found = self._by_name.get(name) or self._by_folded_name.get(folded(name))
         if not found:
-            raise InputError(
-                f"{self.name} has no column {quoted(name)}; its columns are {listed(self.names)}"
-            )
+            others = f"its columns are {listed(self.names)}"
+            raise MissingColumnError.of(name, f"{self.name} has no column {quoted(name)}; {others}")
         if len(found) > 1:
             raise InputError(
                 f"{self.name} has {len(found):,} columns called {quoted(name)} "

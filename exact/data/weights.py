@@ -42,9 +42,7 @@ def read_weights(table: Table, column: int, any_size: bool) -> tuple[NDArray[Any
     """
     labels, numbers = table.labels(column), []
     what = f"the weight in column {quoted(table.names[column])}"
-    notation = Notation.of(table.separator or ",", labels.texts if any_size else ())
-    if not any_size or not (notation.marks or table.separator != ";"):
-        notation = notation.for_whole_numbers(labels.texts)
+    notation = _notation(table.separator or ",", labels.texts, any_size)
     scale = 1
     for text in labels.texts:
         try:
@@ -64,6 +62,16 @@ def read_weights(table: Table, column: int, any_size: bool) -> tuple[NDArray[Any
         raise InputError("the weights must add up to more than 0, and counts to at most 1e18")
     kind = np.int64 if total <= MOST_ROWS else object
     return np.array(whole, kind)[labels.codes], Fraction(1, scale)
+
+
+def _notation(separator: str, texts: Sequence[str], any_size: bool) -> Notation:
+    """1.234 is a thousand and more among counts, but among other weights it may be just above 1."""
+    shown = Notation.of(separator, texts)
+    if any_size and shown.marks:
+        return shown
+    if any_size and any(("," if separator == ";" else ".") in text for text in texts):
+        return Notation(separator, frozenset(".,"))
+    return Notation.of(separator, ()).for_whole_numbers(texts)
 
 
 def check_unweighted(table: Table, used: Collection[int]) -> Iterator[str]:

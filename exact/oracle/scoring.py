@@ -6,6 +6,7 @@ from typing import Unpack
 from exact.data.columns import Columns, Reading, States
 from exact.data.datasets import open_columns
 from exact.data.observations import Observations
+from exact.data.table import MissingColumnError
 from exact.data.variables import listed
 from exact.errors import InputError, argument, quoted
 from exact.formats.dags import family_or_dag
@@ -106,7 +107,15 @@ def score_each(
     digits = as_integer(digits, "digits", 1, MAX_PRINTED_DIGITS)
     structures = padded(structures)
     names = list(dict.fromkeys(name for structure in structures for name in nodes(structure)))
-    columns = open_columns(data, names, suggested=_network_states(structures, reading), **reading)
+    suggested = _network_states(structures, reading)
+    try:
+        columns = open_columns(data, names, suggested=suggested, **reading)
+    except MissingColumnError as error:
+        if is_dag and error.column in names:
+            raise InputError(
+                f"the graph has the node {quoted(error.column)}, but {error}"
+            ) from None
+        raise
     sample = Observations.of(columns, names)
     variables = len(columns.table.names)
     if any("features" in each.options and each.features is None for each in measures):
@@ -117,7 +126,7 @@ def score_each(
     any_order = all(map(is_built_in, measures))
     scores: list[list[Score]] = [[] for _ in measures]
     for structure in structures:
-        cautions = columns.notes
+        cautions = (*getattr(structure, "notes", ()), *columns.notes)
         if left_out and isinstance(structure, EdgeList):
             cautions += (
                 f"The edges leave out {listed(left_out)}, which the score does not include; "

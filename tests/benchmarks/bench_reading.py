@@ -1,6 +1,6 @@
 """Time and memory of `exact score` on long, wide and awkward tables, and on ten times as much.
 
-Each run is a whole process, so about a second of each figure is the program's start.
+Each run is a whole process, so about half a second of each figure is the program's start.
 """
 
 import gzip
@@ -55,7 +55,7 @@ def write_packed(file, filler, times):
     return FAMILY
 
 
-WORDS = ("low", "medium", "high")
+WORDS = ("low", "mid", "high")
 CASES = {
     "1e6 rows by 10 columns": lambda file, k: write_rows(file, k * 10**6, 10),
     "the same, of words": lambda file, k: write_rows(file, k * 10**6, 10, WORDS),

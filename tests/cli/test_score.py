@@ -90,6 +90,7 @@ def test_a_long_product_is_enclosed(cli, saved):
         ("A,C\nx,a\ny,\n", "--child C", ["line 3", "missing value"]),
         ("A,C\nx,yes\ny,Yes\n", "--child C", ["line 2", "line 3", "--states"]),
         ("A,C\n", "--child C", ["no rows"]),
+        ("A,C\nx,a\n", "--dag [A][D|A]", ["the graph has the node 'D'", "no column 'D'"]),
         ("A,C\nx,a\n", "--child D", ["no column 'D'"]),
         ("A,C\nx,a\n", "--child C --parents c", ["same column"]),
         ("A,C\nx,a\n", "--child C --parents A,", ["empty"]),

@@ -40,6 +40,14 @@ def test_the_weights_may_be_any_numbers(tmp_path, cells, weights):
     assert as_truth(tmp_path / "law.csv", weights="p").weights(["a"]).tolist() == weights
 
 
+def test_a_weight_that_may_be_grouped_is_read_by_the_files_decimal_mark(tmp_path):
+    (tmp_path / "law.csv").write_text("a\tn\nx\t1,125\ny\t2\n")
+    assert as_truth(tmp_path / "law.csv", weights="n").weights(["a"]).tolist() == [1125, 2]
+    (tmp_path / "law.csv").write_text("a\tn\nx\t1.125\ny\t2\n")
+    with pytest.raises(InputError, match=r"line 2.*could be"):
+        as_truth(tmp_path / "law.csv", weights="n")
+
+
 @pytest.mark.parametrize(("weight", "words"), [(-0.5, "below 0"), ("1e-2000", "digits")])
 def test_bad_probabilities(weight, words):
     with pytest.raises(InputError, match=f"row 2.*{words}"):

@@ -11,7 +11,7 @@ from itertools import islice
 from exact.data.doubts import doubt, flag
 from exact.data.limits import MOST_COLUMNS, require_at_most
 from exact.data.reading.lines import Lines
-from exact.data.table import folded
+from exact.data.table import MissingColumnError, folded
 from exact.data.variables import listed
 from exact.errors import InputError, argument
 
@@ -93,9 +93,10 @@ def find_header(lines: Sequence[str], required: Sequence[str], name: str) -> Hea
     missing = [column for column in required if folded(column) not in present]
     is_row = all(map(str.isdigit, missing)) or len(set(likeliest.names)) < len(likeliest.names)
     advice = f"; if that is a row, {argument('no_header')} numbers the columns" if is_row else ""
-    raise InputError(
+    raise MissingColumnError.of(
+        next(iter(missing), ""),
         f"{name} has no column {listed(missing)}: its header, on line {likeliest.line}, "
-        f"holds {listed([column for column in likeliest.names if column])}{advice}"
+        f"holds {listed([column for column in likeliest.names if column])}{advice}",
     )
 
 
@@ -209,9 +210,7 @@ def _under_title(separator: str, head: Sequence[Record]) -> Header | None:
 def _is_heading(header: Header, head: Sequence[Record]) -> bool:
     """Under a lone name, `very low` and `very high` are one column's labels, not a new table."""
     below = [cells for line, cells in head if line > header.line]
-    recurs = any(
-        name == cell for cells in below for name, cell in zip(header.names, cells, strict=False)
-    )
+    recurs = any(any(map(str.__eq__, header.names, cells)) for cells in below)
     return header.line == head[0][0] or not recurs
 
 

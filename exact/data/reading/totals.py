@@ -18,9 +18,7 @@ def drop_total(body: Body) -> None:
         return
     last = body.row(-1)
     place, label = next((place, cell) for place, cell in enumerate(last) if cell)
-    if not TOTAL.fullmatch(label) or body.labels(place).counts()[-1] > 1:
-        return
-    if body.labels(place).texts[-1] != label:
+    if not TOTAL.fullmatch(label) or body.labels(place).first_row(label) < len(body) - 1:
         return
     others = [at for at, cell in enumerate(last) if at != place and (cell or body.columns[at])]
     is_familiar = could_be_data = True
@@ -36,13 +34,15 @@ def drop_total(body: Body) -> None:
         could_be_data &= recurs or _is_next_code(total, numbers)
         if total is not None:
             sums.append(_sum(labels, numbers) == 2 * total)
-    # ALL is also a leukaemia, and all an answer.
-    is_word = label.lower() == "all"
-    if (not any(sums) and (is_familiar or is_word)) or (could_be_data and label in ("ALL", "all")):
+    # ALL is also a leukaemia, and all an answer, but programs write All for a total.
+    is_ordinary = label in ("ALL", "all")
+    if is_ordinary and could_be_data:
+        return
+    if not any(sums) and (is_familiar or label.lower() == "all"):
         return
     if sums and not any(sums):
         raise body.doubt(-1, f"{quoted(label)} is not the sum of the rows above")
-    if could_be_data or label in ("ALL", "all"):
+    if could_be_data or is_ordinary:
         raise body.doubt(-1, f"{quoted(label)} could be a row or a total")
     body.leave_out([int(body.lines[-1])], "a total")
 
