@@ -35,6 +35,7 @@ def _verification(run: Verification) -> dict[str, Any]:
             "coq_version": kernel.toolchain.coq_version,
             "mathcomp_version": kernel.toolchain.release.mathcomp,
             "compared": kernel.compared,
+            "at_full_size": kernel.at_full_size,
             "reused": list(kernel.reused),
         },
     }

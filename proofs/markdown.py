@@ -13,7 +13,7 @@ from proofs.verification import Verification
 _INTRODUCTION = """\
 # Claims
 
-<!-- Written by `exact verify --markdown docs/claims.md`. Change the claims, not this page. -->
+<!-- Written by `exact verify --markdown docs/claims.md --force`. Change the claims, not this. -->
 
 Every verdict here is computed. `exact verify ID` shows the steps behind one,
 [Verifying](verifying.md) explains the verdicts, methods and notation, and [Errata](errata.md)
@@ -21,7 +21,8 @@ discusses what is wrong. The statements are paraphrases; † marks one that is o
 
 The method `symbolic` means a sketch with checked algebra, not a proof. Its unchecked links are
 listed, but for one that every sketch has: that its steps add up to the statement, and that its
-symbols cover the hypotheses. `exact verify --formal` checks the proof of each statement “in Coq”.
+symbols cover the hypotheses. `exact verify --formal` checks the proof of each statement “in Coq”,
+which may cover only the part of a claim that its words describe.
 """
 
 

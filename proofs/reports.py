@@ -68,7 +68,10 @@ def kernel_words(run: Verification) -> Iterator[str]:
             f"The kernel of {tools}, ran this time, and accepted the proofs of all {count} "
             "statements, with no axiom."
         )
-    yield f"The Coq definitions and the engine agree on {kernel.compared} values."
+    yield (
+        f"Coq and the engine agree on {kernel.compared} values, of which {kernel.at_full_size} are "
+        "proved ratios of the paper's examples, at their full size."
+    )
 
 
 @tabulate.register
@@ -97,7 +100,7 @@ def _summary(run: Verification) -> Report:
         for result in run.results
         for each in run.statements_of(result)
     ]
-    notes = ["Stated in Coq, for all N:", *stated, ""] if stated else []
+    notes = ["Stated in Coq:", *stated, ""] if stated else []
     notes += [*tallies(run), *kernel_words(run)]
     notes += [_SKETCHES] * any(result.is_sketch for result in run.results)
     notes += [f"Undecided: {r.claim.id}. {r.reason}" for r in run.results if r.reason]

@@ -1,5 +1,5 @@
 (** Section 3.1: evaluation ratios and posteriors. Everything is Bayes' rule. *)
-From mathcomp Require Import all_ssreflect ssralg ssrnum.
+From mathcomp Require Import all_ssreflect ssralg ssrnum ring.
 From Helman Require Import Compatibility Definitions Statements Laws Rows.
 Set Implicit Arguments. Unset Strict Implicit. Unset Printing Implicit Defensive.
 Import Order.Theory GRing.Theory Num.Theory.
@@ -107,6 +107,54 @@ have := ge0 j j_inside; rewrite le0r => /orP[/eqP j_never|j_possible].
 have equal : equal_priors prior j i by split; rewrite ?same.
 have [c c_gt0 [-> ->]] := posteriors_proportional ok equal j_inside j_possible.
 by rewrite ltr_pM2l.
+Qed.
+
+(** If each model's score is, but for a constant, the chance that it gives the dataset, then the
+    evaluation ratios are ordered as the scores are. *)
+Lemma ordered_as_own_chances (ds : seq dataset) c (S S' : dataset -> R) (P P' : pred dataset -> R)
+    v v' : 0 < c ->
+  (forall E, P E = \sum_(d <- ds) c * S d * (E d)%:R) ->
+  (forall E, P' E = \sum_(d <- ds) c * S' d * (E d)%:R) ->
+  let first d := S d == v in
+  let second d := S' d == v' in
+  let both d := first d && second d in
+  0 < P both -> 0 < P' both ->
+  (v < v' <-> P first / (P' both / P' second) < P' second / (P both / P first)).
+Proof.
+move=> c_gt0 PE P'E first second both.
+have constant (f : dataset -> R) w (E : pred dataset) : (forall d, E d -> f d == w) ->
+    \sum_(d <- ds) c * f d * (E d)%:R = w * (c * (count E ds)%:R).
+  move=> same; rewrite -sum_indicator !mulr_sumr; apply: eq_bigr => d _.
+  by case: (E d) (same d) => [/(_ isT)/eqP ->|_]; rewrite ?mulr0 // !mulr1 mulrC.
+rewrite !PE !P'E !(constant S v) ?(constant S' v') //; try by move=> d /andP[].
+have [none|some] := posnP (count both ds); first by rewrite none !mulr0 ltxx.
+have size_gt0 (E : pred dataset) : subpred both E -> 0 < c * (count E ds)%:R.
+  by move=> wider; rewrite mulr_gt0 // ltr0n (leq_trans some) ?sub_count.
+have K_gt0 := size_gt0 both (fun _ => id).
+have A_gt0 : 0 < c * (count first ds)%:R by apply: size_gt0 => d /andP[].
+have B_gt0 : 0 < c * (count second ds)%:R by apply: size_gt0 => d /andP[].
+move: K_gt0 A_gt0 B_gt0.
+move: (c * (count both ds)%:R) (c * (count first ds)%:R) (c * (count second ds)%:R).
+move=> K A B K_gt0 A_gt0 B_gt0.
+rewrite !pmulr_lgt0 // => v_gt0 v'_gt0.
+rewrite -[v < v'](ltr_pM2r (divr_gt0 (mulr_gt0 A_gt0 B_gt0) K_gt0)).
+have -> : v * A / (v' * K / (v' * B)) = v * (A * B / K) by field; rewrite !gt_eqF.
+by have -> : v' * B / (v * K / (v * A)) = v' * (A * B / K) by field; rewrite !gt_eqF.
+Qed.
+
+Theorem likelihood_is_coherent_proved : likelihood_is_coherent R.
+Proof.
+move=> M M' _ _ N v v' [possible possible']; pose space := [:: M; M'].
+have c_gt0 : 0 < (size (states space))%:R ^- N :> R.
+  by rewrite invr_gt0 exprn_gt0 // ltr0n has_states.
+have proportional i event : chance space i N event = \sum_(d <- datasets space N)
+    (size (states space))%:R ^- N * score space likelihood i d * (event d)%:R.
+  apply: eq_big_seq => d; rewrite mem_sequences => /andP[/eqP <- _]; congr (_ * _).
+  rewrite big_split /= big_const_seq count_predT iter_mulr_1 exprVn mulrC.
+  by rewrite /score /likelihood big_map.
+rewrite -(@ratio_ignores_other_models_proved space _ _ 1%N 0%N) // /ratio /evaluation_ratio.
+rewrite /chance_given [X in _ < _ / (X / _)]chanceE; under eq_prob do rewrite andbC.
+exact: (ordered_as_own_chances c_gt0 (proportional 0%N) (proportional 1%N)).
 Qed.
 
 End Coherence.

@@ -1,4 +1,4 @@
-(** The setting of Helman (2005). Statements.v speaks of nothing but what is defined here.
+(** The setting of Helman (2005). The statements rest on what is defined here.
 
     Reading MathComp: [n%:R] is the whole number n as a number of the field, [x ^+ n] a power,
     [x ^- n] its reciprocal, [iota 0 n] the list 0, ..., n - 1, and [(...)%N] arithmetic on whole
@@ -29,6 +29,11 @@ Definition two_valued pr M := forall c, c \in cells M -> theta M c = pr \/ theta
 (** Definition 3.3. *)
 Definition symmetric pr M := two_valued pr M /\
   count (fun c => theta M c == pr) (cells M) = count (fun c => theta M c == 1 - pr) (cells M).
+
+(** Definition 3.2: each value of theta has the same share of the cells in both models. *)
+Definition share M (p : R) : R :=
+  (count (fun c => theta M c == p) (cells M))%:R / (2 ^ parents M)%:R.
+Definition homomorphic M M' := forall p, share M p = share M' p.
 
 (** * Rows, datasets and chance *)
 
@@ -88,6 +93,14 @@ Definition likelihood : measure := fun M t => \prod_(e <- t) label_chance M e.1 
 Definition ER : measure := fun M t =>
   (\sum_(c <- cells M) minn (tally t c true) (tally t c false))%:R.
 
+(** Definition 4.2, the leave-one-out error, of a cell with the class counts a and b. *)
+Definition left_out_errors (a b : nat) : R :=
+  let n := minn a b in
+  let m := maxn a b in
+  if m == n then (n + m)%:R else if m == n.+1 then n%:R + m%:R / 2%:R else n%:R.
+Definition XER : measure := fun M t =>
+  \sum_(c <- cells M) left_out_errors (tally t c true) (tally t c false).
+
 (** Equation (5) with a uniform Dirichlet prior. [rising a n] is Gamma(a + n) / Gamma(a). *)
 Definition rising (a : R) n : R := \prod_(i <- iota 0 n) (a + i%:R).
 Definition BD (alpha : R) : measure := fun M t =>
@@ -97,6 +110,19 @@ Definition BD (alpha : R) : measure := fun M t =>
 
 (** BD with vanishing alpha. Lemma 4.1 shows that this is the limit of [BD]. *)
 Definition BD0 : measure := fun M t => if pure M t then 2%:R ^- occupied M t else 0.
+
+(** The maximized likelihood, which is 2^-DL_data. *)
+Definition best_fit (a b : nat) : R := (a%:R / (a + b)%:R) ^+ a * (b%:R / (a + b)%:R) ^+ b.
+Definition ML : measure := fun M t =>
+  \prod_(c <- cells M) best_fit (tally t c true) (tally t c false).
+
+(** Section 4.4. A description length L is given as the power 4^L, which needs no logarithm and
+    has the same order and the same ties. [graphs k] is 2^DL_graph, and N^(2^k) is 4^DL_table. *)
+Definition description (graphs : nat -> R) : measure := fun M t =>
+  graphs (parents M) ^+ 2 * (size t)%:R ^+ (2 ^ parents M) / ML M t ^+ 2.
+(** With F features: the paper's MDL, and that with the graph term of Lam and Bacchus. *)
+Definition MDL (F : nat) : measure := description (fun k => F%:R * 'C(F, k)%:R).
+Definition MDL_LB (F : nat) : measure := description (fun k => F%:R ^+ k).
 
 (** * The evaluation ratio *)
 
@@ -109,15 +135,33 @@ Definition evaluation_ratio space EV N i j v v' : R :=
     [ratio EV N M' M v' v]. *)
 Definition ratio EV N M M' v v' : R := evaluation_ratio [:: M; M'] EV N 0 1 v v'.
 
+(** * Coherence *)
+
+(** Two scores are achievable if they can occur together, whichever of the models is true. *)
+Definition achievable EV N M M' v v' :=
+  let event d := scores [:: M; M'] EV 0 v d && scores [:: M; M'] EV 1 v' d in
+  0 < chance [:: M; M'] 0 N event /\ 0 < chance [:: M; M'] 1 N event.
+
+(** Definition 3.1. [worse v v'] says that v is the worse score. *)
+Definition coherent_for (worse : R -> R -> bool) EV M M' := forall N v v',
+  achievable EV N M M' v v' -> (worse v v' <-> ratio EV N M M' v v' < ratio EV N M' M v' v).
+Definition coherent worse EV := forall M M', valid M -> valid M' -> coherent_for worse EV M M'.
+Definition complexity_coherent worse EV := forall M M', valid M -> valid M' ->
+  homomorphic M M' -> parents M != parents M' -> coherent_for worse EV M M'.
+Definition lower (v v' : R) := v < v'.
+Definition higher (v v' : R) := v > v'.
+
 (** * Selection *)
 
-(** The truth and its rivals are evaluated. The highest likelihood wins, and a tie is drawn by
-    lot. With W - 1 rivals, this is the paper's S(W). *)
-Definition success space truth (rivals : seq nat) N : R :=
+(** The truth and its rivals are evaluated. The highest score wins, and a tie is drawn by lot.
+    A measure for which low scores are good is to be negated. *)
+Definition success_by EV space truth (rivals : seq nat) N : R :=
   expected space truth N (fun d =>
-    let L i := score space likelihood i d in
+    let L i := score space EV i d in
     if all (fun i => L i <= L truth) rivals
     then (1 + count (fun i => L i == L truth) rivals)%:R^-1 else 0).
+(** With W - 1 rivals, this is the paper's S(W). *)
+Definition success := success_by likelihood.
 
 (** The truth is among W models drawn from a space of Q with chance W/Q. *)
 Definition PSelect space truth rivals N : R :=
@@ -132,4 +176,6 @@ Definition tends T (near : (T -> Prop) -> Prop) (f : T -> R) (limit : R) :=
   forall epsilon, 0 < epsilon -> near (fun x => `|f x - limit| < epsilon).
 
 End Definitions.
-Arguments likelihood {R}. Arguments ER {R}. Arguments BD0 {R}. Arguments for_small {R}.
+Arguments likelihood {R}. Arguments ER {R}. Arguments XER {R}. Arguments BD0 {R}.
+Arguments ML {R}. Arguments MDL {R}. Arguments MDL_LB {R}.
+Arguments lower {R}. Arguments higher {R}. Arguments for_small {R}.

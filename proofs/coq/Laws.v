@@ -49,6 +49,12 @@ Proof. by rewrite big_const_seq count_predT iter_addr_0 mulr_natl. Qed.
 Lemma sum_indicator T (s : seq T) (E : pred T) : \sum_(x <- s) (E x)%:R = (count E s)%:R :> R.
 Proof. by elim: s => [|x s IH]; rewrite ?big_nil // big_cons IH /= natrD. Qed.
 
+Lemma sum_picks n k (f : nat -> R) : \sum_(0 <= i < n) (k == i)%:R * f i = (k < n)%N%:R * f k.
+Proof.
+elim: n => [|n IH]; first by rewrite big_geq // mul0r.
+by rewrite big_nat_recr //= IH ltnS; case: (ltngtP k n) => [||->]; rewrite !mul0r ?addr0 ?add0r.
+Qed.
+
 Lemma indicator_and (a b : bool) : (a && b)%:R = a%:R * b%:R :> R.
 Proof. by rewrite -natrM mulnb. Qed.
 

@@ -144,10 +144,6 @@ rewrite mean_entry -[RHS](mean_constant _ (cell_normalized M)); apply: eq_mean_i
 by rewrite mean_label /= => -[] -> //; rewrite subKr addrC.
 Qed.
 
-(** G does not look at the cells of model i. *)
-Definition blind i (G : dataset -> R) :=
-  forall before r c after, G (before ++ with_cell i c r :: after) = G (before ++ r :: after).
-
 (** Whatever the rest of it, a row is a hit for a symmetric random model with chance 1/2. *)
 Lemma random_likelihood_blind i pr N (F : R -> dataset -> R) :
   i \in others space truth -> symmetric pr (model_at space i) -> (forall v, blind i (F v)) ->

@@ -121,6 +121,10 @@ Definition with_cell i c (r : row) : row := (set_nth 0%N r.1 i c, r.2).
 Lemma cell_with_cell i j c r : cell j (with_cell i c r) = if j == i then c else cell j r.
 Proof. exact: nth_set_nth. Qed.
 
+(** G does not look at the cells of model i. *)
+Definition blind i (G : dataset -> R) :=
+  forall before r c after, G (before ++ with_cell i c r :: after) = G (before ++ r :: after).
+
 (** The cell of a random model is uniform, and independent of the rest of the row. *)
 Lemma redraw_row space truth i f : i \in others space truth ->
   mean (row_law space truth) f =

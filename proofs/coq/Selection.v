@@ -143,7 +143,7 @@ Lemma successE rivals : contest space truth rivals ->
 Proof.
 move=> [inside distinct random]; pose share v := unbeaten v (fun ties => ties.+1%:R^-1).
 under eq_trials do rewrite /win -mean_unbeaten //.
-rewrite -(true_likelihood_among inside N share sym) // /success expectedE.
+rewrite -(true_likelihood_among inside N share sym) // /success /success_by expectedE.
 by apply: eq_mean => d; rewrite /share /unbeaten all_map count_map.
 Qed.
 End Contest.

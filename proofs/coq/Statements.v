@@ -1,11 +1,12 @@
-(** What is claimed. This file and Definitions.v determine it; the other files only prove it.
+(** What is claimed of the paper's theorems and conclusions, in the terms of Definitions.v.
 
     Each statement follows a comment that opens with the id of its claim in `exact verify`. The
     statement [x] is proved by the theorem [x_proved]. A name that ends in [_is_false] denies what
     the paper prints.
 
-    The proofs of the sections below are in Coherence.v, Likelihood.v, ApparentError.v,
-    VanishingAlpha.v with Dirichlet.v, and Selection.v. *)
+    The paper's examples are in ExampleStatements.v, and our method in MethodStatements.v. The
+    proofs of the sections below are in Coherence.v, Likelihood.v, ApparentError.v, LeaveOneOut.v,
+    Urn.v, VanishingAlpha.v with Dirichlet.v, Selection.v and Conclusions.v. *)
 From mathcomp Require Import all_ssreflect ssralg ssrnum.
 From Helman Require Import Compatibility Definitions.
 Set Implicit Arguments. Unset Strict Implicit. Unset Printing Implicit Defensive.
@@ -86,6 +87,9 @@ Definition fact_3_1 := forall space prior N i j d,
   (i < size space)%N -> (j < size space)%N -> equal_priors prior i j -> d \in datasets space N ->
   (posterior space prior i N (pred1 d) < posterior space prior j N (pred1 d) <->
    score space likelihood i d < score space likelihood j d).
+
+(** [fact-3.1-coherent] The likelihood is coherent, for any theta. *)
+Definition likelihood_is_coherent := coherent lower (likelihood : measure R).
 
 (** * Section 3.3: the distribution of the likelihood *)
 
@@ -195,6 +199,51 @@ Definition theorem_4_1_limit := forall pr N epsilon, half < pr <= 1 -> 0 < epsil
   for_large (fun k' => forall M M',
     symmetric pr M -> symmetric pr M' -> parents M = 1%N -> parents M' = k' ->
     `|ratio ER N M' M 0 0 - 1| < epsilon).
+
+(** * Section 4.2: the leave-one-out error *)
+
+(** The majority of the other rows in its cell predicts the label of e. A tie costs 1/2. *)
+Definition held_out_error (t : table) (e : nat * bool) : R :=
+  let same := tally (rem e t) e.1 e.2 in
+  let other := tally (rem e t) e.1 (~~ e.2) in
+  if (other < same)%N then 0 else if other == same then half else 1.
+
+(** [def-4.2] XER is the sum of the errors that are made when each row in turn is left out. *)
+Definition definition_4_2 := forall M (t : table), {subset unzip1 t <= cells M} ->
+  XER M t = \sum_(e <- t) held_out_error t e.
+
+(** * Section 4.3: BD when theta is drawn from its prior *)
+
+(** Polya's urn gives the chance of a table's labels if each cell draws its theta from Beta(a, a).
+    The urn of a cell starts with the weight a for each label, and each row adds 1 to its own. *)
+Fixpoint urn (a : R) (t : table) : R :=
+  if t is (c, l) :: earlier then
+    urn a earlier * ((a + (tally earlier c l)%:R) /
+                     (2%:R * a + (tally earlier c true + tally earlier c false)%:R))
+  else 1.
+
+(** The chance of an event if the truth's theta is drawn from BD's prior. Its own is not used. *)
+Definition prior_chance (alpha : R) space truth N (event : pred dataset) : R :=
+  let a := alpha / (2 * 2 ^ parents (model_at space truth))%:R in
+  \sum_(d <- datasets space N)
+    (size (states space))%:R ^- N * urn a (table_of truth d) * (event d)%:R.
+
+(** [sec-4.3-bd-coherent] The urn gives each dataset a positive chance, and the chances add up
+    to 1. *)
+Definition the_urn_is_a_law := forall alpha space truth N, 0 < alpha ->
+  prior_chance alpha space truth N predT = 1 /\
+  forall d, d \in datasets space N -> 0 < prior_chance alpha space truth N (pred1 d).
+
+(** [sec-4.3-bd-coherent] If theta is drawn from its prior, BD is coherent: of two scores that can
+    occur together, the lower has the lower evaluation ratio. *)
+Definition BD_is_coherent_under_its_prior := forall alpha M M' N v v', 0 < alpha ->
+  let P truth := prior_chance alpha [:: M; M'] truth N in
+  let first := scores [:: M; M'] (BD alpha) 0 v in
+  let second := scores [:: M; M'] (BD alpha) 1 v' in
+  let both d := first d && second d in
+  (exists2 d, d \in datasets [:: M; M'] N & both d) ->
+  (v < v' <->
+   P 0%N first / (P 1%N both / P 1%N second) < P 1%N second / (P 0%N both / P 0%N first)).
 
 (** * Section 4.3: BD with vanishing alpha *)
 
@@ -315,5 +364,23 @@ Definition theorem_5_3 := forall space truth fewer more pr N,
   all_symmetric (fun=> pr) space -> contest space truth fewer -> contest space truth more ->
   half < pr <= 1 -> (0 < N)%N -> (size fewer < size more)%N ->
   PSelect space truth fewer N < PSelect space truth more N.
+
+(** * Section 6: the conclusions *)
+
+(** Definition 3.1 fails, and does so even for models that differ only in their complexity. *)
+Definition incoherent worse EV := ~ coherent worse EV /\ ~ complexity_coherent worse EV.
+
+(** [sec-6-summary] The apparent error is not coherent, nor even complexity coherent. *)
+Definition ER_is_incoherent := incoherent higher ER.
+
+(** [sec-6-summary] The leave-one-out error is not coherent, nor even complexity coherent. *)
+Definition XER_is_incoherent := incoherent higher XER.
+
+(** [sec-6-summary] BD with vanishing alpha is not coherent, nor even complexity coherent. *)
+Definition vanishing_BD_is_incoherent := incoherent lower BD0.
+
+(** [sec-6-summary] MDL among 1000 features is not coherent, nor even complexity coherent, with
+    either graph term. *)
+Definition MDL_is_incoherent := incoherent higher (MDL 1000) /\ incoherent higher (MDL_LB 1000).
 
 End Statements.

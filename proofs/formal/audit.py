@@ -6,40 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from proofs.formal.compiler import MESSAGE_LENGTH, RejectedError, build, compile_module
+from proofs.formal.examples import departures, proved_ratios
+from proofs.formal.required import REQUIRED
 from proofs.formal.small_cases import disagreements, small_cases
 from proofs.formal.sources import LIBRARY, Statement, gaps, read_modules, statements_in
 from proofs.formal.toolchain import Release, Toolchain, require_coq
-
-# What must be stated, under which claim. Listed here, a statement cannot vanish with its proof.
-REQUIRED = {
-    "def-3.1": ["ratio_ignores_other_models"],
-    "thm-3.1": ["theorem_3_1"],
-    "cor-3.1": ["corollary_3_1"],
-    "cor-3.2": ["corollary_3_2"],
-    "fact-3.1": ["fact_3_1"],
-    "thm-3.2": ["theorem_3_2", "theorem_3_2_at_half_is_false", "theorem_3_2_for_every_pr"],
-    "thm-3.3": ["theorem_3_3", "theorem_3_3_at_the_ends_is_false", "theorem_3_3_for_every_pr"],
-    "thm-3.4": [
-        "theorem_3_4_independence",
-        "theorem_3_4_A",
-        "theorem_3_4_B",
-        "theorem_3_4_at_the_ends_is_false",
-    ],
-    "thm-4.1": ["theorem_4_1_is_false", "theorem_4_1_counterexample"],
-    "thm-4.1-large-k": ["theorem_4_1_for_large_k"],
-    "thm-4.1-limit": ["theorem_4_1_limit"],
-    "lem-4.1": ["lemma_4_1", "lemma_4_1_range"],
-    "thm-4.2": ["theorem_4_2_is_false"],
-    "thm-4.2-corrected": ["theorem_4_2_corrected"],
-    "thm-4.2-epsilon": ["theorem_4_2_epsilon_is_false"],
-    "thm-4.2-epsilon-corrected": ["theorem_4_2_epsilon_corrected"],
-    "lem-4.2": ["lemma_4_2_is_false"],
-    "lem-4.2-monotone": ["lemma_4_2_corrected", "lemma_4_2_at_two_cells"],
-    "thm-4.3": ["theorem_4_3"],
-    "thm-5.1": ["theorem_5_1"],
-    "thm-5.2": ["theorem_5_2", "theorem_5_2_in_binomials"],
-    "thm-5.3": ["theorem_5_3"],
-}
 
 
 @dataclass(frozen=True)
@@ -48,7 +19,8 @@ class FormalCheck:
 
     `statements` are those of the sources, and `problems` has one line for each fault found. The
     kernel vouches for the statements only if there is none. `compared` counts the values that
-    Coq and the engine both computed, and `reused` names the modules taken from the cache.
+    Coq and the engine both computed, and `at_full_size` those of them that are proved values of
+    the paper's examples. `reused` names the modules taken from the cache.
     """
 
     statements: tuple[Statement, ...]
@@ -56,6 +28,7 @@ class FormalCheck:
     problems: tuple[str, ...]
     compared: int = 0
     reused: tuple[str, ...] = ()
+    at_full_size: int = 0
 
     @property
     def passed(self) -> bool:
@@ -86,10 +59,13 @@ def check(sources: Path | None = None, cache: Path | None = None) -> FormalCheck
             reused = build(modules, directory, cache, str(toolchain))
             _audit(stated, toolchain.release, directory)
             problems = disagreements(cases, modules["Definitions"], directory)
+            proved = list(proved_ratios(stated, directory))
         except RejectedError as error:
             return FormalCheck(stated, toolchain, (str(error),))
-    compared = sum(len(case.expected) for case in cases)
-    return FormalCheck(stated, toolchain, tuple(problems), compared, tuple(reused))
+    problems += departures(proved)
+    at_full_size = sum(len(each.ratios) for each in proved)
+    compared = at_full_size + sum(len(case.expected) for case in cases)
+    return FormalCheck(stated, toolchain, tuple(problems), compared, tuple(reused), at_full_size)
 
 
 def _omissions(modules: dict[str, str], stated: tuple[Statement, ...]) -> list[str]:
@@ -117,7 +93,7 @@ def _audit(stated: tuple[Statement, ...], release: Release, directory: Path) -> 
     lines = [f"From {LIBRARY} Require {' '.join(homes)}."]
     lines += [
         f"Definition {s.name} : forall R : {release.field}, "
-        f"@{LIBRARY}.Statements.{s.name} R := @{LIBRARY}.{s.module}.{s.theorem}."
+        f"@{LIBRARY}.{s.stated_in}.{s.name} R := @{LIBRARY}.{s.module}.{s.theorem}."
         for s in stated
     ]
     lines.append(f"Definition everything := ({', '.join(s.name for s in stated)}).")

@@ -1,16 +1,15 @@
 """Ties the Coq definitions to the engine: both compute the same quantities, and must agree.
 
-Coq sums over every dataset, row by row, so the cases have two or three rows.
+Coq sums over every dataset, row by row, so the cases have three rows at most.
 """
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 
 from exact import Model, compare, distribution, select
-from proofs.formal.compiler import compile_module
+from proofs.formal.evaluation import evaluate
 from proofs.formal.sources import LIBRARY, defined_names
 
 # A model is given by the chance of class 1 in each of its cells.
@@ -19,16 +18,12 @@ SIMPLE: Thetas = ("3/5", "2/5")
 COMPLEX: Thetas = ("3/5", "2/5", "2/5", "3/5")
 LOPSIDED: Thetas = ("2/3", "1/5")
 NOISELESS: Thetas = ("1", "0")
+COMMON: Thetas = ("1", "1", "1", "0")
+REVERSED: Thetas = ("0", "0", "0", "1")
 
 _PREAMBLE = f"""From Coq Require Import ZArith.
 From mathcomp Require Import all_ssreflect ssralg ssrnum.
 From {LIBRARY} Require Import Definitions Rationals Compatibility.
-(* The cast leaves its check to Qed, where the kernel computes the printed values again. *)
-Ltac evaluate :=
-  lazymatch goal with |- exists _, ?term = _ =>
-    let values := eval vm_compute in term in
-    idtac "values" values; exists values; vm_cast_no_check (erefl values)
-  end.
 """
 
 
@@ -46,6 +41,7 @@ def small_cases() -> Iterator[SmallCase]:
     for coq, measure, pair in (
         ("likelihood", "likelihood", ("9/25", "6/25")),
         ("ER", "er", ("0", "0")),
+        ("XER", "xer", ("1", "0")),
         (f"(BD {_rational(1)})", "bdeu", ("5/12", "1/4")),
         ("BD0", "bd0", ("1/2", "1/4")),
     ):
@@ -53,10 +49,15 @@ def small_cases() -> Iterator[SmallCase]:
         yield _distribution(coq, measure, [LOPSIDED, COMPLEX], 2)
         yield _ratios(coq, measure, SIMPLE, COMPLEX, 2, pair)
     yield _ratios("BD0", "bd0", NOISELESS, NOISELESS, 3, ("1/4", "1/4"))
+    # Example 3.1 has one row, so these are at its full size.
+    yield _ratios("likelihood", "likelihood", COMMON, REVERSED, 1, ("1", "1"))
+    yield _distribution("likelihood", "likelihood", [COMMON, REVERSED], 1)
+    yield _distribution("likelihood", "likelihood", [COMMON, COMMON], 1)
     yield _posterior(LOPSIDED, SIMPLE, 2, Fraction(1, 3))
     yield _selection(SIMPLE, SIMPLE, 2, 3)
     yield _selection(SIMPLE, COMPLEX, 2, 2)
     yield _selection(NOISELESS, NOISELESS, 3, 2)
+    yield _success("BD0", "bd0", LOPSIDED, SIMPLE, 2, 3)
 
 
 def disagreements(cases: list[SmallCase], definitions: str, directory: Path) -> list[str]:
@@ -66,16 +67,10 @@ def disagreements(cases: list[SmallCase], definitions: str, directory: Path) -> 
     """
     # MathComp's sums and products compute only once they are exposed and unlocked.
     unfold = f"cbv beta delta [{' '.join(defined_names(definitions))}]; rewrite ?unlock"
-    goals = "".join(
-        f"Goal exists values, map parts ({case.term}) = values. {unfold}; evaluate. Qed.\n"
-        for case in cases
-    )
-    printed = compile_module("SmallCases", _PREAMBLE + goals, directory).split("values")[1:]
+    terms = [f"map parts ({case.term})" for case in cases]
     messages = []
-    for case, answer in zip(cases, printed, strict=True):
-        numbers = [int(digits) for digits in re.findall(r"-?\d+", answer)]
-        values = tuple(map(Fraction, numbers[::2], numbers[1::2]))
-        if values != case.expected:
+    for case, values in zip(cases, evaluate(terms, _PREAMBLE, directory, unfold), strict=True):
+        if tuple(values) != case.expected:
             messages.append(
                 f"Coq and the engine differ on {case.title}: Coq has {', '.join(map(str, values))}"
                 f" and the engine {', '.join(map(str, case.expected))}"
@@ -127,6 +122,16 @@ def _selection(truth: Thetas, rival: Thetas, n: int, q: int) -> SmallCase:
         f"S(W) and PSelect(W) among {q} models at N = {n}",
         f"flatten [seq [:: success {contest}; PSelect {contest}] | rivals <- iota 0 {q}]",
         (value for row in selection.rows for value in (row.s, row.p_select)),
+    )
+
+
+def _success(coq: str, measure: str, truth: Thetas, rival: Thetas, n: int, w: int) -> SmallCase:
+    """S(W) for a measure whose high scores are good."""
+    (row,) = select(measure, Model.of(truth), Model.of(rival), n, [w]).rows
+    return _case(
+        f"S({w}) under {measure}",
+        f"[:: success_by {coq} {_space([truth] + [rival] * (w - 1))} 0 (iota 1 {w - 1}) {n}]",
+        [row.s],
     )
 
 

@@ -9,9 +9,13 @@ from exact.errors import InputError
 
 LIBRARY = "Helman"
 PACKAGED = Path(__file__).parent.parent / "coq"
+# The files of statements. Each may use the definitions of those before it.
+STATEMENT_MODULES = ("Statements", "MethodStatements", "ExampleStatements")
 
-_DEFINITION = re.compile(r"^Definition (\w+)\b.*?\.(?=\s|\Z)", re.MULTILINE | re.DOTALL)
-_CLAIM_COMMENT = re.compile(r"\(\*\* \[([a-z]+-\d[\w.-]*)\](.*?)\*\)\s*", re.DOTALL)
+_DEFINITION = re.compile(
+    r"^(?:Definition|Fixpoint|Record) (\w+)\b.*?\.(?=\s|\Z)", re.MULTILINE | re.DOTALL
+)
+_CLAIM_COMMENT = re.compile(r"\(\*\* \[([a-z]+-[\w.-]+)\](.*?)\*\)\s*", re.DOTALL)
 _THEOREM = re.compile(r"^Theorem (\w+)_proved\b", re.MULTILINE)
 _IMPORT = re.compile(rf"From {LIBRARY} Require (?:Import |Export )?([\w\s]+)\.")
 _GAP = re.compile(r"\b(Admitted|admit|Axioms?|Parameters?|Conjectures?)\b")
@@ -19,11 +23,11 @@ _GAP = re.compile(r"\b(Admitted|admit|Axioms?|Parameters?|Conjectures?)\b")
 
 @dataclass(frozen=True)
 class Statement:
-    """One statement of `Statements.v`.
+    """One statement, from the file `stated_in`.
 
     `claim` is its claim's id, and `name` its name in Coq. `summary` says it in words, and `text`
-    in Coq. `auxiliary` has the other definitions of that file which `text` rests on. `module` is
-    the file that has its proof, without the suffix, or None if none has.
+    in Coq. `auxiliary` has the definitions that `text` rests on, but for those of Definitions.v.
+    `module` is the file that has its proof, or None if none has. Files are named without a suffix.
     """
 
     claim: str
@@ -31,6 +35,7 @@ class Statement:
     summary: str
     text: str
     auxiliary: tuple[str, ...]
+    stated_in: str
     module: str | None
 
     @property
@@ -50,7 +55,7 @@ class Statement:
 
 
 def statements(sources: Path | None = None) -> tuple[Statement, ...]:
-    """The statements in the directory `sources`, in the paper's order. A claim may have several.
+    """The statements in the directory `sources`, file by file. A claim may have several.
 
     By default `sources` is EXACT_COQ_SOURCES, or else the package's own. Raises `InputError` if
     it is no directory of readable Coq files.
@@ -75,37 +80,42 @@ def read_modules(sources: Path | None, folder: str = "") -> dict[str, str]:
 
 def statements_in(modules: dict[str, str]) -> tuple[Statement, ...]:
     """The statements of `modules`, a result of `read_modules`."""
-    text = modules.get("Statements", "")
-    code = without_comments(text)
-    definitions = {found[1]: found[0] for found in _DEFINITION.finditer(code)}
     homes = {
         name: module
         for module, source in modules.items()
         for name in _THEOREM.findall(without_comments(source))
     }
     stated = []
-    for comment in _CLAIM_COMMENT.finditer(text):
-        if definition := _DEFINITION.match(code, comment.end()):
-            name, summary = definition[1], " ".join(comment[2].split())
-            auxiliary = _used_by(name, definitions)
-            stated.append(
-                Statement(comment[1], name, summary, definition[0], auxiliary, homes.get(name))
-            )
+    earlier: dict[str, str] = {}
+    for module in STATEMENT_MODULES:
+        text = modules.get(module, "")
+        comments = {found.end(): found for found in _CLAIM_COMMENT.finditer(text)}
+        for definition in _DEFINITION.finditer(without_comments(text)):
+            name, code = definition[1], definition[0]
+            if comment := comments.get(definition.start()):
+                summary = " ".join(comment[2].split())
+                auxiliary = _used_by(code, earlier)
+                stated.append(
+                    Statement(comment[1], name, summary, code, auxiliary, module, homes.get(name))
+                )
+            earlier[name] = code
     return tuple(stated)
 
 
-def _used_by(name: str, definitions: dict[str, str]) -> tuple[str, ...]:
+def _used_by(code: str, definitions: dict[str, str]) -> tuple[str, ...]:
     # A definition uses only earlier ones, so one pass from the end finds them all.
-    wanted = {name}
-    for each, text in reversed(definitions.items()):
-        if each in wanted:
+    wanted = set(re.findall(r"\w+", code))
+    used = []
+    for name, text in reversed(definitions.items()):
+        if name in wanted:
+            used.append(text)
             wanted.update(re.findall(r"\w+", text))
-    return tuple(text for each, text in definitions.items() if each in wanted and each != name)
+    return tuple(reversed(used))
 
 
 def defined_names(source: str) -> list[str]:
     """The names that the Coq text `source` introduces with `Definition`."""
-    return _DEFINITION.findall(without_comments(source))
+    return re.findall(r"^Definition (\w+)", without_comments(source), re.MULTILINE)
 
 
 def imports(source: str) -> list[str]:

@@ -165,7 +165,7 @@ def test_the_manual_lists_every_statement_in_coq():
 
 def test_the_page_of_claims_is_current():
     fresh = claims_page(verify_all(list(claims().values())))
-    stale = "run: exact verify --markdown docs/claims.md"
+    stale = "run: exact verify --markdown docs/claims.md --force"
     assert (DOCS / "claims.md").read_text(encoding="utf-8") == fresh, stale
 
 

@@ -72,7 +72,8 @@ def test_json_counts_the_errors_fairly(cli):
     assert document["flaws"] == {"error": 1, "repeat": 1, "slip": 0, "broad-reading": 0}
     flaws = [(each["flaw"], each["repeats"]) for each in document["claims"]]
     assert flaws == [("error", None), ("repeat", "thm-4.2"), (None, None)]
-    assert document["kernel"] is None and not any("formal" in each for each in document["claims"])
+    assert document["kernel"] is None
+    assert ["formal" in each for each in document["claims"]] == [True, False, True]
 
 
 def test_without_coq_only_formal_is_refused(cli, monkeypatch, tmp_path):

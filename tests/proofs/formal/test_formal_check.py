@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import pytest
 
-from exact import ExactError
-from proofs.formal import INSTALL_COMMAND, check, compiler, require_coq, toolchain
+from exact import ExactError, Model, compare
+from proofs.formal import INSTALL_COMMAND, check, compiler, examples, require_coq, toolchain
 from proofs.formal.small_cases import disagreements, small_cases
 from proofs.formal.sources import read_modules
 
@@ -25,12 +25,32 @@ def test_the_kernel_accepts_every_proof_and_the_engine_agrees(built):
     assert built.result.problems == ()
     assert built.result.passed
     assert built.result.reused == ()
-    assert built.result.compared > 50
+    assert built.result.compared > 100
+    assert built.result.at_full_size == 46
 
 
 def test_a_wrong_constant_fails(built, mutated):
     sources = mutated("Statements", "1672%:R / 1725%:R", "1673%:R / 1725%:R")
     assert "Coq rejects ApparentError.v" in only_problem(sources, built.cache)
+
+
+def test_a_wrong_last_digit_in_an_example_fails(built, mutated):
+    sources = mutated(
+        "ExampleStatements", "/ 691592802457679987392578125", "/ 691592802457679987392578126"
+    )
+    assert "Coq rejects Examples.v" in only_problem(sources, built.cache)
+
+
+def test_an_engine_that_is_wrong_only_at_full_size_fails(built, monkeypatch):
+    def stronger_with_five_parents(measure, first, second, n):
+        if second.k == 5 and measure.name == "er":
+            second = Model.symmetric(5, "0.8000001")
+        return compare(measure, first, second, n)
+
+    monkeypatch.setattr(examples, "compare", stronger_with_five_parents)
+    problems = check(None, built.cache).problems
+    assert len(problems) == 6
+    assert problems[0].startswith("Coq and the engine differ on ER_ties at the scores 0, 0")
 
 
 def test_an_admitted_proof_fails(coq, mutated):
@@ -66,8 +86,8 @@ def test_a_deleted_statement_fails(coq, mutated):
 
 
 def test_a_theorem_that_proves_something_else_fails(built, mutated):
-    trivial = "Theorem ratio_ignores_other_models_proved : 1 = 1 :> R.\nProof. by []. Qed."
-    sources = mutated("Coherence", FIRST_THEOREM + FIRST_PROOF, trivial)
+    trivial = "Theorem corollary_3_2_proved : 1 = 1 :> R.\nProof. by []. Qed.\nLemma unused"
+    sources = mutated("Coherence", "Theorem corollary_3_2_proved", trivial)
     assert "Coq rejects Audit.v" in only_problem(sources, built.cache)
 
 

@@ -15,7 +15,7 @@ def words(run):
 
 def test_the_packaged_proofs_pass(cli, built, monkeypatch):
     monkeypatch.setenv("EXACT_COQ_CACHE", str(built.cache))
-    run = cli("verify --formal thm-3.1 ex-4.2-odds --json")
+    run = cli("verify --formal thm-3.1 ex-3.3-order --json")
     proved, other = run.json["claims"]
     assert run.status == 0 and "formal" not in other
     assert proved["formal"]["theorems"] == ["theorem_3_1_proved"]
@@ -30,9 +30,9 @@ def test_the_packaged_proofs_pass(cli, built, monkeypatch):
 def test_a_reused_build_is_told_from_a_fresh_one(cli, coq, monkeypatch, reused, said):
     passed = formal.FormalCheck(formal.statements(), coq, (), 63, reused)
     monkeypatch.setattr(formal, "check", lambda: passed)
-    text = words(cli("verify --formal thm-3.1 ex-4.2-odds"))
+    text = words(cli("verify --formal thm-3.1 ex-3.3-order"))
     assert said in text and ("accepted" in text) != bool(reused)
-    assert "Coq has no statement of ex-4.2-odds" in text
+    assert "Coq has no statement of ex-3.3-order" in text
 
 
 def test_a_wrong_constant_exits_1(cli, built, mutated, monkeypatch):

@@ -6,9 +6,10 @@ import pytest
 
 from exact import ExactError, InputError
 from proofs.catalogue import claims
+from proofs.checking.claims import Flaw, Verdict
 from proofs.formal import INSTALL_COMMAND, check, statements
-from proofs.formal.audit import REQUIRED
-from proofs.formal.sources import gaps, imports, read_modules
+from proofs.formal.required import REQUIRED
+from proofs.formal.sources import STATEMENT_MODULES, gaps, imports, read_modules
 
 
 def test_every_numbered_claim_has_a_statement_with_a_proof():
@@ -17,6 +18,23 @@ def test_every_numbered_claim_has_a_statement_with_a_proof():
     assert len(numbered) == 15
     assert numbered <= {statement.claim for statement in statements()} <= ids
     assert all(statement.has_proof for statement in statements())
+
+
+def test_each_of_the_six_errors_is_refuted():
+    refuted = {statement.claim for statement in statements() if statement.refutes}
+    errors = {
+        id
+        for id, claim in claims().items()
+        if claim.expect is Verdict.FALSE and claim.flaw is Flaw.ERROR
+    }
+    assert len(errors) == 6 and errors <= refuted
+
+
+def test_an_example_comes_with_its_values_and_definitions_from_other_files():
+    (statement,) = (each for each in statements() if each.claim == "ex-4.3-bd-limit-corrected")
+    names = {text.split()[1] for text in statement.auxiliary}
+    assert statement.stated_in == "ExampleStatements"
+    assert {"example", "for_pairs", "BD_unequal", "BD_ratio"} <= names and "odds" not in names
 
 
 def test_every_statement_is_required():
@@ -36,7 +54,8 @@ def test_a_statement_comes_with_its_words_and_the_definitions_it_needs():
 
 def test_the_statements_rest_on_the_definitions_alone():
     modules = read_modules(None)
-    assert imports(modules["Statements"]) == ["Compatibility", "Definitions"]
+    for name in STATEMENT_MODULES:
+        assert set(imports(modules[name])) <= {"Compatibility", "Definitions", *STATEMENT_MODULES}
     assert imports(modules["Definitions"]) == []
 
 
