@@ -2,10 +2,12 @@
 
 import re
 from fractions import Fraction
+from pathlib import Path
 
 from hypothesis import strategies as st
 
 from exact import Model, measures
+from exact.measures.loading import load_measure
 from tests import brute_force
 from tests.profiles import size
 
@@ -62,3 +64,19 @@ def overriding(words, change):
     changed = {part.split()[0] for part in re.split(before_flag, change) if part}
     kept = [part for part in re.split(before_flag, words) if part.split()[0] not in changed]
     return " ".join([*kept, change])
+
+
+EXAMPLES = Path(__file__).parents[1] / "docs" / "examples"
+
+
+@measures.additive("first-class", better=measures.HIGHER)
+def first_class(cell):
+    """It tells the classes apart, and its ties are no sums of whole numbers."""
+    return Fraction(cell.counts[0] > 0, 19)
+
+
+TABLE_MEASURES = [measure(each.name) for each in measures.ALL if not each.uses_theta]
+TABLE_MEASURES += [
+    load_measure(f"{EXAMPLES}/association.py:{n}") for n in ("chi-square", "gain-ratio")
+]
+TABLE_MEASURES.append(first_class)

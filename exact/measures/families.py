@@ -8,7 +8,7 @@ from typing import TypeAlias
 from exact import measures
 from exact.errors import InputError
 from exact.measures.definition import HIGHER, Cell, Context, Measure, multiplied_out
-from exact.measures.quotients import Quotient, sign_of_sum
+from exact.scoring.quotients import Quotient, sign_of_sum
 from exact.values import Factored, Value, factored_product
 
 Comparable: TypeAlias = Value | Factored | Quotient

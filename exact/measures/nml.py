@@ -1,14 +1,15 @@
 """Normalized maximum likelihood: the best fit, divided by the best fits of all possible data."""
 
+from dataclasses import dataclass
 from functools import lru_cache
 
-from flint import fmpz
+from flint import arb, fmpz
 
 from exact.measures.definition import HIGHER, Cell, Context, product
 from exact.measures.likelihoods import best_fit, fit_split
-from exact.measures.terms import CountLogCount, LogBestFits, Split
+from exact.measures.terms import CountLogCount, Split
 from exact.runtime.budget import Cost, require
-from exact.values import Factored, power
+from exact.values import Factored, Value, ln, power
 
 _SECONDS_PER_BIT = 3e-7
 
@@ -60,6 +61,29 @@ def _without_shared_primes(whole: fmpz, rows: int) -> Factored:
                 whole, exponent = smaller, exponent + stride
         powers[int(prime)] = exponent
     return Factored(powers) * int(whole)
+
+
+@dataclass(frozen=True)
+class LogBestFits:
+    """n ln n + ln C(states, n), for the normalizer C of the NML.
+
+    C(2, n) = e^n·Γ(n + 1, n)/n^n, and C(s + 2, n) = C(s + 1, n) + (n/s)·C(s, n) (Kontkanen and
+    Myllymäki 2007).
+    """
+
+    states: int
+
+    def __call__(self, count: int) -> arb:
+        if count == 0:
+            return arb(0)
+        n = arb(count)
+        fits, with_one_more = n**count, n.exp() * n.gamma_upper(count + 1)
+        for states in range(1, self.states):
+            fits, with_one_more = with_one_more, with_one_more + n / states * fits
+        return fits.log()
+
+    def exact(self, count: int) -> Value:
+        return ln(power(count, count) * normalizer(self.states, count))
 
 
 def _factorized_split(context: Context) -> Split:

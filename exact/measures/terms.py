@@ -4,15 +4,25 @@ Equal terms are equal functions, so tables of them can be shared. Every term is 
 Call them at a working precision of TERM_BITS.
 """
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, Protocol
 
 from flint import arb
 
+from exact.values import Value, ln, log2, power, rising
 from exact.values.balls import rational_ball, working_precision
 
 TERM_BITS = 128
+
+
+class Term(Hashable, Protocol):
+    """A function of a count. Calling it gives a ball."""
+
+    def __call__(self, count: int) -> arb: ...
+
+    def exact(self, count: int) -> Value: ...
 
 
 @dataclass(frozen=True)
@@ -24,6 +34,9 @@ class CountLogCount:
     def __call__(self, count: int) -> arb:
         nats = count * arb(max(count, 1)).log()
         return -nats / arb.const_log2() if self.negative_bits else nats
+
+    def exact(self, count: int) -> Value:
+        return -log2(power(count, count)) if self.negative_bits else ln(power(count, count))
 
 
 @dataclass(frozen=True)
@@ -38,28 +51,8 @@ class LogRising:
             start = rational_ball(self.start)
             return (start + count).lgamma() - start.lgamma() if count else arb(0)
 
-
-@dataclass(frozen=True)
-class LogBestFits:
-    """n ln n + ln C(states, n), for the normalizer C of the NML.
-
-    C(2, n) = e^n·Γ(n + 1, n)/n^n, and C(s + 2, n) = C(s + 1, n) + (n/s)·C(s, n) (Kontkanen and
-    Myllymäki 2007).
-    """
-
-    states: int
-
-    def __call__(self, count: int) -> arb:
-        if count == 0:
-            return arb(0)
-        n = arb(count)
-        fits, with_one_more = n**count, n.exp() * n.gamma_upper(count + 1)
-        for states in range(1, self.states):
-            fits, with_one_more = with_one_more, with_one_more + n / states * fits
-        return fits.log()
-
-
-Term: TypeAlias = CountLogCount | LogRising | LogBestFits
+    def exact(self, count: int) -> Value:
+        return ln(rising(self.start, count))
 
 
 class Split(NamedTuple):

@@ -11,6 +11,9 @@ from exact.runtime import source
 
 Kernel = TypeVar("Kernel", bound=Callable[..., Any])
 
+# Options for kernels that allocate nothing. Counting references would cost more than the work.
+UNCHECKED = {"_nrt": False, "error_model": "numpy"}
+
 
 def compiled(**options: Any) -> Callable[[Kernel], Kernel]:
     """`numba.njit(cache=True, nogil=True, **options)`, but a stale or damaged cache is unused."""
@@ -22,6 +25,22 @@ def compiled(**options: Any) -> Callable[[Kernel], Kernel]:
         return cast(Kernel, kernel)
 
     return decorate
+
+
+def subroutine(function: Kernel) -> Kernel:
+    """Compile a function that only kernels call, and that allocates nothing.
+
+    It gets no wrapper for Python, and no second copy for each constant that it is called with.
+    Either would take far longer to compile than the function itself.
+    """
+    kernel = numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **UNCHECKED)(function)
+    template = kernel.get_call_template
+
+    def for_plain_types(arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+        return template(tuple(map(numba.types.unliteral, arguments)), keywords)
+
+    kernel.get_call_template = for_plain_types
+    return cast(Kernel, kernel)
 
 
 class _ForgivingCache(FunctionCache):  # type: ignore[misc]

@@ -12,7 +12,6 @@ from exact import measures
 from exact.data.variables import Variable
 from exact.engine.patterns.winners import Listing
 from exact.graphs.dag import Dag
-from exact.measures.loading import load_measure
 from exact.networks.truths import as_truth
 from exact.problems import Problem
 from exact.sampling.simulation.counts import sampled_winners
@@ -20,17 +19,6 @@ from tests import brute_force, cases
 from tests.classifiers.networks import networks_over, structures_over
 
 EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
-
-
-@measures.additive("first-class", better=measures.HIGHER)
-def first_class(cell):
-    """It tells the classes apart, and its ties are no sums of whole numbers."""
-    return Fraction(cell.counts[0] > 0, 19)
-
-
-MEASURES = [cases.measure(each.name) for each in measures.ALL if not each.uses_theta]
-MEASURES += [load_measure(f"{EXAMPLES}/association.py:{n}") for n in ("chi-square", "gain-ratio")]
-MEASURES.append(first_class)
 
 
 @st.composite
@@ -53,7 +41,7 @@ def assert_plausible(wins, expected):
         assert low <= wins[winners] <= high
 
 
-@pytest.mark.parametrize("measure", MEASURES, ids=lambda measure: measure.name)
+@pytest.mark.parametrize("measure", cases.TABLE_MEASURES, ids=lambda measure: measure.name)
 @settings(max_examples=4, phases=[Phase.generate])
 @given(questions())
 def test_all_methods_agree_with_the_brute_force(measure, question):

@@ -12,7 +12,7 @@ from exact import InputError, Model, distribution, measures
 from exact.measures import Cell, ln, log2
 from exact.measures.families import comparable_score, compare_scores, family_score
 from exact.measures.loading import load_measure
-from exact.measures.quotients import Quotient, sign_of_sum
+from exact.scoring.quotients import Quotient, sign_of_sum
 from exact.values import Factored, ball
 from exact.values.balls import working_precision
 

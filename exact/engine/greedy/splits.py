@@ -17,9 +17,9 @@ from numpy.typing import NDArray
 
 from exact.measures import HIGHER, Measure
 from exact.measures.families import Comparable, comparable_score, compare_scores
-from exact.measures.quotients import Quotient
 from exact.runtime.budget import checkpoint
 from exact.runtime.progress import track
+from exact.scoring.quotients import Quotient
 from exact.values import Factored, ball, working_precision
 
 Integers: TypeAlias = NDArray[Any]

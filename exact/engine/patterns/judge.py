@@ -13,9 +13,9 @@ from exact.engine.patterns.kernels import Array
 from exact.engine.patterns.layout import Layout
 from exact.measures import HIGHER
 from exact.measures.families import Comparable, compare_scores
-from exact.measures.quotients import Quotient
 from exact.measures.terms import TERM_BITS, Term
 from exact.runtime.budget import checkpoint
+from exact.scoring.quotients import Quotient
 from exact.values import Factored, LogSum, ball
 from exact.values.balls import working_precision
 

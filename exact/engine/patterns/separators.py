@@ -21,12 +21,12 @@ from exact.graphs.dag import Family
 from exact.measures import HIGHER
 from exact.measures.definition import multiplied_out
 from exact.measures.families import comparable_score
-from exact.measures.quotients import Quotient
 from exact.networks.joints import JointStates
 from exact.networks.truths import Truth
 from exact.problems import Problem
 from exact.runtime import budget
 from exact.runtime.budget import Cost
+from exact.scoring.quotients import Quotient
 from exact.values import Value, quotient
 
 # For one pattern of the separator: the weight of each best score and those who reach it.

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from exact.measures import HIGHER, Cell, Context, Measure
 from exact.measures.families import Comparable, comparable_score
-from exact.measures.quotients import Quotient
 from exact.measures.terms import TERM_BITS, Term
 from exact.runtime.budget import Cost, checkpoint, require
+from exact.scoring.quotients import Quotient
 from exact.values import Factored, ball
 from exact.values.balls import working_precision
 

@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 
 from exact.engine.certified.fourier.packs import (
     LANES,
-    UNCHECKED,
     Pack,
     load,
     packs,
@@ -21,7 +20,7 @@ from exact.engine.certified.fourier.packs import (
     store,
 )
 from exact.engine.certified.rounding import Floats
-from exact.runtime.compiling import compiled
+from exact.runtime.compiling import UNCHECKED, compiled
 from exact.values import working_precision
 
 Complexes: TypeAlias = NDArray[np.complex128]

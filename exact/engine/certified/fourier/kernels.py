@@ -13,9 +13,9 @@ from exact.engine.certified.fourier.fft import (
     times_phase,
     transform,
 )
-from exact.engine.certified.fourier.packs import LANES, UNCHECKED, conjugate, load, store, zero
+from exact.engine.certified.fourier.packs import LANES, conjugate, load, store, zero
 from exact.engine.certified.rounding import Floats
-from exact.runtime.compiling import compiled
+from exact.runtime.compiling import UNCHECKED, compiled
 
 TILE = 7
 

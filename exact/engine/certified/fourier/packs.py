@@ -20,8 +20,6 @@ from exact.engine.certified.rounding import Floats
 Pack: TypeAlias = Any  # It exists only inside compiled code.
 
 LANES = 4
-# Options for kernels that allocate nothing. Counting references would cost more than the work.
-UNCHECKED = {"_nrt": False, "error_model": "numpy"}
 _VECTOR = ir.VectorType(ir.DoubleType(), LANES)
 _PAIR = ir.ArrayType(_VECTOR, 2)
 

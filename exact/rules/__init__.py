@@ -1,0 +1,1 @@
+"""What is decided on one dataset. A rule knows nothing of probability."""
