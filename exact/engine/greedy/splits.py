@@ -8,19 +8,17 @@ its state 1.
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache, cmp_to_key
-from itertools import accumulate, pairwise
+from functools import cache
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from exact.measures import HIGHER, Measure
-from exact.measures.families import Comparable, comparable_score, compare_scores
+from exact.measures import Measure
 from exact.runtime.budget import checkpoint
 from exact.runtime.progress import track
-from exact.scoring.quotients import Quotient
-from exact.values import Factored, ball, working_precision
+from exact.scoring.doubles import ranks
+from exact.scoring.merits import family_merit
 
 Integers: TypeAlias = NDArray[Any]
 
@@ -29,36 +27,18 @@ class ScoreOrder:
     """Every table of n rows and up to `depth` parents, ranked exactly: higher is better."""
 
     def __init__(self, measure: Measure, n: int, depth: int) -> None:
-        self._n, scores = n, {}
+        self._n, merits = n, {}
         for parents in range(depth + 1):
             for codes in track(_cell_multisets(n, 1 << parents, n + 1), "scoring tables"):
                 checkpoint()
                 cells = [divmod(code, n + 1) for code in codes]
-                scores[codes] = comparable_score(measure, cells, parents, 1 << parents)
-
-        def order(first: tuple[int, ...], second: tuple[int, ...]) -> int:
-            checkpoint()
-            return compare_scores(measure, [scores[first]], [scores[second]])
-
-        # The rough order only spares the exact sort most of its comparisons.
-        with working_precision(64):
-            ascending = sorted(scores, key=lambda codes: _rough(measure, scores[codes]))
-        ascending.sort(key=cmp_to_key(order))
-        steps = (order(higher, lower) for lower, higher in pairwise(ascending))
-        self._ranks = dict(zip(ascending, accumulate(steps, initial=0), strict=True))
+                merits[codes] = family_merit(measure, cells, parents, 1 << parents)
+        self._ranks = dict(zip(merits, ranks(list(merits.values())), strict=True))
 
     def of(self, tables: Integers) -> Integers:
         """The rank of each of tables[:, cell, class]."""
         codes = np.sort(tables[..., 0] * (self._n + 1) + tables[..., 1], axis=1)
         return np.array([self._ranks[tuple(row)] for row in codes.tolist()])
-
-
-def _rough(measure: Measure, score: Comparable) -> float:
-    if isinstance(score, Factored):
-        height = -math.inf if score.is_zero else float(ball(score.log()))
-    else:
-        height = float(score.ball() if isinstance(score, Quotient) else ball(score))
-    return height if measure.better is HIGHER else -height
 
 
 def tables(rows: int, entries: int) -> Iterator[tuple[int, ...]]:
