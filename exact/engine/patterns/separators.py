@@ -18,14 +18,12 @@ import numpy as np
 from exact.engine.patterns.walk import pattern_count, weighted_batches
 from exact.engine.patterns.winners import Winners
 from exact.graphs.dag import Family
-from exact.measures import HIGHER
-from exact.measures.definition import multiplied_out
-from exact.measures.families import comparable_score
 from exact.networks.joints import JointStates
 from exact.networks.truths import Truth
 from exact.problems import Problem
 from exact.runtime import budget
 from exact.runtime.budget import Cost
+from exact.scoring.merits import family_merit
 from exact.scoring.quotients import Quotient
 from exact.values import Value, quotient
 
@@ -119,8 +117,8 @@ class _Levels:
     """Numbers the distinct scores. `merits[level]` is exact, and higher if better."""
 
     def __init__(self, problem: Problem) -> None:
-        self.merits: list[Value] = []
-        self._measure, self._numbers = problem.measure, dict[Value, int]()
+        self.merits: list[Value | float] = []
+        self._measure, self._numbers = problem.measure, dict[Value | float, int]()
         self._level = cache(self._scored)
 
     def of(self, joint: JointStates, family: Family, counts: np.ndarray) -> list[int]:
@@ -130,9 +128,8 @@ class _Levels:
 
     def _scored(self, cells: tuple[tuple[int, ...], ...], k: int, q: int) -> int:
         budget.checkpoint()
-        score = comparable_score(self._measure, cells, k, q)
-        assert not isinstance(score, Quotient)
-        merit = multiplied_out(score) * (1 if self._measure.better is HIGHER else -1)
+        merit = family_merit(self._measure, cells, k, q)
+        assert not isinstance(merit, Quotient)
         if self._numbers.setdefault(merit, len(self.merits)) == len(self.merits):
             self.merits.append(merit)
         return self._numbers[merit]
