@@ -9,7 +9,7 @@ from itertools import combinations_with_replacement, pairwise, permutations, pro
 import numpy as np
 
 from exact import Model, greedy, measures, select
-from exact.sampling.simulation.searches import searched
+from exact.engine.greedy.sampling import binary_search_rule, searched
 from exact.values import Enclosure
 from exact.values.symbolic import numeric
 from proofs.checking.claims import claim
@@ -30,8 +30,7 @@ def _found_by_beam(truth: Model, n: int, features: int, beam: int) -> Fraction:
     """Over every multiset of rows, and every place of the true columns."""
     rows = list(product((0, 1), repeat=features + 1))
     datasets = list(combinations_with_replacement(rows, n))
-    array = np.array(datasets)
-    ends = searched(measures.K2, array[..., :-1], array[..., -1], 2, beam)
+    ends = searched(binary_search_rule(measures.K2, features, 2, beam), np.array(datasets))
     total = Fraction(0)
     for dataset, end in zip(datasets, ends, strict=True):
         if end.sum() == truth.k:

@@ -183,12 +183,12 @@ def _sampled(
     problem: GreedyProblem, runs: int, seed: int
 ) -> tuple[Mapping[tuple[int, int], Figure], Figure]:
     """The estimate of each outcome that was seen, and that of one that was not."""
+    from exact.engine.greedy.sampling import sampled_endings, sampling_cost
     from exact.sampling.intervals import proportion
-    from exact.sampling.simulation.searches import sampled_outcomes, sampling_cost
 
     what = f"sampling {runs:,} searches among {problem.features:.6g} features"
     advice = f"or lower {argument('runs')} or {argument('max_parents')}"
     require_size(partial(sampling_cost, problem, runs=runs), problem.n, what, advice)
-    counts = sampled_outcomes(problem, runs, seed)
+    counts = sampled_endings(problem, runs, seed)
     estimates = {outcome: proportion(hits, runs, _CONFIDENCE) for outcome, hits in counts.items()}
     return estimates, proportion(0, runs, _CONFIDENCE)

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from exact import BudgetError, InputError, Model, greedy, measures, plot
-from exact.sampling.simulation.searches import searched
+from exact.engine.greedy.sampling import binary_search_rule, searched
 from exact.values import Tiny
 from tests import brute_force, cases
 from tests.profiles import size
@@ -123,7 +123,7 @@ def test_a_huge_number_of_features_is_only_an_exponent():
 )
 def test_the_batched_search_is_the_plain_one(name, n, features, beam, seed):
     data = np.random.default_rng(seed).integers(2, size=(12, n, features + 1))
-    found = searched(cases.measure(name), data[..., :-1], data[..., -1], features, beam)
+    found = searched(binary_search_rule(cases.measure(name), features, features, beam), data)
     expected = [slow_search(name, rows, features, features, beam) for rows in data.tolist()]
     assert [set(np.flatnonzero(each)) for each in found] == expected
 
