@@ -1,22 +1,22 @@
 """A measure as a criterion: its score summed over a structure's families. BDe is one."""
 
-import math
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 import numpy as np
-from flint import arb, fmpq
+from flint import fmpq
 
 from exact.classifiers.criteria.definitions import Criterion
 from exact.classifiers.criteria.folds import TrainingSets
 from exact.classifiers.learning.tallies import Tallies, distinct_labels
-from exact.measures import HIGHER, Cell, Context, Measure
-from exact.measures.terms import TERM_BITS
+from exact.measures import Cell, Context, Measure
 from exact.networks.factors import Array
 from exact.networks.structure import Structure
-from exact.runtime.budget import checkpoint
 from exact.runtime.caching import cached_property
-from exact.values import Factored, Value, ball, ln, working_precision
+from exact.scoring.cells import CellMerits
+from exact.scoring.doubles import HUGE, rounded, rounded_cell, sum_error
+from exact.scoring.merits import merit_of
+from exact.values import Factored, Value
 
 _REMEMBERED_PARTS = 1 << 15
 
@@ -24,25 +24,13 @@ _REMEMBERED_PARTS = 1 << 15
 class _Part:
     """What a cell with these `counts` adds to a score, or without them what the model does.
 
-    `rough` is its value, or for a product its logarithm, within 2^-52 of `magnitude`.
+    `merit` is its rounded merit.
     """
 
     def __init__(self, measure: Measure, context: Context, counts: tuple[int, ...] | None) -> None:
-        checkpoint()
         self._measure, self._context, self._counts = measure, context, counts
-        with working_precision(TERM_BITS):
-            if measure.split and counts is not None:
-                of_count, of_total = measure.split(context)
-                score = sum(map(of_count, counts), -of_total(sum(counts)))
-            elif not isinstance(self.value, Factored):
-                score = ball(self.value)
-            elif self.factor:
-                score = arb(self.factor).log()
-            else:
-                self.rough, self.magnitude = -math.inf, 0.0
-                return
-            self.rough = float(score)
-            self.magnitude = float(abs(score).upper() + score.rad() * 2**54) + 2.0**-900
+        cells = CellMerits(measure, context)
+        self.merit = rounded(cells.of_model()) if counts is None else rounded_cell(cells, counts)
 
     @cached_property
     def value(self) -> Value | Factored:
@@ -65,23 +53,25 @@ class Measured(Criterion):
 
     def __init__(self, measure: Measure, *, prior: bool = False) -> None:
         self._measure, self._prior = measure, prior
-        self._sign = -1 if measure.better is HIGHER else 1
         self._part = lru_cache(_REMEMBERED_PARTS)(self._new_part)
 
     def enclose(self, sets: TrainingSets, structure: Structure) -> tuple[Array, Array]:
-        loss, magnitude = np.zeros((2, sets.whole.tallies.sets))
-        additions = 8
+        loss, size = np.zeros((2, sets.whole.tallies.sets))
+        terms = 0
         for tallies, child, times in self._families(sets, structure):
             key = self, child, structure.parents[child]
             if key not in tallies.known:
                 parts, labels = self._parts(tallies, structure, child)
-                floats = np.array([(part.rough * self._sign, part.magnitude) for part in parts]).T
-                tallies.known[key] = floats.take(labels, axis=1).sum(axis=1)
+                merits = np.array([part.merit for part in parts])
+                sizes = np.where(np.isinf(merits), 0, np.abs(merits))
+                tallies.known[key] = np.array([-merits, sizes]).take(labels, axis=1).sum(axis=1)
             loss += tallies.known[key][0] * times
-            magnitude += tallies.known[key][1] * abs(times)
-            additions += structure.row_count(child) + 2
-        radius = magnitude * (additions * 2.0**-51)
-        return loss - radius, loss + radius
+            size += tallies.known[key][1] * abs(times)
+            terms += structure.row_count(child) + 2
+        # Two more terms stand for the rounding of the ends themselves.
+        radius = sum_error(terms + 2, size)
+        is_known = size < HUGE
+        return np.where(is_known, loss - radius, -np.inf), np.where(is_known, loss + radius, np.inf)
 
     def signatures(self, sets: TrainingSets, structure: Structure) -> Sequence[object]:
         if not self._measure.is_product:
@@ -99,12 +89,7 @@ class Measured(Criterion):
             for own, column in zip(terms, labels.T, strict=True):
                 repeats = enumerate(np.bincount(column).tolist())
                 own += [(parts[label].value, count * times) for label, count in repeats if count]
-        return [self._loss(self._measure.combine(own)) for own in terms]
-
-    def _loss(self, score: Value | Factored) -> Value | float:
-        if not isinstance(score, Factored):
-            return score * self._sign
-        return -math.inf * self._sign if score.is_zero else ln(score) * self._sign
+        return [-merit_of(self._measure, self._measure.combine(own)) for own in terms]
 
     def _families(
         self, sets: TrainingSets, structure: Structure
