@@ -11,7 +11,7 @@ from fractions import Fraction
 from functools import partial
 
 from exact.engine.certified.fourier.duels import from_duels
-from exact.engine.certified.fourier.families import lineup_of
+from exact.engine.certified.fourier.families import ScoredFamily, lineup_of
 from exact.engine.certified.fourier.fields import MOST_MODELS, Field
 from exact.engine.certified.fourier.laws import TotalLaw
 from exact.engine.certified.fourier.misses import misses
@@ -20,8 +20,9 @@ from exact.engine.certified.fourier.totals import Total
 from exact.engine.certified.partitions import Partition
 from exact.engine.certified.rounding import ToleranceError
 from exact.errors import InputError, argument
-from exact.measures import HIGHER, Measure
+from exact.measures import Measure
 from exact.runtime.budget import job
+from exact.scoring.merits import direction
 from exact.values import Enclosure, LogSum, Value, ball, ball_ends, enclose, working_precision
 
 # About ten truncations each lose this share of the tolerance.
@@ -51,11 +52,7 @@ def selection_chances(
     >>> chance.lower < 0.5042 < chance.upper
     True
     """
-    contested, sign, shares = (
-        sorted({w for w in ws if w > 1}),
-        _sign(measure),
-        _shares(rivals, shares),
-    )
+    contested, shares = sorted({w for w in ws if w > 1}), _shares(rivals, shares)
 
     def in_order(found: Sequence[Enclosure]) -> list[Enclosure]:
         return [found[contested.index(w)] if w > 1 else enclose(1, 1) for w in ws]
@@ -66,8 +63,8 @@ def selection_chances(
     lineup = lineup_of(measure, [truth, *rivals], n, loss)
     try:
         if contested == [2] or truth.repeats != (1,):
-            return in_order(from_duels(lineup, sign, shares, contested, tolerance))
-        field = Field(lineup, sign, shares, contested)
+            return in_order(from_duels(lineup, shares, contested, tolerance))
+        field = Field(lineup, shares, contested)
         return in_order(refined(field.bounds, field.cost, tolerance, field.last_degree))
     except ToleranceError as error:
         raise ToleranceError(str(error), in_order(error.reached)) from None
@@ -164,16 +161,11 @@ def miss_chances(
     sides, loss = [truth, *rivals], _loss(tolerance)
     return misses(
         partial(lineup_of, measure, sides, n),
-        _sign(measure),
         _shares(rivals, shares),
         ws,
         tolerance,
         loss,
     )
-
-
-def _sign(measure: Measure) -> int:
-    return 1 if measure.better is HIGHER else -1
 
 
 def _shares(rivals: Sequence[Partition], sizes: Sequence[Fraction] | None) -> list[Fraction]:
@@ -191,8 +183,8 @@ def _law(
     measure: Measure, family: Partition, minus: Partition | None, n: int, loss: float
 ) -> TotalLaw:
     lineup = lineup_of(measure, [family] if minus is None else [family, minus], n, loss)
-    first, *rest = lineup.families
-    return TotalLaw(Total(lineup, [first, *(each.mapped(-1) for each in rest)]))
+    signs = direction(measure), -direction(measure)  # They turn merits back into scores.
+    return TotalLaw(Total(lineup, list(map(ScoredFamily.mapped, lineup.families, signs))))
 
 
 def _floors(score: Value, unit: Fraction) -> tuple[int, int]:

@@ -10,14 +10,12 @@ from flint import acb, arb
 from exact import Model, measures
 from exact.engine.certified import rounding
 from exact.engine.certified.fourier import fft, windows
-from exact.engine.certified.fourier.cell_scores import cell_scores
 from exact.engine.certified.fourier.families import lineup_of
 from exact.engine.certified.fourier.laws import TotalLaw
 from exact.engine.certified.fourier.totals import Total
 from exact.engine.certified.fourier.vaaler import Bracket, Circle
 from exact.engine.certified.partitions import partitions
 from exact.values import ball, working_precision
-from tests import cases
 
 
 @pytest.fixture
@@ -46,18 +44,6 @@ def test_the_transform_is_within_its_bound(draws, size):
             true = acb.dft([acb(each) for each in row])
             error = np.linalg.norm([float(abs(a - b)) for a, b in zip(true, ours, strict=True)])
             assert error <= rounding.gamma(plan.roundings) * np.linalg.norm(ours)
-
-
-@pytest.mark.parametrize("name", ["bic", "mdl", "bdeu", "fnml", "xer", "likelihood"])
-def test_cell_scores_are_within_their_error(name):
-    measure, theta = cases.measure(name), Fraction(2, 7)
-    context, zeros, ones = measure.context(2, 4, 2, 900), [0, 0, 1, 7, 400], [0, 3, 1, 8, 333]
-    values, error = cell_scores(measure, context, theta, np.array(zeros), np.array(ones))
-    assert error < 1e-10
-    with working_precision(200):
-        for a, b, value in zip(zeros, ones, values.tolist(), strict=True):
-            true = measure.of_cell(measure.binary_cell(context, a, b, theta))
-            assert abs(ball(measures.ln(true) if measure.is_product else true) - value) <= error
 
 
 @pytest.mark.parametrize("degree", [1, 6, 63])

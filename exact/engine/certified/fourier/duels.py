@@ -18,11 +18,11 @@ from exact.values import Enclosure, enclose
 
 
 def from_duels(
-    lineup: Lineup, sign: int, shares: Sequence[Fraction], ws: Sequence[int], tolerance: float
+    lineup: Lineup, shares: Sequence[Fraction], ws: Sequence[int], tolerance: float
 ) -> list[Enclosure]:
-    """S(W) for the first family of `lineup`. The greatest of `sign` times the scores is picked."""
+    """S(W) for the first family of `lineup`."""
     truth, *rivals = lineup.families
-    laws = [TotalLaw(Total(lineup, [truth.mapped(sign), rival.mapped(-sign)])) for rival in rivals]
+    laws = [TotalLaw(Total(lineup, [truth, rival.mapped(-1)])) for rival in rivals]
     # Rivals of one kind with no parents of their own all get the same score.
     alike = len(rivals) == 1 and all(sum(t.copies for t in s) == 1 for s in rivals[0].states)
 

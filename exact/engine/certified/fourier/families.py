@@ -1,4 +1,4 @@
-"""Families as tables of their cells' likely counts, with scores in whole units."""
+"""Families as tables of their cells' likely counts, with merits in whole units."""
 
 import math
 from collections import Counter
@@ -10,12 +10,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from exact.engine.certified.fourier.cell_scores import (
-    RoundedScores,
-    cell_scores,
-    model_score,
-    seconds_per_cell,
-)
 from exact.engine.certified.fourier.fft import Integers
 from exact.engine.certified.fourier.resources import (
     require_room,
@@ -24,8 +18,12 @@ from exact.engine.certified.fourier.windows import likely_counts
 from exact.engine.certified.partitions import Cells, Partition
 from exact.engine.certified.rounding import Floats
 from exact.errors import InputError
-from exact.measures import Measure
-from exact.runtime.budget import Cost, checkpoint
+from exact.measures import LIKELIHOOD, Measure
+from exact.runtime import rates
+from exact.runtime.budget import checkpoint
+from exact.scoring.cells import CellMerits, is_additively_separable
+from exact.scoring.doubles import RoundedMerits, rounded_binary_cells, rounded_merits
+from exact.scoring.fixed_point import OutOfRangeError, in_relative_units
 
 MOST_CELLS = 1 << 30
 MOST_ROWS = 100_000
@@ -114,8 +112,10 @@ def _check(measure: Measure, partitions: Sequence[Partition], n: int, loss: floa
     # A cell's likely counts fill an ellipse.
     spreads = (math.sqrt(g.theta * (1 - g.theta)) * float(g.probability) * n + 1 for g in groups)
     entries = 2 * math.pi * -math.log(loss) * sum(spreads)
-    seconds = entries * (seconds_per_cell(measure) + 2e-6) + len(groups) * 5e-3
-    require_room(Cost(seconds, entries * 200), "scoring the likely cells")
+    is_quick = is_additively_separable(measure) or measure == LIKELIHOOD
+    scoring = rates.work(cell_merit=0 if is_quick else entries / 3)
+    listing = rates.work(entries * 200, fourier_cell=entries, cell_group=len(groups))
+    require_room(scoring + listing, "scoring the likely cells")
 
 
 def _merged(measure: Measure, state: Sequence[Cells]) -> list[Cells]:
@@ -132,9 +132,9 @@ class _Scored:
     """A family's tables while their scores are still floats."""
 
     def __init__(self, measure: Measure, partition: Partition, n: int, loss: float) -> None:
-        context = measure.context(partition.parents, partition.cells, 2, n)
-        self._repeats, self._constant = partition.repeats, model_score(measure, context)
-        self._states: list[list[tuple[CellTable, RoundedScores]]] = []
+        cells = CellMerits(measure, measure.context(partition.parents, partition.cells, 2, n))
+        self._repeats, self._constant = partition.repeats, rounded_merits([cells.of_model()])
+        self._states: list[list[tuple[CellTable, RoundedMerits]]] = []
         self.size = _size(self._constant)
         for repeats, state in zip(partition.repeats, partition.states, strict=True):
             self._states.append([])
@@ -142,32 +142,28 @@ class _Scored:
                 checkpoint()
                 means = n * chance * (1 - theta), n * chance * theta
                 rows, ones, weights = likely_counts(means, n, loss / partition.cells)
-                scores = cell_scores(measure, context, believed or Fraction(0), rows - ones, ones)
+                scores = rounded_binary_cells(cells, believed or Fraction(0), rows - ones, ones)
                 self._states[-1].append(
                     (CellTable(count, means, rows, ones, weights, rows), scores)
                 )
                 self.size += repeats * count * _size(scores)
 
     def in_units(self, unit: float) -> ScoredFamily:
-        constant, slack = _whole(self._constant, unit)
+        constant, slack = in_relative_units(self._constant, unit)
         states = []
         for repeats, state in zip(self._repeats, self._states, strict=True):
             tables = []
             for table, scores in state:
-                whole, error = _whole(scores, unit)
+                whole, error = in_relative_units(scores, unit)
                 tables.append(table._replace(scores=whole))
                 slack += repeats * table.copies * error
             states.append(tuple(tables))
         return ScoredFamily(tuple(states), int(constant[0]), slack)
 
 
-def _size(scores: RoundedScores) -> float:
+def _size(scores: RoundedMerits) -> float:
     """What the unit must leave room for. Scores that cancel to 0 still have their error."""
-    return float(np.abs(scores.values).max()) + 1024 * scores.error
-
-
-def _whole(scores: RoundedScores, unit: float) -> tuple[Integers, int]:
-    """The scores in whole units, and their error. A quotient by the unit is exact or underflows."""
-    whole = np.rint(scores.values / unit)
-    inherited = math.ceil(Fraction(scores.error) / Fraction(unit))
-    return whole.astype(np.int64), inherited + bool((whole * unit != scores.values).any())
+    size = float(np.abs(scores.values).max()) + 1024 * scores.error
+    if not size < 1e100:
+        raise OutOfRangeError("certified bounds need scores below 1e100, and products above 0")
+    return size

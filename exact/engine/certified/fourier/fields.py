@@ -61,18 +61,13 @@ class _Conditional:
 
 
 class Field:
-    """The first family of `lineup` against rivals drawn from the others by `shares`.
+    """The first family of `lineup` against rivals drawn from the others by `shares`."""
 
-    The greatest of `sign` times the scores is picked.
-    """
-
-    def __init__(
-        self, lineup: Lineup, sign: int, shares: Sequence[Fraction], ws: Sequence[int]
-    ) -> None:
+    def __init__(self, lineup: Lineup, shares: Sequence[Fraction], ws: Sequence[int]) -> None:
         self._shares, self._ws, self._loss = shares, ws, lineup.loss
         # Taking one multiple of the class count from every score shortens the circle.
         slope = round(trend_of(lineup.families[1].states[0]).per_one / lineup.step) * lineup.step
-        self._totals = [Total(lineup, [each.mapped(sign, slope)]) for each in lineup.families]
+        self._totals = [Total(lineup, [each.mapped(1, slope)]) for each in lineup.families]
         lowest, highest = zip(*(total.limits() for total in self._totals), strict=True)
         slack = max(total.slack for total in self._totals)
         self._circle = Circle.around(min(lowest), max(highest), lineup.step, slack)

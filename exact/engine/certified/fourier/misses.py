@@ -19,7 +19,6 @@ _LOSS_PER_CEILING = 40 / CEILING_MARGIN
 
 def misses(
     lineup_at: Callable[[float], Lineup],
-    sign: int,
     shares: Sequence[Fraction],
     ws: Sequence[int],
     tolerance: float,
@@ -27,13 +26,13 @@ def misses(
 ) -> list[Enclosure]:
     """For the first family of the lineup, which `lineup_at` builds for a given absolute loss.
 
-    `tolerance` and `loss` are relative. The greatest of `sign` times the scores is picked.
+    `tolerance` and `loss` are relative.
     """
 
     def tails(loss: float) -> list[Tail]:
         lineup = lineup_at(loss)
         ours, *theirs = lineup.families
-        return [Tail(lineup, ours.mapped(sign), rival.mapped(-sign)) for rival in theirs]
+        return [Tail(lineup, ours, rival.mapped(-1)) for rival in theirs]
 
     def mixed(values: Iterable[Fraction]) -> Fraction:
         return sum((s * each for s, each in zip(shares, values, strict=True)), Fraction(0))
