@@ -9,10 +9,12 @@ import exact
 from exact import measures
 from exact.engine.certified.nested import products
 from exact.engine.certified.nested.chance import nested_chance
-from exact.engine.certified.nested.scores import CellScores, Lead
+from exact.engine.certified.nested.differences import Difference
 from exact.engine.certified.nested.spectral import from_spectrum
 from exact.engine.certified.nested.tails import one_sided
 from exact.engine.certified.rounding import ToleranceError
+from exact.scoring.cells import CellMerits
+from exact.scoring.fixed_point import FixedCells
 from tests.engine.slow_nested import won_and_tied
 
 TINY = 10**40
@@ -100,9 +102,11 @@ def test_the_edge_from_asia_to_tub(measure, n, figure):
 def test_a_chernoff_bound_is_below_the_chance_and_of_some_use(name, state):
     weights, n = np.array([state] * 8), 300
     measure = measures.MDL.using(features=5) if name == "mdl" else measures.named(name)
-    larger, smaller = (CellScores(measure, measure.context(k, 4 << k, 2, n)) for k in (2, 1))
+    larger, smaller = (
+        FixedCells(CellMerits(measure, measure.context(k, 4 << k, 2, n))) for k in (2, 1)
+    )
     means = [[[Fraction(n * w, int(weights.sum())) for w in cell] for cell in state]] * 8
-    won, _, lost = one_sided(means, Lead(larger, smaller, 8, 2), n, 1e-9)
+    won, _, lost = one_sided(means, Difference(larger, smaller, 8, 2), n, 1e-9)
     bounds = nested_chance(weights, measure, n, (1, 2), 0.05).alone
     assert max(won, lost) > 0.1
     assert won <= bounds.upper
@@ -116,9 +120,9 @@ def test_the_spectrum_agrees_with_the_tables(name):
         30,
         measures.named(name),
     )
-    larger, smaller = (CellScores(measure, measure.context(1, q, 2, n)) for q in (9, 3))
+    larger, smaller = (FixedCells(CellMerits(measure, measure.context(1, q, 2, n))) for q in (9, 3))
     means = [[list(map(Fraction, cell)) for cell in state] for state in table]
-    masses = from_spectrum(means, Lead(larger, smaller, 3, 3), n, 0.02, float("inf"))
+    masses = from_spectrum(means, Difference(larger, smaller, 3, 3), n, 0.02, float("inf"))
     found = chance([*table, [[0, 0]] * 3], name, n, 1e-3)
     assert masses.width <= 0.02
     assert all(mass <= bounds.upper for mass, bounds in zip(masses, found[1:], strict=True))

@@ -11,12 +11,11 @@ import numpy as np
 from exact.engine.certified.nested import kernels, likely
 from exact.engine.certified.nested.kernels import Floats
 from exact.engine.certified.nested.products import BinnedLaw, multiplied, transform_size
-from exact.engine.certified.nested.scores import TOO_LARGE
 from exact.engine.certified.nested.states import SharedState
 from exact.engine.certified.poisson import poisson_masses
-from exact.engine.certified.rounding import ToleranceError
 from exact.runtime.budget import Cost, usable_cores
 from exact.runtime.workers import on_threads
+from exact.scoring.fixed_point import OutOfRangeError
 
 _ROUNDOFF = Fraction(1, 1 << 53)
 _UNDERFLOW = Fraction(1, 1 << 100)
@@ -56,7 +55,7 @@ class Binning:
     def cut_into(self, count: int) -> Self:
         """The same range in at most `count` bins."""
         if self.reach > _WIDEST:
-            raise ToleranceError(TOO_LARGE)
+            raise OutOfRangeError
         width = max(self.reach // count + 1, self._least_width)
         return replace(self, width=width if self.margin else 1 << (width - 1).bit_length())
 

@@ -9,13 +9,8 @@ from typing import Any, NamedTuple
 from numpy.typing import NDArray
 
 from exact.engine.certified.nested.binning import Binning, Masses, least_leads, sort_tables
+from exact.engine.certified.nested.differences import Difference
 from exact.engine.certified.nested.products import transform_size
-from exact.engine.certified.nested.scores import (
-    UNIT,
-    CellScores,
-    Lead,
-    in_units,
-)
 from exact.engine.certified.nested.spectral import from_spectrum
 from exact.engine.certified.nested.states import Means, Outline, SharedState
 from exact.engine.certified.nested.tails import one_sided
@@ -24,6 +19,8 @@ from exact.engine.certified.rounding import ToleranceError
 from exact.errors import BudgetError, InputError, argument
 from exact.measures import Measure
 from exact.runtime.budget import Cost, checkpoint, current_limits, job
+from exact.scoring.cells import CellMerits
+from exact.scoring.fixed_point import UNIT, FixedCells, in_units
 from exact.values import Enclosure, enclose
 
 MOST_ROWS = 100_000
@@ -85,9 +82,11 @@ def nested_chance(
         raise _TooFineError(_ROUNDING, 100 * FINEST_TOLERANCE)
     if weights.size > _MOST_CELLS:
         raise ToleranceError(f"certified bounds take at most {_MOST_CELLS:,} cells and classes")
-    smaller = CellScores(measure, measure.context(parents[0], states, classes, n))
-    larger = CellScores(measure, measure.context(parents[1], states * extras, classes, n))
-    lead, table = Lead(larger, smaller, states, extras), weights.tolist()
+    smaller = FixedCells(CellMerits(measure, measure.context(parents[0], states, classes, n)))
+    larger = FixedCells(
+        CellMerits(measure, measure.context(parents[1], states * extras, classes, n))
+    )
+    lead, table = Difference(larger, smaller, states, extras), weights.tolist()
     whole = sum(weight for state in table for cell in state for weight in cell)
     means = [
         [[Fraction(n * weight, whole) for weight in cell] for cell in state]
@@ -111,7 +110,7 @@ class _Narrowing:
     """Chooses what to list and how finely to bin. A poor choice only widens the bounds."""
 
     means: Sequence[Means]
-    lead: Lead
+    lead: Difference
     n: int
     tolerance: float
     limit: Cost
@@ -119,7 +118,7 @@ class _Narrowing:
     def masses(self, seconds: float) -> Masses:
         """By the first route that will do: Chernoff bounds, the tables, or the spectrum."""
         tails = Masses()
-        if self.lead.larger.split:
+        if self.lead.is_separable:
             tails = one_sided(self.means, self.lead, self.n, self.tolerance / 1000)
             if tails.width <= self.tolerance:
                 return tails
@@ -127,7 +126,7 @@ class _Narrowing:
             found = self._from_tables(self._skipped())
         except _TooFineError as error:
             width = min(error.width, float(tails.width))
-            if self.lead.larger.context.r != 2 or error.reason == _ROUNDING:
+            if self.lead.larger.cells.context.r != 2 or error.reason == _ROUNDING:
                 raise _TooFineError(error.reason, width) from None
             try:
                 found = from_spectrum(self.means, self.lead, self.n, self.tolerance, seconds)
@@ -144,7 +143,7 @@ class _Narrowing:
         def cost(tolerance: float) -> Cost:
             return self._listing_cost(self._outlines(_SKIPPED * tolerance))
 
-        if (self.lead.extras + 1) * (self.lead.larger.context.r + 1) > _MOST_TERMS:
+        if (self.lead.extras + 1) * (self.lead.larger.cells.context.r + 1) > _MOST_TERMS:
             raise _TooFineError("the tables have too many cells", 1)
         if not self._fits(cost(self.tolerance)):
             coarser = (self.tolerance * 10**power for power in range(1, 10))
@@ -209,10 +208,13 @@ class _Narrowing:
     def _bins(
         self, states: Sequence[SharedState], pilots: Sequence[SharedState], count: int
     ) -> Binning:
-        threshold, slack = -in_units(self.lead.offset(len(states)))[0], self.lead.slack(len(states))
+        threshold, slack = (
+            -in_units(self.lead.offset(len(states)))[0],
+            self.lead.rounding(len(states)),
+        )
         # Room for the rounding of scores, for what `near_ties` decides, and for finding the bins.
         margin = 3 * slack + len(states) if slack else 0
-        grain = 1 if margin else min(self.lead.larger.grain, self.lead.smaller.grain)
+        grain = 1 if margin else min(self.lead.larger.step, self.lead.smaller.step)
         if len(states) == 1:
             floors = [threshold - margin]
         else:
@@ -239,7 +241,7 @@ class _Narrowing:
         return [SharedState.listing(outline, self.lead) for outline in self._outlines(skipped)]
 
     def _listing_cost(self, outlines: Sequence[Outline]) -> Cost:
-        return sum((each.cost(bool(self.lead.larger.split)) for each in outlines), Cost())
+        return sum((each.cost(self.lead.is_separable) for each in outlines), Cost())
 
     def _tie_cost(self, states: Sequence[SharedState], most: int) -> Cost:
         key_bytes = 300 + 6 * self.n / math.log(self.n + 1)

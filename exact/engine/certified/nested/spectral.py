@@ -7,17 +7,18 @@ from fractions import Fraction
 
 from exact.engine.certified.chances import cumulative_chances
 from exact.engine.certified.nested.binning import Masses
-from exact.engine.certified.nested.scores import Lead
+from exact.engine.certified.nested.differences import Difference
 from exact.engine.certified.nested.states import Means
 from exact.engine.certified.partitions import Cells, Partition
 from exact.runtime.budget import current_limits, limits
+from exact.scoring.merits import direction
 
 # Less than any unit of a score, so that its bounds are those for a lead below 0.
 _JUST_BELOW_ZERO = -Fraction(1, 1 << 2000)
 
 
 def from_spectrum(
-    states: Sequence[Means], lead: Lead, n: int, tolerance: float, seconds: float
+    states: Sequence[Means], lead: Difference, n: int, tolerance: float, seconds: float
 ) -> Masses:
     """Raises BudgetError if that would take over `seconds`, or pass the budget."""
     empty = [[Fraction(0)] * 2] * lead.extras
@@ -29,14 +30,14 @@ def from_spectrum(
 
     split = tuple(tuple(cells(*cell) for cell in state) for state in every)
     merged = tuple((cells(*map(_sum, zip(*state, strict=True))),) for state in every)
-    larger = Partition(lead.larger.context.k, split, repeats)
-    smaller = Partition(lead.smaller.context.k, merged, repeats)
-    first, second = (larger, smaller)[:: lead.larger.sign]
+    larger = Partition(lead.larger.cells.context.k, split, repeats)
+    smaller = Partition(lead.smaller.cells.context.k, merged, repeats)
+    first, second = (larger, smaller)[:: direction(lead.larger.cells.measure)]
     # On a lattice the two chances differ, and their doubts add.
-    each = 0.98 * tolerance if lead.larger.split else tolerance / 2
+    each = 0.98 * tolerance if lead.is_separable else tolerance / 2
     with limits(seconds, current_limits().gigabytes) if seconds < math.inf else nullcontext():
         not_won, lost = cumulative_chances(
-            lead.larger.measure, first, n, [Fraction(0), _JUST_BELOW_ZERO], each, minus=second
+            lead.larger.cells.measure, first, n, [Fraction(0), _JUST_BELOW_ZERO], each, minus=second
         )
     return Masses(1 - not_won.upper, max(Fraction(0), not_won.lower - lost.upper), lost.lower)
 

@@ -14,11 +14,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exact.engine.certified.nested import kernels, likely
+from exact.engine.certified.nested.differences import Difference
 from exact.engine.certified.nested.kernels import Floats, Half, Integers
-from exact.engine.certified.nested.scores import Lead, as_floats
 from exact.engine.certified.poisson import poisson_masses
 from exact.runtime.budget import Cost, checkpoint, usable_cores
 from exact.runtime.caching import cached_property
+from exact.scoring.fixed_point import as_doubles
 
 Means: TypeAlias = Sequence[Sequence[Fraction]]  # Expected counts, by cell and class.
 Counts: TypeAlias = NDArray[np.int32]  # By entry, cell and class.
@@ -97,7 +98,7 @@ class SharedState:
     merged: dict[int, Floats]
 
     @classmethod
-    def listing(cls, outline: Outline, lead: Lead) -> Self:
+    def listing(cls, outline: Outline, lead: Difference) -> Self:
         left, right = (_listed(outline, cells, lead) for cells in outline.halves)
         sums = [entries.counts.sum(axis=1) for entries in (left, right)]
         lows = [each.min(axis=0) for each in sums]
@@ -114,7 +115,7 @@ class SharedState:
             checkpoint()
             box[:, fixed] = total - taken
             merged[total] = np.zeros(len(box))
-            merged[total][taken <= total] = as_floats(lead.smaller.fixed(box[taken <= total]))
+            merged[total][taken <= total] = as_doubles(lead.smaller.of_cells(box[taken <= total]))
         (ours, our_counts), (theirs, their_counts) = (
             entries.as_half((each - low)[:, free] @ strides)
             for entries, each, low in zip((left, right), sums, lows, strict=True)
@@ -180,11 +181,11 @@ class _Entries:
         order = np.lexsort((self.depths, totals))
         starts = np.searchsorted(totals[order], np.arange(totals.max() + 2))
         depths, masses, scores = self.depths[order], self.masses[order], self.scores[order]
-        half = Half(starts, depths, masses, as_floats(scores), places[order].astype(np.uint32))
+        half = Half(starts, depths, masses, as_doubles(scores), places[order].astype(np.uint32))
         return half, self.counts[order]
 
 
-def _listed(outline: Outline, cells: list[int], lead: Lead) -> _Entries:
+def _listed(outline: Outline, cells: list[int], lead: Difference) -> _Entries:
     half = _Entries.nothing(0, len(outline.means[0]))
     for cell in cells:
         entries = _Entries.nothing(1, 0)
@@ -195,7 +196,7 @@ def _listed(outline: Outline, cells: list[int], lead: Lead) -> _Entries:
             entries = entries.beside(one, 2, outline.depth)
         kept = entries.counts.sum(axis=(1, 2)) <= outline.n
         listed = entries.counts[kept]
-        scores = lead.larger.fixed(listed[:, 0])
+        scores = lead.larger.of_cells(listed[:, 0])
         entries = _Entries(listed, entries.depths[kept], entries.masses[kept], scores)
         half = half.beside(entries, 1, outline.depth)
     return half

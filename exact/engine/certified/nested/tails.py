@@ -14,11 +14,12 @@ from flint import arb, arb_poly
 
 from exact.engine.certified.nested import likely
 from exact.engine.certified.nested.binning import Masses
+from exact.engine.certified.nested.differences import Difference
 from exact.engine.certified.nested.kernels import Floats
-from exact.engine.certified.nested.scores import UNIT, CellScores, Lead
 from exact.engine.certified.nested.states import Means
 from exact.engine.certified.poisson import poisson_balls
 from exact.runtime.budget import checkpoint
+from exact.scoring.fixed_point import UNIT, FixedCells
 from exact.values import ball, ball_ends, working_precision
 
 # The exponents tried for the larger and the smaller family, when the lead is likely above 0
@@ -27,7 +28,7 @@ _WINNING = (-1 / 8, -1 / 4, -1 / 2, -3 / 4, -1), (1 / 2, 7 / 8)
 _LOSING = (1 / 4, 1 / 2, 3 / 4, 7 / 8), (-1, -8)
 
 
-def one_sided(states: Sequence[Means], lead: Lead, n: int, tolerance: float) -> Masses:
+def one_sided(states: Sequence[Means], lead: Difference, n: int, tolerance: float) -> Masses:
     """A lower bound on the chance of the likelier sign of a separable lead. It may be 0."""
     expected = np.array([[[float(mean) for mean in cell] for cell in each] for each in states])
     merged = expected.sum(axis=1)
@@ -52,7 +53,7 @@ def one_sided(states: Sequence[Means], lead: Lead, n: int, tolerance: float) -> 
         ]
         exactly_n = poisson_balls(Fraction(n), n, n)[0]
         rest = ball(offset) * UNIT * nats + arb(gain / n) * n
-        against = (-rest if winning else rest) + arb(lead.slack(len(states))) * nats
+        against = (-rest if winning else rest) + arb(lead.rounding(len(states))) * nats
 
         def moments(cells: list[_Cell], exponents: Sequence[float]) -> list[tuple[arb, arb]]:
             logs = ([cell.moment(each).log() for cell in cells] for each in exponents)
@@ -70,9 +71,9 @@ def one_sided(states: Sequence[Means], lead: Lead, n: int, tolerance: float) -> 
     return Masses(won=sure) if winning else Masses(lost=sure)
 
 
-def _nats(scores: CellScores) -> float:
+def _nats(scores: FixedCells) -> float:
     """About the nats in a unit, which the exponents are chosen for. Any factor gives a bound."""
-    return (math.log(2) if scores.measure.unit == "bits" else 1) / UNIT
+    return (math.log(2) if scores.cells.measure.unit == "bits" else 1) / UNIT
 
 
 def _log_rates(counts: Floats) -> Floats:
@@ -80,14 +81,14 @@ def _log_rates(counts: Floats) -> Floats:
     return np.asarray(np.log(floored / floored.sum(axis=-1, keepdims=True)))
 
 
-def _prior_cost(lead: Lead, expected: Floats) -> float:
+def _prior_cost(lead: Difference, expected: Floats) -> float:
     """About what a Dirichlet prior takes from the lead, compared with the best fit."""
 
-    def cost(scores: CellScores, means: Floats) -> float:
+    def cost(scores: FixedCells, means: Floats) -> float:
         counts = np.floor(means.reshape(-1, means.shape[-1])).astype(np.int64)
         return float(
             (counts * _log_rates(counts.astype(np.float64))).sum()
-            - (scores.fixed(counts) * _nats(scores)).sum()
+            - (scores.of_cells(counts) * _nats(scores)).sum()
         )
 
     return cost(lead.larger, expected) - cost(lead.smaller, expected.sum(axis=1))
@@ -103,23 +104,25 @@ class _Cell:
 
     @classmethod
     def of(
-        cls, scores: CellScores, means: Sequence[Fraction], slopes: Sequence[arb], depth: float
+        cls, scores: FixedCells, means: Sequence[Fraction], slopes: Sequence[arb], depth: float
     ) -> "_Cell":
-        n, classes, skipped, first, last = scores.context.n, [], arb(0), 0, 0
-        assert scores.split
-        (of_count, of_total), nats = scores.split, _nats(scores)
+        n, classes, skipped, first, last = scores.cells.context.n, [], arb(0), 0, 0
+        assert scores.cells.separable
+        (of_count, of_total), nats = scores.cells.separable, _nats(scores)
         for mean, slope in zip(means, slopes, strict=True):
             counts = likely.count_depths(mean, 2 * n + 1000, depth)[0].tolist()
             with working_precision(128):
                 chances = poisson_balls(mean, counts[0], counts[-1])
                 skipped += 1 - sum(chances)
-            units = scores.term(of_count, np.arange(counts[0], min(counts[-1], n) + 1)).tolist()
+            units = scores.of_counts(
+                of_count, np.arange(counts[0], min(counts[-1], n) + 1)
+            ).tolist()
             terms = [
                 arb(each) * nats - slope * count for count, each in enumerate(units, counts[0])
             ]
             classes.append((chances[: len(terms)], terms))
             first, last = first + counts[0], last + counts[-1]
-        totals = scores.term(of_total, np.arange(first, min(last, n) + 1)).tolist()
+        totals = scores.of_counts(of_total, np.arange(first, min(last, n) + 1)).tolist()
         return cls(classes, [arb(each) * nats for each in totals], skipped)
 
     def moment(self, exponent: float) -> arb:

@@ -1,47 +1,39 @@
-"""Exact verdicts on the likeliest datasets whose lead is too near 0 for any bins.
-
-A lead is held as a key: its coefficients of ln 2, ln 3, …, packed into one integer. Keys add as
-leads do, and equal keys prove a tie.
-"""
+"""Exact verdicts on the likeliest datasets whose lead is too near 0 for any bins."""
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from functools import cache
 from typing import TypeAlias
 
 import numpy as np
 
 from exact.engine.certified.nested import kernels, likely
 from exact.engine.certified.nested.binning import Masses, conditioned
+from exact.engine.certified.nested.differences import Difference
 from exact.engine.certified.nested.kernels import Floats, Integers
-from exact.engine.certified.nested.scores import CellScores, Lead, in_units
 from exact.engine.certified.nested.states import SharedState
-from exact.measures.terms import LogRising
 from exact.runtime.budget import checkpoint
 from exact.runtime.progress import track
-from exact.values import LogSum, Value, exact_sum, ln
+from exact.scoring.fixed_point import in_units
+from exact.scoring.keys import Keys
 
 # By number of rows and key: the lead in fixed point, and the Poisson mass.
 _Levels: TypeAlias = dict[tuple[int, int], tuple[int, float]]
 
-_SLOT_BITS = 48
-_LARGEST_COEFFICIENT = 1 << 22  # A lead sums fewer than 2^25 of these, so no slot overflows.
 _ANY_LEAD = int(kernels.FAR)
-_STRIDE = 64
 _SIFTED = 64  # Pairs of levels that are compared roughly, for each that may be added exactly.
 _LEAD_BITS = 44
 
 
-def near_ties(states: Sequence[SharedState], lead: Lead, most: int) -> Masses:
+def near_ties(states: Sequence[SharedState], lead: Difference, most: int) -> Masses:
     """Sort datasets whose lead is within twice the slack of 0, from `most` tables of each state."""
-    keys, n = _Keys(lead), states[0].outline.n
-    offset, slack = lead.offset(len(states)), lead.slack(len(states))
+    keys, n = Keys(), states[0].outline.n
+    offset, slack = lead.offset(len(states)), lead.rounding(len(states))
     start: _Levels = {(0, keys.of_value(offset)): (in_units(offset)[0], 1.0)}
     # A state whose own lead is 0 ties in many light tables, as when one of two cells is empty.
     windows = [(0, slack), (0, _ANY_LEAD)] if len(states) > 1 else [(-in_units(offset)[0], slack)]
-    levels = [_levels(state, keys, windows, most) for state in track(states, "near ties")]
+    levels = [_levels(state, keys, lead, windows, most) for state in track(states, "near ties")]
     ours, theirs = _halves([start, *levels], n, slack, most)
     by_total = defaultdict(list)
     for (total, key), (units, mass) in theirs.items():
@@ -64,65 +56,8 @@ def near_ties(states: Sequence[SharedState], lead: Lead, most: int) -> Masses:
     return Masses(*(max(Fraction(0), chance - rounding) for chance in chances))
 
 
-class _Keys:
-    """Each slot of a key counts copies of one exact value, such as ln 3."""
-
-    def __init__(self, lead: Lead) -> None:
-        self._slots: dict[Value, int] = {}
-        self._marks: dict[LogRising, list[int]] = defaultdict(lambda: [0])
-        self._of_term, self._of_step = cache(self._term), cache(self._step)
-        self.larger = cache(lambda counts: self._cell(lead.larger, counts))
-        self.smaller = cache(lambda counts: self._cell(lead.smaller, counts))
-
-    def of_value(self, value: Value) -> int:
-        parts: list[tuple[Value, Fraction | int]] = [(Fraction(1), 0)]
-        if isinstance(value, LogSum):
-            parts = [(LogSum(Fraction(0), ((b, 1),), value.logarithm), c) for b, c in value.terms]
-        parts.append((Fraction(1), value.rational if isinstance(value, LogSum) else value))
-        key = 0
-        for unit, times in parts:
-            if abs(times.numerator) >= _LARGEST_COEFFICIENT:
-                unit, times = unit * abs(Fraction(times)), 1 if times > 0 else -1
-            elif times.denominator > 1:
-                unit /= times.denominator
-            if times:
-                key += times.numerator << _SLOT_BITS * self._slots.setdefault(
-                    unit, len(self._slots)
-                )
-        return key
-
-    def sign(self, key: int) -> int:
-        parts, half = [], 1 << _SLOT_BITS - 1
-        for unit in self._slots if key else ():
-            key, times = divmod(key + half, 2 * half)
-            parts.append(unit * (times - half))
-        value = exact_sum(parts)
-        return (value > 0) - (value < 0)
-
-    def _cell(self, scores: CellScores, counts: tuple[int, ...]) -> int:
-        split = scores.split
-        if not (split and all(isinstance(term, LogRising) for term in split)):
-            return self.of_value(scores.exact(counts))
-        # Rising factorials are long, and those of different counts share most of their factors.
-        by_class = sum(self._of_term(split.of_count, count) for count in counts)
-        return scores.sign * (by_class - self._of_term(split.of_total, sum(counts)))
-
-    def _term(self, term: LogRising, count: int) -> int:
-        marks = self._marks[term]  # The term's key at every _STRIDE-th count.
-        while len(marks) <= count // _STRIDE:
-            checkpoint()
-            marks.append(marks[-1] + self._steps(term, _STRIDE * (len(marks) - 1), _STRIDE))
-        return marks[count // _STRIDE] + self._steps(term, count - count % _STRIDE, count % _STRIDE)
-
-    def _steps(self, term: LogRising, first: int, count: int) -> int:
-        return sum(self._of_step(term, at) for at in range(first, first + count))
-
-    def _step(self, term: LogRising, count: int) -> int:
-        return self.of_value(ln(term.start + count))
-
-
 def _levels(
-    state: SharedState, keys: _Keys, windows: Iterable[tuple[int, int]], most: int
+    state: SharedState, keys: Keys, lead: Difference, windows: Iterable[tuple[int, int]], most: int
 ) -> _Levels:
     found = np.concatenate([_likeliest(state, *window, most) for window in windows])
     i, j, leads = np.unique(found, axis=0).T
@@ -132,7 +67,8 @@ def _levels(
     levels: _Levels = {}
     for cells, merged, units, mass in zip(*columns, strict=True):
         checkpoint()
-        key = sum(map(keys.larger, map(tuple, cells))) - keys.smaller(tuple(merged))
+        key = sum(keys.of_cell(lead.larger, tuple(cell)) for cell in cells)
+        key -= keys.of_cell(lead.smaller, tuple(merged))
         level = sum(merged), key
         levels[level] = units, mass + levels.get(level, (0, 0.0))[1]
     return levels
