@@ -15,9 +15,9 @@ from exact.graphs.dag import Dag
 from exact.measures import Measure, named
 from exact.measures.families import is_built_in
 from exact.oracle.scores import Score, nodes, table_measure
-from exact.oracle.sieve import sieved_scores
 from exact.runtime.budget import Cost, job, require
 from exact.runtime.progress import track
+from exact.scoring.sieve import sieved_scores
 from exact.values import DEFAULT_DIGITS, MAX_PRINTED_DIGITS, Number, as_integer
 
 _COST_OF_A_FACTOR = (4e-6, 300)  # Seconds and bytes.

@@ -9,7 +9,7 @@ from exact import score
 from exact.data.counts import Counts
 from exact.measures import BDEU, BDJ, BDS, BIC, FNML, K2
 from exact.oracle import scoring
-from exact.oracle.sieve import sieved_scores
+from exact.scoring.sieve import sieved_scores
 
 MEASURES = [K2, BDJ, BDS, BDEU, BDEU.using(alpha=Fraction(35, 6)), BDEU.using(alpha=1000)]
 CELLS = st.lists(st.tuples(*[st.integers(0, 150)] * 3).filter(any), min_size=1, max_size=4)
