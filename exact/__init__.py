@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from exact.analysis.selection.least_rows import least_rows
     from exact.analysis.selection.oversearch import oversearch
     from exact.analysis.selection.select import select, selection_curves
-    from exact.engine.exact.patterns import patterns
+    from exact.engine.helman.patterns import patterns
     from exact.errors import BudgetError, Caution, ExactError, InputError
     from exact.grids import sweep
     from exact.models import Model

@@ -10,8 +10,8 @@ from flint import fmpq_poly
 
 from exact import Model, compare, distribution
 from exact.analysis.coherence.comparisons import ModelComparison, RatioRow
-from exact.engine.needs import Odds, Scores
-from exact.engine.planner import solve
+from exact.engine.helman.needs import Odds, Scores
+from exact.engine.helman.solving import solve
 from exact.measures import Measure
 from exact.problems import ModelProblem
 from exact.values import Number, Value

@@ -7,10 +7,10 @@ from functools import partial
 from itertools import product
 from typing import NamedTuple, TypeAlias
 
-from exact.engine.exact.chances import Chance
 from exact.engine.greedy.law import search_cost
-from exact.engine.needs import Endings
-from exact.engine.planner import solve
+from exact.engine.helman.needs import Endings
+from exact.engine.helman.ranks.chances import Chance
+from exact.engine.helman.solving import solve
 from exact.errors import InputError, argument
 from exact.measures import Measure, named
 from exact.measures.families import for_variables

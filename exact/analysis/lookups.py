@@ -2,10 +2,10 @@
 
 from typing import Any, Generic, TypeVar
 
-from exact.engine.laws import Law
-from exact.engine.needs import Odds, Scores, Worst
-from exact.engine.planner import solve
-from exact.engine.score_pairs import ScorePairs
+from exact.engine.helman.joint.laws import JointLaw
+from exact.engine.helman.joint.score_pairs import ScorePairs
+from exact.engine.helman.needs import Odds, Scores, Worst
+from exact.engine.helman.solving import solve
 from exact.measures import LOWER, Measure
 from exact.problems import ModelProblem, NetworkProblem
 from exact.values import LogSum, Number, Value, as_value, score_window
@@ -13,7 +13,7 @@ from exact.values import LogSum, Number, Value, as_value, score_window
 # Below this N a whole table is as quick as a cut one, and it serves every later question.
 _LEAST_ROWS_TO_CUT = 15
 
-Solved = TypeVar("Solved", Law, ScorePairs)
+Solved = TypeVar("Solved", JointLaw, ScorePairs)
 
 
 class LazyLaw(Generic[Solved]):

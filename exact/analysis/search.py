@@ -8,8 +8,8 @@ from typing import NamedTuple
 from exact.analysis.coherence.comparisons import EQUAL_PRIOR, compare
 from exact.analysis.coherence.thresholds import thresholds
 from exact.analysis.selection.oversearch import trends
-from exact.engine.needs import Ranks
-from exact.engine.planner import solve
+from exact.engine.helman.needs import Ranks
+from exact.engine.helman.solving import solve
 from exact.errors import BudgetError, InputError, quoted
 from exact.measures import LIKELIHOOD, Measure, named
 from exact.models import MAX_PARENTS, Model
@@ -89,21 +89,28 @@ def search(
         raise InputError("oversearch does not depend on a prior")
     symbolic = not chosen.uses_theta or (chosen == LIKELIHOOD and not common)
     every_pr = pr is None and symbolic and fault != "oversearch"
-    hunt = _Hunt(chosen, fault, None if every_pr else _strengths(pr), common, chance)
+    search_space = _Search(chosen, fault, None if every_pr else _strengths(pr), common, chance)
     found = None
     for n in track(range(1, rows + 1), "values of N"):
         try:
-            found = next((case for ks in hunt.sizes(parents) for case in hunt.cases(n, ks)), None)
+            found = next(
+                (case for ks in search_space.sizes(parents) for case in search_space.cases(n, ks)),
+                None,
+            )
         except BudgetError as error:
             cleared = f"no {fault} below N = {n}, and then " if n > 1 else ""
             raise BudgetError(f"{cleared}{error}") from None
         if found:
             break
-    return Search(hunt.title, found, f"exhaustive over N ≤ {rows}, k ≤ {parents} and {hunt.reach}")
+    return Search(
+        search_space.title,
+        found,
+        f"exhaustive over N ≤ {rows}, k ≤ {parents} and {search_space.reach}",
+    )
 
 
 @dataclass(frozen=True)
-class _Hunt:
+class _Search:
     measure: Measure
     fault: str
     strengths: Sequence[Fraction] | None

@@ -8,9 +8,9 @@ from fractions import Fraction
 import numpy as np
 
 from exact.engine.certified import chances
+from exact.engine.certified.fourier.partitions import Cells, Partition, partitions
 from exact.engine.certified.nested.chance import nested_chance
-from exact.engine.certified.partitions import Cells, Partition, partitions
-from exact.engine.needs import ScoreBounds, SelectionBounds
+from exact.engine.helman.needs import ScoreBounds, SelectionBounds
 from exact.errors import InputError
 from exact.networks.truths import Truth
 from exact.problems import ModelProblem, Problem

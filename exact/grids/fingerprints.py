@@ -6,11 +6,11 @@ another module, a data file or a notebook's variable.
 
 import hashlib
 
-from exact.engine.exact.score_keys import scored_groups
 from exact.measures import Measure
 from exact.measures.definition import multiplied_out
 from exact.models import Model
 from exact.runtime.budget import Cost, checkpoint, require_size
+from exact.scoring.cell_keys import scored_groups
 from exact.values import Factored, Value, exact_text
 from exact.values.symbolic import numeric
 

@@ -10,7 +10,7 @@ from matplotlib.ticker import MaxNLocator
 from exact.analysis.selection.least_rows import LeastRows
 from exact.analysis.selection.oversearch import Oversearch
 from exact.analysis.selection.select import SelectionChances, SelectionCurves
-from exact.engine.exact.chances import order_of_magnitude
+from exact.engine.helman.ranks.chances import order_of_magnitude
 from exact.plots.canvas import COLOURS, draw, layered, new_figure, wrapped
 from exact.results import readable
 

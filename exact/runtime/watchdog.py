@@ -26,33 +26,33 @@ _SECONDS_BEFORE_ENDING = 0.2
 _SECONDS_BEFORE_INTERRUPTING = 1.0
 _SECONDS_OF_SILENCE = 0.5
 
-_last_words: contextvars.ContextVar[Callable[[BudgetError], int] | None]
-_last_words = contextvars.ContextVar("last_words", default=None)
-_chores: list[Callable[[], object]] = []
+_exit_handler: contextvars.ContextVar[Callable[[BudgetError], int] | None]
+_exit_handler = contextvars.ContextVar("exit_handler", default=None)
+_clean_ups: list[Callable[[], object]] = []
 _DECIDING = threading.RLock()
 
 
 @contextmanager
-def owning_process(last_words: Callable[[BudgetError], int]) -> Iterator[None]:
-    """Let the watchdog end this process. `last_words` reports why, and gives the exit status."""
-    token = _last_words.set(last_words)
+def owning_process(exit_handler: Callable[[BudgetError], int]) -> Iterator[None]:
+    """Let the watchdog end this process. `exit_handler` reports why, and gives the exit status."""
+    token = _exit_handler.set(exit_handler)
     try:
         yield
     finally:
-        _last_words.reset(token)
+        _exit_handler.reset(token)
 
 
 @contextmanager
-def tidying(chore: Callable[[], object]) -> Iterator[None]:
-    """Call `chore` when the block ends, even if it ends with the process."""
+def tidying(clean_up: Callable[[], object]) -> Iterator[None]:
+    """Call `clean_up` when the block ends, even if it ends with the process."""
     with _DECIDING:
-        _chores.append(chore)
+        _clean_ups.append(clean_up)
     try:
         yield
     finally:
         with _DECIDING:
-            _chores.remove(chore)
-            chore()
+            _clean_ups.remove(clean_up)
+            clean_up()
 
 
 @contextmanager
@@ -61,7 +61,7 @@ def watched_job() -> Iterator[None]:
     with budget.job(), ExitStack() as stack:
         watchdog = _Watchdog()
         threading.Thread(target=watchdog.watch, daemon=True).start()
-        if watchdog.last_words:
+        if watchdog.exit_handler:
             stack.enter_context(watchdog.backed_by_alarm())
         try:
             try:
@@ -78,7 +78,7 @@ class _Overdue(BaseException):
 
 class _Watchdog:
     def __init__(self) -> None:
-        self.last_words, self.complaint = _last_words.get(), ""
+        self.exit_handler, self.complaint = _exit_handler.get(), ""
         self._metered = contextvars.copy_context()
         self._thread = threading.get_ident()
         self._dismissed = threading.Event()
@@ -133,8 +133,8 @@ class _Watchdog:
 
     def _stop(self, error: BudgetError, waited: float) -> None:
         """The job gets a moment to reach a checkpoint and stop by itself."""
-        if self.last_words and waited >= _SECONDS_BEFORE_ENDING:
-            _end_process(self.last_words, error)
+        if self.exit_handler and waited >= _SECONDS_BEFORE_ENDING:
+            _end_process(self.exit_handler, error)
         if waited >= _SECONDS_BEFORE_INTERRUPTING and not self._is_importing():
             self.complaint, self._overdue_since = str(error), None
             self._interrupt()
@@ -148,15 +148,15 @@ class _Watchdog:
         ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(self._thread), error)
 
 
-def _end_process(last_words: Callable[[BudgetError], int], error: BudgetError) -> None:
+def _end_process(exit_handler: Callable[[BudgetError], int], error: BudgetError) -> None:
     status = 1
     try:
         for child in psutil.Process().children(recursive=True):
             with suppress(psutil.Error):
                 child.kill()
-        for chore in reversed(_chores):
+        for clean_up in reversed(_clean_ups):
             with suppress(Exception):
-                chore()
-        status = last_words(error)
+                clean_up()
+        status = exit_handler(error)
     finally:
         os._exit(status)

@@ -206,13 +206,13 @@ def _serve(pipe: "Connection", parent: int) -> None:
 
     from exact.runtime.watchdog import owning_process
 
-    def last_words(error: BudgetError) -> int:
+    def exit_handler(error: BudgetError) -> int:
         pipe.send_bytes(pickle.dumps((error, False)))
         return 1
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_follow, args=(parent,), daemon=True).start()
-    with suppress(EOFError, OSError), owning_process(last_words):
+    with suppress(EOFError, OSError), owning_process(exit_handler):
         while True:
             call = pipe.recv_bytes()
             try:

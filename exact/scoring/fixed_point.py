@@ -1,4 +1,4 @@
-"""Merits as whole numbers of a small unit, where sums are exact: Lemmas 2 and 3 of docs/method.md."""
+"""Merits as whole numbers of a small unit, which add exactly: Lemmas 2 and 3 of docs/method.md."""
 
 import math
 from fractions import Fraction

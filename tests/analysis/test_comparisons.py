@@ -10,10 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from exact import InputError, Model, compare, measures
-from exact.engine.exact.lead_bounds import scan_factors
-from exact.engine.exact.violations import scan_expanded
-from exact.engine.needs import Odds
-from exact.engine.planner import solve
+from exact.engine.helman.joint.sign_filter import scan_factors
+from exact.engine.helman.joint.violations import scan_expanded
+from exact.engine.helman.needs import Odds
+from exact.engine.helman.solving import solve
 from exact.problems import ModelProblem
 from tests.cases import NAMES, measure, models, rows_within_reach, slow_joint
 

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from exact import Model
 from exact.analysis.selection.oversearch import oversearch
 from exact.analysis.selection.select import select
-from exact.engine.exact.power_sums import PowerSum
-from exact.engine.exact.sign_runs import sign_changes
+from exact.engine.helman.ranks.power_sums import PowerSum
+from exact.engine.helman.ranks.sign_runs import sign_changes
 from tests import cases
 
 TRENDS = {1: "rises", 0: "is level", -1: "falls"}

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from exact import BudgetError, InputError, Model, joint
 from exact.analysis.selection.least_rows import least_rows
 from exact.analysis.selection.select import as_model_counts, select
-from exact.engine.needs import Ranks
-from exact.engine.planner import solve
+from exact.engine.helman.needs import Ranks
+from exact.engine.helman.solving import solve
 from exact.problems import ModelProblem
 from exact.reports.json_values import value_json
 from exact.values import Enclosure, rounded_text

@@ -13,8 +13,8 @@ import numpy as np
 from scipy.special import xlogy
 
 from exact import Model, measures
-from exact.engine.certified.chances import selection_chances
-from exact.engine.certified.partitions import partitions
+from exact.engine.certified.fourier.chances import selection_chances
+from exact.engine.certified.fourier.partitions import partitions
 from exact.runtime.budget import limits
 
 Z = 3.2905

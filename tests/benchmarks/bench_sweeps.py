@@ -11,7 +11,7 @@ from pathlib import Path
 
 import psutil
 
-from exact.engine.exact.tables import TABLE_CACHE
+from exact.engine.helman.tables.score_tables import TABLE_CACHE
 from exact.grids import sweep
 from exact.grids.evaluation import evaluate
 from exact.grids.points import grid_points

@@ -20,7 +20,7 @@ HIT, MISS = 4, 1
 
 def with_exact(measure, n, truth, rival):
     from exact import Model, joint
-    from exact.engine.exact.modular import columns, kernel_arrays  # noqa: F401
+    from exact.engine.helman.tables.modular import columns, kernel_arrays  # noqa: F401
 
     yield
     both = joint(measure, Model.symmetric(truth, "4/5"), Model.symmetric(rival, "4/5"), n)

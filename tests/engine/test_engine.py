@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from exact import InputError, Model, compare, distribution, joint, measures, patterns
-from exact.engine.exact.pattern_counts import pattern_count
+from exact.engine.helman.pattern_counts import pattern_count
 from tests import brute_force
 from tests.cases import NAMES, as_dict, measure, models, rows_within_reach, slow_joint, thetas
 from tests.profiles import size

@@ -21,13 +21,13 @@ from exact import (
 )
 from exact.analysis.coherence.margins import Margins
 from exact.analysis.coherence.thresholds import thresholds
-from exact.engine.exact import ranks_mpmath
-from exact.engine.exact.lattice import Lattice
-from exact.engine.exact.modular.residues import primes_past
-from exact.engine.needs import Odds, Ranks
-from exact.engine.planner import solve
+from exact.engine.helman.needs import Odds, Ranks
+from exact.engine.helman.solving import solve
+from exact.engine.helman.tables import ranks_mpmath
+from exact.engine.helman.tables.modular.residues import primes_past
 from exact.measures import LOWER, additive
 from exact.problems import ModelProblem
+from exact.scoring.lattice import Lattice
 from exact.values import ln
 
 ONE, TWO = Model.symmetric(1, "4/5"), Model.symmetric(2, "4/5")
@@ -94,7 +94,7 @@ def test_a_forecast_scores_no_cell_of_more_rows_than_were_asked_for(n, shared):
 
 
 def test_a_pilot_does_not_carry_the_weights_of_the_whole_job(monkeypatch):
-    from exact.engine.exact.weights import WeightScale
+    from exact.engine.helman.tables.weights import WeightScale
 
     weigh, bits = WeightScale.class_weights, []
     monkeypatch.setattr(

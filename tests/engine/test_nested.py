@@ -10,8 +10,8 @@ from exact import measures
 from exact.engine.certified.nested import products
 from exact.engine.certified.nested.chance import nested_chance
 from exact.engine.certified.nested.differences import Difference
+from exact.engine.certified.nested.one_sided import one_sided
 from exact.engine.certified.nested.spectral import from_spectrum
-from exact.engine.certified.nested.tails import one_sided
 from exact.engine.certified.rounding import ToleranceError
 from exact.scoring.cells import CellMerits
 from exact.scoring.fixed_point import FixedCells

@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from exact import Model, compare, joint
-from exact.engine.exact.routes import columns_of
-from exact.engine.exact.tables import TableQuestion, score_table
-from exact.engine.exact.weights import WeightScale
+from exact.engine.helman.tables.multiplication import columns_of
+from exact.engine.helman.tables.score_tables import TableQuestion, score_table
+from exact.engine.helman.tables.weights import WeightScale
 from tests.cases import NAMES, measure, models
 from tests.engine.test_engine import crowded, lopsided
 from tests.profiles import size

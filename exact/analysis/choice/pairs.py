@@ -7,7 +7,7 @@ import numpy as np
 
 from exact.engine.bounds import bounded_law
 from exact.engine.certified.nested.chance import nested_chance
-from exact.engine.needs import ScoreBounds
+from exact.engine.helman.needs import ScoreBounds
 from exact.errors import InputError
 from exact.graphs.dag import Family
 from exact.measures import HIGHER

@@ -7,10 +7,10 @@ from fractions import Fraction
 from functools import cache
 
 from exact.analysis.lookups import LazyLaw
-from exact.engine.exact.violations import find_violations
-from exact.engine.needs import Odds, Ranks, Scores
-from exact.engine.planner import solve
-from exact.engine.score_pairs import Place, ScorePairs
+from exact.engine.helman.joint.score_pairs import Place, ScorePairs
+from exact.engine.helman.joint.violations import find_violations
+from exact.engine.helman.needs import Odds, Ranks, Scores
+from exact.engine.helman.solving import solve
 from exact.errors import InputError, argument, quoted
 from exact.graphs.dag import Dag
 from exact.measures import Measure, named

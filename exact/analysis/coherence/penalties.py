@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from exact.analysis.coherence.comparisons import EQUAL_PRIOR, compare, raw_chance
 from exact.analysis.coherence.margins import Margins, Pair, Penalty, Scores
-from exact.engine.exact.violations import find_violations
-from exact.engine.needs import Odds
-from exact.engine.planner import solve
+from exact.engine.helman.joint.violations import find_violations
+from exact.engine.helman.needs import Odds
+from exact.engine.helman.solving import solve
 from exact.errors import BudgetError, InputError
 from exact.measures import LIKELIHOOD, Measure, named
 from exact.models import Model

@@ -7,10 +7,10 @@ from functools import reduce
 from typing import NamedTuple
 
 from exact.analysis.coherence.comparisons import EQUAL_PRIOR, compare
-from exact.engine.exact.weights import WeightScale
-from exact.engine.needs import Odds
-from exact.engine.planner import solve
-from exact.engine.score_pairs import Place, ScorePairs
+from exact.engine.helman.joint.score_pairs import Place, ScorePairs
+from exact.engine.helman.needs import Odds
+from exact.engine.helman.solving import solve
+from exact.engine.helman.tables.weights import WeightScale
 from exact.errors import InputError, quoted
 from exact.measures import Measure
 from exact.models import Model

@@ -12,8 +12,8 @@ from exact.analysis.distributions.marginals import (
     truth_marginal,
 )
 from exact.analysis.lookups import LazyLaw
-from exact.engine.laws import Law
-from exact.engine.needs import Scores
+from exact.engine.helman.joint.laws import JointLaw
+from exact.engine.helman.needs import Scores
 from exact.measures import Measure
 from exact.models import Model
 from exact.problems import ModelProblem
@@ -74,7 +74,7 @@ class Joint(Result):
         return self._law.whole(Scores.PAIR_COUNT).pair_count()
 
     @cached_property
-    def _law(self) -> LazyLaw[Law]:
+    def _law(self) -> LazyLaw[JointLaw]:
         return LazyLaw(self._problem, Scores.FEW)
 
 

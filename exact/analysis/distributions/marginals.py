@@ -8,9 +8,9 @@ from fractions import Fraction
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, Literal, Unpack, overload
 
-from exact.engine.laws import Law
-from exact.engine.needs import ScoreBounds, Scores
-from exact.engine.planner import solve
+from exact.engine.helman.joint.laws import JointLaw
+from exact.engine.helman.needs import ScoreBounds, Scores
+from exact.engine.helman.solving import solve
 from exact.errors import InputError, argument, quoted
 from exact.formats.dags import family_or_dag
 from exact.measures import Measure
@@ -227,12 +227,12 @@ def distribution(
     return truth_marginal(problem, law)
 
 
-def truth_marginal(problem: ModelProblem, law: Law) -> Distribution:
+def truth_marginal(problem: ModelProblem, law: JointLaw) -> Distribution:
     known = _title(problem, False), law.method, law.truth_marginal()
     return Distribution(problem.measure, problem.truth, problem.n, None, *known)
 
 
-def rival_marginal(problem: ModelProblem, law: Law) -> Distribution:
+def rival_marginal(problem: ModelProblem, law: JointLaw) -> Distribution:
     known = _title(problem, True), problem.method, law.rival_marginal()
     return Distribution(problem.measure, problem.rival, problem.n, problem.truth, *known)
 
@@ -267,7 +267,7 @@ def _problem(
     return Problem(truth, tuple(graphs), for_variables(measure, len(truth.names)), rows)
 
 
-def _leads(law: Law, measure: Measure) -> dict[Value, Probability]:
+def _leads(law: JointLaw, measure: Measure) -> dict[Value, Probability]:
     found: defaultdict[Value, Probability] = defaultdict(Fraction)
     for first, second, chance in law.pairs():
         if not measure.is_product:

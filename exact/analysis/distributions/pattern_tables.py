@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from exact.engine.exact.patterns import Pattern, patterns, require_pattern_budget
+from exact.engine.helman.patterns import Pattern, patterns, require_pattern_budget
 from exact.errors import InputError, argument, quoted
 from exact.measures import Measure
 from exact.models import Model

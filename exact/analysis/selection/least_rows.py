@@ -9,9 +9,9 @@ from functools import partial
 from typing import NamedTuple
 
 from exact.analysis.selection.select import as_model_counts, method_of_chances, strongest_rows
-from exact.engine.exact.chances import Chance, reaches
-from exact.engine.needs import Ranks, SelectionBounds
-from exact.engine.planner import fits_exactly, solve
+from exact.engine.helman.needs import Ranks, SelectionBounds
+from exact.engine.helman.ranks.chances import Chance, reaches
+from exact.engine.helman.solving import fits_exactly, solve
 from exact.errors import BudgetError, ExactError, InputError, argument
 from exact.measures import LIKELIHOOD, Measure
 from exact.models import Model

@@ -8,11 +8,11 @@ from itertools import chain, groupby, pairwise, repeat
 from typing import NamedTuple
 
 from exact.analysis.selection.select import as_space, spread
-from exact.engine.exact.chances import Bounds, Chance, bounds, certified_chance, chance
-from exact.engine.exact.ranks import RankLaw
-from exact.engine.exact.sign_runs import sign_changes
-from exact.engine.needs import Ranks
-from exact.engine.planner import solve
+from exact.engine.helman.needs import Ranks
+from exact.engine.helman.ranks.chances import Bounds, Chance, bounds, certified_chance, chance
+from exact.engine.helman.ranks.law import RankLaw
+from exact.engine.helman.ranks.sign_runs import sign_changes
+from exact.engine.helman.solving import solve
 from exact.measures import Measure
 from exact.models import Model
 from exact.problems import ModelProblem

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import NamedTuple
 
-from exact.engine.exact.chances import ALWAYS_EXACT, Chance, chance
-from exact.engine.exact.ranks import RankLaw
-from exact.engine.needs import Ranks, SelectionBounds
-from exact.engine.planner import solve
+from exact.engine.helman.needs import Ranks, SelectionBounds
+from exact.engine.helman.ranks.chances import ALWAYS_EXACT, Chance, chance
+from exact.engine.helman.ranks.law import RankLaw
+from exact.engine.helman.solving import solve
 from exact.errors import BudgetError, ExactError, InputError, argument, quoted
 from exact.measures import Measure
 from exact.models import Model

@@ -1,4 +1,4 @@
-"""Proved bounds on floating-point error, and the enclosures that they lead to.
+"""Proved bounds on floating-point error, and the enclosures that they difference to.
 
 Only IEEE 754 addition, multiplication, division and square root are trusted, each with a relative
 error of at most `UNIT`. No function of the C library is.

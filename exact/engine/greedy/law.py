@@ -15,10 +15,10 @@ from typing import Any, TypeAlias
 
 from flint import arb, fmpz
 
-from exact.engine.exact.chances import Chance
-from exact.engine.exact.pattern_counts import pattern_count
-from exact.engine.exact.weights import WeightScale
 from exact.engine.greedy.paths import Terms, search_terms
+from exact.engine.helman.pattern_counts import pattern_count
+from exact.engine.helman.ranks.chances import Chance
+from exact.engine.helman.tables.weights import WeightScale
 from exact.errors import argument
 from exact.problems import GreedyProblem
 from exact.runtime.budget import Cost, checkpoint, require_size

@@ -9,10 +9,10 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from exact.engine.exact.modular.residues import primes_past, rebuilt
+from exact.engine.helman.tables.modular.residues import primes_past, rebuilt
 from exact.engine.patterns import kernels
 from exact.engine.patterns.kernels import Array
-from exact.engine.patterns.reach import LEAST_CHANCE, reach
+from exact.engine.patterns.truncation import LEAST_CHANCE, truncation
 from exact.engine.patterns.walk import Walk, pattern_count
 from exact.errors import BudgetError, argument
 from exact.runtime import budget
@@ -78,7 +78,7 @@ class Patterns:
         """The number of patterns, or about how many a `tolerance` takes."""
         if tolerance is None:
             return pattern_count(self.weights, self.n)
-        return reach(self.weights, self.n, _AIM * float(tolerance)).patterns
+        return truncation(self.weights, self.n, _AIM * float(tolerance)).patterns
 
     @budget.job()
     def exact(self, label: Callable[[Array], Array]) -> dict[int, Fraction]:
@@ -123,7 +123,7 @@ class Patterns:
             kernels.add_chances(labels, chances if times is None else chances * times, sums)
             return sums
 
-        least, expected = reach(self.weights, self.n, _AIM * float(tolerance))
+        least, expected = truncation(self.weights, self.n, _AIM * float(tolerance))
         units: Counter[int] = Counter()
         ceiling = math.inf
         while ceiling > LEAST_CHANCE:

@@ -9,14 +9,14 @@ import pytest
 
 from exact import Model, distribution, joint, measures, select
 from exact.engine.certified import chances
-from exact.engine.certified.chances import (
+from exact.engine.certified.fourier import refinement
+from exact.engine.certified.fourier.chances import (
     cumulative_chances,
     miss_chances,
     quantiles,
     selection_chances,
 )
-from exact.engine.certified.fourier import refinement
-from exact.engine.certified.partitions import Cells, Partition, partitions
+from exact.engine.certified.fourier.partitions import Cells, Partition, partitions
 from exact.engine.certified.rounding import ToleranceError
 from exact.errors import BudgetError, InputError
 from exact.runtime.budget import limits
@@ -131,12 +131,12 @@ def test_distribution_functions_and_quantiles(name):
     measure, truth, n = cases.measure(name), Model.of(["0.9", "0.3", "0", "1/2"]), 7
     rival = Model.symmetric(1, "2/3")
     ours, (theirs,) = partitions(truth, [rival])
-    leads = {}
+    differences = {}
     for first, second, chance in joint(measure, truth, rival, n):
-        lead = additive(measure, first) - additive(measure, second)
-        leads[lead] = leads.get(lead, 0) + chance
+        difference = additive(measure, first) - additive(measure, second)
+        differences[difference] = differences.get(difference, 0) + chance
     alone = {additive(measure, score): p for score, p in distribution(measure, truth, n).items()}
-    for law, minus in (alone, None), (leads, theirs):
+    for law, minus in (alone, None), (differences, theirs):
         scores = sorted(law)
         sums = list(accumulate(law[score] for score in scores))
         some = slice(None, None, 1 + len(scores) // 6)

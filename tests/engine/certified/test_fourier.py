@@ -10,11 +10,11 @@ from flint import acb, arb
 from exact import Model, measures
 from exact.engine.certified import rounding
 from exact.engine.certified.fourier import fft, windows
-from exact.engine.certified.fourier.families import lineup_of
+from exact.engine.certified.fourier.families import scored_families
 from exact.engine.certified.fourier.laws import TotalLaw
+from exact.engine.certified.fourier.partitions import partitions
 from exact.engine.certified.fourier.totals import Total
 from exact.engine.certified.fourier.vaaler import Bracket, Circle
-from exact.engine.certified.partitions import partitions
 from exact.values import ball, working_precision
 
 
@@ -80,8 +80,8 @@ def test_aliased_masses_against_a_table():
 @pytest.mark.parametrize(("k", "n"), [(2, 150), (3, 150), (4, 200), (5, 100)])
 def test_every_sieve_bounds_the_spectrum(k, n):
     ours, theirs = partitions(Model.symmetric(k, "0.6"), [Model.symmetric(2, "0.6")])
-    lineup = lineup_of(measures.BDEU, [ours, *theirs], n, 1e-6)
-    law = TotalLaw(Total(lineup, [lineup.families[0], lineup.families[1].mapped(-1)]))
+    scored = scored_families(measures.BDEU, [ours, *theirs], n, 1e-6)
+    law = TotalLaw(Total(scored, [scored.families[0], scored.families[1].mapped(-1)]))
     sizes = np.abs(law._spectrum(np.arange(150))).reshape(-1, 4).max(axis=1)
     for sieve in law._screen._sieves:
         if sieve.stride >= 4:
@@ -92,8 +92,8 @@ def test_every_sieve_bounds_the_spectrum(k, n):
 
 def test_skipping_frequencies_changes_little(monkeypatch):
     ours, theirs = partitions(Model.symmetric(5, "0.7"), [Model.symmetric(3, "0.7")])
-    lineup = lineup_of(measures.AIC, [ours, *theirs], 300, 1e-7)
-    total = Total(lineup, [lineup.families[0], lineup.families[1].mapped(-1)])
+    scored = scored_families(measures.AIC, [ours, *theirs], 300, 1e-7)
+    total = Total(scored, [scored.families[0], scored.families[1].mapped(-1)])
     median, found = sum(total.limits()) // 2, []
     for seconds in 0, np.inf:
         monkeypatch.setattr("exact.engine.certified.fourier.screening._LEAST_SECONDS", seconds)

@@ -7,9 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from exact.engine.certified.fourier import kernels
-from exact.engine.certified.fourier.families import CellTable
-from exact.engine.certified.fourier.fft import (
+from exact.engine.certified.fft import (
     PRODUCT_ROUNDINGS,
     ROOT_ROUNDINGS,
     Complexes,
@@ -19,9 +17,11 @@ from exact.engine.certified.fourier.fft import (
     roots,
     wrapped,
 )
-from exact.engine.certified.fourier.packs import LANES, packs
+from exact.engine.certified.fourier import kernels
+from exact.engine.certified.fourier.families import CellTable
 from exact.engine.certified.fourier.windows import MASS_ROUNDINGS, Window
 from exact.engine.certified.rounding import SAFE, Floats, exp2, gamma, log2_above
+from exact.engine.certified.vectors import LANES, vectors
 from exact.runtime.budget import Cost
 
 TILT_ERROR = 2.0**-40
@@ -29,7 +29,7 @@ TILT_ERROR = 2.0**-40
 _FLOOR_MASS = 1e-35
 _SECONDS_PER_POINT = 8e-9
 _SECONDS_PER_ENTRY = 8e-9
-_BYTES_PER_PACK = 16 * LANES
+_BYTES_PER_VECTOR = 16 * LANES
 
 
 class Trend(NamedTuple):
@@ -110,23 +110,23 @@ class Grid:
     def turned(self, phase: int) -> Floats:
         """The weights, with lane j turned by j·phase for each unit of score."""
         weights = np.concatenate([table.weights for table in self.tables])
-        lanes = packs(len(weights))
+        lanes = vectors(len(weights))
         for lane in range(LANES):
             turns = roots(self.entries.scores, lane * phase)
             lanes[:, lane], lanes[:, LANES + lane] = weights * turns.real, weights * turns.imag
         return lanes
 
-    def room(self, wanted_rows: int) -> kernels.Room:
-        return kernels.Room(*map(packs, self._room_sizes(wanted_rows)))
+    def workspace(self, wanted_rows: int) -> kernels.Workspace:
+        return kernels.Workspace(*map(vectors, self._workspace_sizes(wanted_rows)))
 
     def cost(self, wanted_rows: int) -> Cost:
         """Seconds for one frequency on one core, and bytes for one thread."""
         height, width = (plan.size for plan in self.plans)
         lines = len(self.entries.run_rows) + height * len(self.tables) + 2 * wanted_rows
         seconds = lines * width * _SECONDS_PER_POINT + len(self.entries.scores) * _SECONDS_PER_ENTRY
-        return Cost(seconds, sum(self._room_sizes(wanted_rows)) * _BYTES_PER_PACK)
+        return Cost(seconds, sum(self._workspace_sizes(wanted_rows)) * _BYTES_PER_VECTOR)
 
-    def _room_sizes(self, wanted_rows: int) -> list[int]:
+    def _workspace_sizes(self, wanted_rows: int) -> list[int]:
         height, width = (plan.size for plan in self.plans)
         runs = int(np.diff(self.entries.table_starts).max())
         product = height * width if len(self.tables) > 1 else 0
@@ -159,14 +159,19 @@ class Convolution:
     def at(self, lanes: Floats, phases: Integers) -> Complexes:
         """A row for each of `phases` and each of the `lanes` that `grid.turned` gave."""
         out = np.empty((LANES * len(phases), len(self._places)), np.complex128)
-        wanted, room = (self._rows, self._starts, self._places), self.grid.room(len(self._rows))
+        wanted, workspace = (
+            (self._rows, self._starts, self._places),
+            self.grid.workspace(len(self._rows)),
+        )
         grid = self.grid
-        kernels.convolve(grid.entries, lanes, phases, root_table(), *grid.plans, *wanted, room, out)
+        kernels.convolve(
+            grid.entries, lanes, phases, root_table(), *grid.plans, *wanted, workspace, out
+        )
         return out
 
     def moments(self, tilts: Sequence[float]) -> list[Moments]:
         """Upper bounds for four values of τ, aliasing and rounding only adding to them."""
-        lanes, exponents, errors = packs(len(self.grid.entries.scores)), [], []
+        lanes, exponents, errors = vectors(len(self.grid.entries.scores)), [], []
         lanes[:] = 0
         for lane, tilt in enumerate(tilts):
             pairs = [tilted(table, self.trend, tilt) for table in self.grid.tables]

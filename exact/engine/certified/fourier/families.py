@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from exact.engine.certified.fourier.fft import Integers
-from exact.engine.certified.fourier.resources import (
-    require_room,
+from exact.engine.certified.fft import Integers
+from exact.engine.certified.fourier.memory import (
+    require_memory,
 )
+from exact.engine.certified.fourier.partitions import Cells, Partition
 from exact.engine.certified.fourier.windows import likely_counts
-from exact.engine.certified.partitions import Cells, Partition
 from exact.engine.certified.rounding import Floats
 from exact.errors import InputError
 from exact.measures import LIKELIHOOD, Measure
@@ -53,11 +53,11 @@ class CellTable(NamedTuple):
 
 @dataclass(frozen=True)
 class ScoredFamily:
-    """A score is within `slack` of `constant` plus the scores of the cells in all states."""
+    """A score is within `rounding_bound` of `constant` plus the scores of the cells in all states."""
 
     states: tuple[tuple[CellTable, ...], ...]
     constant: int
-    slack: int
+    rounding_bound: int
 
     def mapped(self, sign: int, slope: int = 0) -> "ScoredFamily":
         """The family whose score is this one's less `slope` per row of class 1, times `sign`."""
@@ -69,7 +69,7 @@ class ScoredFamily:
 
 
 @dataclass(frozen=True)
-class Lineup:
+class ScoredFamilies:
     """Families on the same `n` rows. `means[i]` are the class counts expected in state i.
 
     Scores count `unit`s, and are multiples of `step`, which is 1 unless all are exact. Each
@@ -85,20 +85,22 @@ class Lineup:
     loss: float
 
 
-def lineup_of(measure: Measure, partitions: Sequence[Partition], n: int, loss: float) -> Lineup:
+def scored_families(
+    measure: Measure, partitions: Sequence[Partition], n: int, loss: float
+) -> ScoredFamilies:
     _check(measure, partitions, n, loss)
     scored = [_Scored(measure, partition, n, loss) for partition in partitions]
     unit = 2.0 ** (math.frexp(max(*(each.size for each in scored), 1e-100))[1] - _BITS)
     families = tuple(each.in_units(unit) for each in scored)
     step = 1
-    if not any(family.slack for family in families):
+    if not any(family.rounding_bound for family in families):
         tables = (table for family in families for state in family.states for table in state)
         bits = [int(np.bitwise_or.reduce(table.scores)) for table in tables]
         union = reduce(int.__or__, [*bits, *(family.constant for family in families)], 1 << _BITS)
         step = union & -union
     first = partitions[0]
     means = tuple((n * zero, n * one) for zero, one in first.class_chances)
-    return Lineup(n, means, first.repeats, families, Fraction(unit), step, loss)
+    return ScoredFamilies(n, means, first.repeats, families, Fraction(unit), step, loss)
 
 
 def _check(measure: Measure, partitions: Sequence[Partition], n: int, loss: float) -> None:
@@ -115,7 +117,7 @@ def _check(measure: Measure, partitions: Sequence[Partition], n: int, loss: floa
     is_quick = is_additively_separable(measure) or measure == LIKELIHOOD
     scoring = rates.work(cell_merit=0 if is_quick else entries / 3)
     listing = rates.work(entries * 200, fourier_cell=entries, cell_group=len(groups))
-    require_room(scoring + listing, "scoring the likely cells")
+    require_memory(scoring + listing, "scoring the likely cells")
 
 
 def _merged(measure: Measure, state: Sequence[Cells]) -> list[Cells]:
@@ -149,16 +151,16 @@ class _Scored:
                 self.size += repeats * count * _size(scores)
 
     def in_units(self, unit: float) -> ScoredFamily:
-        constant, slack = in_relative_units(self._constant, unit)
+        constant, rounding_bound = in_relative_units(self._constant, unit)
         states = []
         for repeats, state in zip(self._repeats, self._states, strict=True):
             tables = []
             for table, scores in state:
                 whole, error = in_relative_units(scores, unit)
                 tables.append(table._replace(scores=whole))
-                slack += repeats * table.copies * error
+                rounding_bound += repeats * table.copies * error
             states.append(tuple(tables))
-        return ScoredFamily(tuple(states), int(constant[0]), slack)
+        return ScoredFamily(tuple(states), int(constant[0]), rounding_bound)
 
 
 def _size(scores: RoundedMerits) -> float:

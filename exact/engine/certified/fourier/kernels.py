@@ -1,11 +1,11 @@
 """The compiled loops: transform each cell over its rows and its rows of class 1, and multiply.
 
-The four lanes of a pack hold four frequencies of the score.
+The four lanes of a vector hold four frequencies of the score.
 """
 
 from typing import NamedTuple
 
-from exact.engine.certified.fourier.fft import (
+from exact.engine.certified.fft import (
     Complexes,
     Integers,
     Plan,
@@ -13,8 +13,8 @@ from exact.engine.certified.fourier.fft import (
     times_phase,
     transform,
 )
-from exact.engine.certified.fourier.packs import LANES, conjugate, load, store, zero
 from exact.engine.certified.rounding import Floats
+from exact.engine.certified.vectors import LANES, conjugate, load, store, zero
 from exact.runtime.compiling import UNCHECKED, compiled
 
 TILE = 7
@@ -35,8 +35,8 @@ class Entries(NamedTuple):
     scores: Integers
 
 
-class Room(NamedTuple):
-    """Packs to work in: one line of the grid, another, a table's rows, a product, an answer."""
+class Workspace(NamedTuple):
+    """Vectors to work in: one line of the grid, another, a table's rows, a product, an answer."""
 
     line: Floats
     spare: Floats
@@ -47,7 +47,7 @@ class Room(NamedTuple):
 
 @compiled(inline="always")
 def _tiled(run: int, column: int, height: int) -> int:
-    """Where an entry of `room.rows` is kept, so that both rows and columns suit the cache."""
+    """Where an entry of `work.rows` is kept, so that both rows and columns suit the cache."""
     return (column // TILE * height + run) * TILE + column % TILE
 
 
@@ -59,11 +59,11 @@ def _transform_rows(
     phase: int,
     roots: Complexes,
     plan: Plan,
-    room: Room,
+    work: Workspace,
 ) -> None:
-    """Weigh a table by exp(2πi·score·phase/2^64), and transform its rows into `room.rows`."""
+    """Weigh a table by exp(2πi·score·phase/2^64), and transform its rows into `work.rows`."""
     first, last = entries.table_starts[table], entries.table_starts[table + 1]
-    line, rows, columns, scores = room.line, room.rows, entries.columns, entries.scores
+    line, rows, columns, scores = work.line, work.rows, entries.columns, entries.scores
     width, height = len(plan.places), last - first
     for run in range(first, last):
         for column in range(width):
@@ -77,10 +77,12 @@ def _transform_rows(
 
 
 @compiled(**UNCHECKED)
-def _transform_column(entries: Entries, table: int, column: int, plan: Plan, room: Room) -> None:
-    """Finish one column of the table's transform, into `room.line`."""
+def _transform_column(
+    entries: Entries, table: int, column: int, plan: Plan, work: Workspace
+) -> None:
+    """Finish one column of the table's transform, into `work.line`."""
     first, last = entries.table_starts[table], entries.table_starts[table + 1]
-    line, rows, height = room.line, room.rows, last - first
+    line, rows, height = work.line, work.rows, last - first
     for row in range(len(plan.places)):
         store(line, row, zero())
     for run in range(first, last):
@@ -104,21 +106,21 @@ def _raise(line: Floats, size: int, exponent: int, spare: Floats) -> None:
 
 
 @compiled(**UNCHECKED)
-def _invert_column(column: int, width: int, rows: Integers, plan: Plan, room: Room) -> None:
-    """Transform `room.line` back, at `rows` only, into a column of `room.wanted`."""
-    line, spare, size = room.line, room.spare, len(plan.places)
+def _invert_column(column: int, width: int, rows: Integers, plan: Plan, work: Workspace) -> None:
+    """Transform `work.line` back, at `rows` only, into a column of `work.wanted`."""
+    line, spare, size = work.line, work.spare, len(plan.places)
     if len(rows) == 1:
         total, turn, back = zero(), 0, -rows[0] % size
         for frequency in range(size):
             total = total + load(line, plan.places[frequency]) * plan.twiddles[turn]
             turn += back - size if turn + back >= size else back
-        store(room.wanted, column, total)
+        store(work.wanted, column, total)
         return
     for frequency in range(size):
         store(spare, frequency, load(line, plan.places[frequency]))
     transform(spare, plan.radices, plan.twiddles)
     for index in range(len(rows)):
-        store(room.wanted, index * width + column, load(spare, plan.places[-rows[index] % size]))
+        store(work.wanted, index * width + column, load(spare, plan.places[-rows[index] % size]))
 
 
 @compiled(**UNCHECKED)
@@ -132,7 +134,7 @@ def convolve(
     rows: Integers,
     starts: Integers,
     places: Integers,
-    room: Room,
+    work: Workspace,
     out: Complexes,
 ) -> None:
     """The cyclic convolution of all cells, for each phase and lane.
@@ -140,13 +142,13 @@ def convolve(
     Row `rows[i]` fills the columns of `out` from `starts[i]`, each from its entry of `places`.
     """
     height, width, tables = len(row_plan.places), len(ones_plan.places), len(entries.copies)
-    line, product, scale = room.line, room.product, 1 / (height * width)
+    line, product, scale = work.line, work.product, 1 / (height * width)
     for block in range(len(phases)):
         for table in range(tables):
-            _transform_rows(entries, weights, table, phases[block], roots, ones_plan, room)
+            _transform_rows(entries, weights, table, phases[block], roots, ones_plan, work)
             for column in range(width):
-                _transform_column(entries, table, column, row_plan, room)
-                _raise(line, height, entries.copies[table], room.spare)
+                _transform_column(entries, table, column, row_plan, work)
+                _raise(line, height, entries.copies[table], work.spare)
                 if table > 0:
                     for row in range(height):
                         store(line, row, load(line, row) * load(product, column * height + row))
@@ -154,10 +156,10 @@ def convolve(
                     for row in range(height):
                         store(product, column * height + row, load(line, row))
                 else:
-                    _invert_column(column, width, rows, row_plan, room)
+                    _invert_column(column, width, rows, row_plan, work)
         for index in range(len(rows)):
             for column in range(width):
-                store(line, column, load(room.wanted, index * width + column))
+                store(line, column, load(work.wanted, index * width + column))
             transform(line, ones_plan.radices, ones_plan.twiddles)
             for pair in range(starts[index], starts[index + 1]):
                 for lane in range(LANES):
@@ -174,19 +176,19 @@ def power_sums(
     row_plan: Plan,
     ones_plan: Plan,
     order: int,
-    room: Room,
+    work: Workspace,
     out: Floats,
 ) -> None:
     """Add Σ |transform|^order over the grid to `out`, for the last table, each phase and lane."""
-    line, height, table = room.line, len(row_plan.places), len(entries.copies) - 1
+    line, height, table = work.line, len(row_plan.places), len(entries.copies) - 1
     for block in range(len(phases)):
-        _transform_rows(entries, weights, table, phases[block], roots, ones_plan, room)
+        _transform_rows(entries, weights, table, phases[block], roots, ones_plan, work)
         for column in range(len(ones_plan.places)):
-            _transform_column(entries, table, column, row_plan, room)
-            _raise(line, height, order // 2, room.spare)
+            _transform_column(entries, table, column, row_plan, work)
+            _raise(line, height, order // 2, work.spare)
             total = zero()
             for row in range(height):
                 total = total + load(line, row) * conjugate(load(line, row))
-            store(room.spare, 0, total)
+            store(work.spare, 0, total)
             for lane in range(LANES):
-                out[block * LANES + lane] += room.spare[0, lane]
+                out[block * LANES + lane] += work.spare[0, lane]

@@ -5,16 +5,16 @@ from fractions import Fraction
 
 import numpy as np
 
-from exact.engine.certified.fourier.fft import TURN, roots
-from exact.engine.certified.fourier.packs import LANES
-from exact.engine.certified.fourier.refinement import Bounds
-from exact.engine.certified.fourier.resources import (
+from exact.engine.certified.fft import TURN, roots
+from exact.engine.certified.fourier.memory import (
     on_all_threads,
 )
+from exact.engine.certified.fourier.refinement import Bounds
 from exact.engine.certified.fourier.screening import Screen
 from exact.engine.certified.fourier.totals import Total
 from exact.engine.certified.fourier.vaaler import Bracket, Circle
 from exact.engine.certified.rounding import SAFE
+from exact.engine.certified.vectors import LANES
 from exact.errors import BudgetError
 from exact.runtime.budget import Cost, checkpoint
 
@@ -26,7 +26,7 @@ class TotalLaw:
 
     def __init__(self, total: Total) -> None:
         self.total = total
-        self.circle = Circle.around(*total.limits(), total.lineup.step, total.slack)
+        self.circle = Circle.around(*total.limits(), total.scored.step, total.rounding_bound)
         self._spectrum = total.spectrum(self.circle.phase)
         self._screen = Screen(total, self.circle.phase)
         self._blocks, self._mass = 0, 0.0
@@ -67,10 +67,14 @@ class TotalLaw:
     def at_most(self, low: int, high: int) -> Bounds:
         """Bounds on the chance of a total of at most x, for any x with a floor from low to high."""
         total, bracket = self.total, self._bracket
-        lower = bracket.of_arc(self._mass, self._values, self.circle.arc(low - total.slack))[0]
-        upper = bracket.of_arc(self._mass, self._values, self.circle.arc(high + total.slack))[1]
+        lower = bracket.of_arc(
+            self._mass, self._values, self.circle.arc(low - total.rounding_bound)
+        )[0]
+        upper = bracket.of_arc(
+            self._mass, self._values, self.circle.arc(high + total.rounding_bound)
+        )[1]
         skipped = float(self._skipped[0] + 2 * self._skipped[1] / bracket.degree)
-        error = bracket.gain * total.error + skipped + 2 * total.lineup.loss
+        error = bracket.gain * total.error + skipped + 2 * total.scored.loss
         lost = max(1 - self._mass, 0) + total.error + total.aliased
         below, above = min((total.aliased + error) * SAFE, 2), min((lost + error) * SAFE, 2)
         return (
@@ -80,9 +84,13 @@ class TotalLaw:
 
     def quantile(self, level: Fraction, resolution: float) -> Bounds:
         """Bounds on the least total whose chance of at most itself reaches `level`."""
-        circle, slack, unit = self.circle, self.total.slack, self.total.lineup.unit
-        first = (circle.lowest - slack) // circle.step - 1
-        last = (circle.lowest + TURN // circle.phase + slack) // circle.step + 2
+        circle, rounding_bound, unit = (
+            self.circle,
+            self.total.rounding_bound,
+            self.total.scored.unit,
+        )
+        first = (circle.lowest - rounding_bound) // circle.step - 1
+        last = (circle.lowest + TURN // circle.phase + rounding_bound) // circle.step + 2
         gap = 1 if circle.points else max(1, resolution / (unit * circle.step))
 
         def bounds(steps: int) -> Bounds:
@@ -101,6 +109,6 @@ class TotalLaw:
 
         if not bounds(first)[1] < level <= bounds(last)[0]:
             raise BudgetError(f"rounding hides the quantile at the level {float(level):g}")
-        # Without slack the total is a whole number of steps, so it passes `below` by one.
-        lowest = crossing(1)[0] + (not slack)
+        # Without rounding_bound the total is a whole number of steps, so it passes `below` by one.
+        lowest = crossing(1)[0] + (not rounding_bound)
         return lowest * circle.step * unit, crossing(0)[1] * circle.step * unit

@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 
-from exact.engine.certified.fourier.families import Lineup
-from exact.engine.certified.fourier.fields import MOST_MODELS
+from exact.engine.certified.fourier.families import ScoredFamilies
+from exact.engine.certified.fourier.many_rivals import MOST_MODELS
 from exact.engine.certified.fourier.refinement import Bounds, refined
 from exact.engine.certified.fourier.tails import CEILING_MARGIN, Tail
 from exact.engine.certified.rounding import ToleranceError
@@ -18,21 +18,21 @@ _LOSS_PER_CEILING = 40 / CEILING_MARGIN
 
 
 def misses(
-    lineup_at: Callable[[float], Lineup],
+    scored_at: Callable[[float], ScoredFamilies],
     shares: Sequence[Fraction],
     ws: Sequence[int],
     tolerance: float,
     loss: float,
 ) -> list[Enclosure]:
-    """For the first family of the lineup, which `lineup_at` builds for a given absolute loss.
+    """For the first family of the scored, which `scored_at` builds for a given absolute loss.
 
     `tolerance` and `loss` are relative.
     """
 
     def tails(loss: float) -> list[Tail]:
-        lineup = lineup_at(loss)
-        ours, *theirs = lineup.families
-        return [Tail(lineup, ours, rival.mapped(-1)) for rival in theirs]
+        scored = scored_at(loss)
+        ours, *theirs = scored.families
+        return [Tail(scored, ours, rival.mapped(-1)) for rival in theirs]
 
     def mixed(values: Iterable[Fraction]) -> Fraction:
         return sum((s * each for s, each in zip(shares, values, strict=True)), Fraction(0))
@@ -54,10 +54,10 @@ def misses(
     twice = mixed(tail.twice() for tail in fine) if max(ws) > 2 else Fraction(1)
     last, aim = max(tail.last_degree for tail in fine), tolerance * (0.8 if max(ws) > 2 else 1)
     try:
-        (duel,) = refined(bounds, cost, aim, last, lambda ends: _relative_width(*ends, least))
+        (pairwise,) = refined(bounds, cost, aim, last, lambda ends: _relative_width(*ends, least))
     except ToleranceError as error:
         raise ToleranceError(str(error), _bonferroni(error.reached[0], twice, ws)) from None
-    found = _bonferroni(duel, twice, ws)
+    found = _bonferroni(pairwise, twice, ws)
     for w, each in zip(ws, found, strict=True):
         if _relative_width(each.lower, each.upper, _LEAST_MISS) > tolerance:
             reason = "two rivals beat the truth at once too often for closer bounds"

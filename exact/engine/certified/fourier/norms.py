@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from exact.engine.certified.fft import TURN, Integers, plan_for, root_table, wrapped
 from exact.engine.certified.fourier import kernels
 from exact.engine.certified.fourier.convolutions import Grid, trend_of
 from exact.engine.certified.fourier.families import CellTable
-from exact.engine.certified.fourier.fft import TURN, Integers, plan_for, root_table, wrapped
-from exact.engine.certified.fourier.packs import LANES
 from exact.engine.certified.fourier.windows import Window, aliased_differences, likeliest
 from exact.engine.certified.rounding import SAFE, UNDERFLOW, Floats, gamma, power
+from exact.engine.certified.vectors import LANES
 
 _TRIMMED_MASS = 0.01
 
@@ -61,13 +61,13 @@ class Norm:
             self._bend *= self._root(np.array(np.square(bends / self._bend).sum() + UNDERFLOW))
         self._lanes: dict[int, Floats] = {}
 
-    def at(self, packs: Integers, phase: int) -> Floats:
-        """The norm at each multiple of `phase` from 4p to 4p + 3, for each p in `packs`."""
-        grid, sums = self.grid, np.zeros(LANES * len(packs))
+    def at(self, vectors: Integers, phase: int) -> Floats:
+        """The norm at each multiple of `phase` from 4p to 4p + 3, for each p in `vectors`."""
+        grid, sums = self.grid, np.zeros(LANES * len(vectors))
         if phase not in self._lanes:
             self._lanes[phase] = grid.turned(phase)
-        cell = grid.entries, self._lanes[phase], packs * wrapped(LANES * phase), root_table()
-        kernels.power_sums(*cell, *grid.plans, self._order, grid.room(0), sums)
+        cell = grid.entries, self._lanes[phase], vectors * wrapped(LANES * phase), root_table()
+        kernels.power_sums(*cell, *grid.plans, self._order, grid.workspace(0), sums)
         return self._root(sums * (self._overlap / self._points) + self._aliased)
 
     def between(self, norms: Floats, phase: int) -> Floats:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import TypeAlias
 
-from exact.engine.certified.fourier.resources import (
+from exact.engine.certified.fourier.memory import (
     MOST_GIGABYTES,
 )
 from exact.engine.certified.rounding import ToleranceError
@@ -45,7 +45,7 @@ def refined(
 
     degree, found, floor = _FIRST_DEGREE, bounds_at(_FIRST_DEGREE), 0.0
     while (width := widest()) > tolerance:
-        # The margin pays for truncation. Degrees are 3 modulo 4, to fill the last pack.
+        # The margin pays for truncation. Degrees are 3 modulo 4, to fill the last vector.
         needed = int(min(degree * max(1.1 * width / tolerance, 1.25), last_degree, 1e15)) | 3
         following = min(needed, _MOST_GROWTH * degree | 7)
         is_trial = following < _TRIAL_DEGREE and cost_at(following).seconds < _TRIAL_SECONDS

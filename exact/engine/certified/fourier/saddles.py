@@ -18,16 +18,18 @@ _COUNT_TILTS = (-60.0, 60.0)
 def saddle(
     truth: ScoredFamily, rival: ScoredFamily, rivals: int, n: int, ones: int
 ) -> tuple[float, list[Trend]]:
-    """The tilt t < 0 that minimizes E[2^(t·Σ leads)] over so many `rivals`, and two trends.
+    """The tilt t < 0 that minimizes E[2^(t·Σ differences)] over so many `rivals`, and two trends.
 
-    A lead is the sum of the two families' scores. With its trend taken out and its tilt put in,
+    A difference is the sum of the two families' scores. With its trend taken out and its tilt put in,
     each family has about `n` rows, `ones` of class 1.
     """
     states = [truth.states[0], rival.states[0]]
     trends = [trend_of(state) for state in states]
     spread = math.sqrt(max(sum(trend.variance for trend in trends), 2.0**64))
     scales = np.array([spread, math.sqrt(n - ones + 1), math.sqrt(ones + 1)])
-    lead = truth.constant + rival.constant + sum(t.per_row * n + t.per_one * ones for t in trends)
+    difference = (
+        truth.constant + rival.constant + sum(t.per_row * n + t.per_one * ones for t in trends)
+    )
     features = [
         [
             np.array([trend.at(t.rows, t.ones) - t.scores, t.rows - t.ones, t.ones])
@@ -39,7 +41,7 @@ def saddle(
     logs = [[np.log(table.weights) for table in state] for state in states]
     counts = np.array([n - ones, ones]) / scales[1:]
     # The unknowns are the score's tilt, and each family's tilts of its two class counts.
-    linear = np.array([rivals * lead / spread, *counts, *rivals * counts])
+    linear = np.array([rivals * difference / spread, *counts, *rivals * counts])
 
     def objective(tilts: Floats) -> tuple[float, Floats]:
         checkpoint()

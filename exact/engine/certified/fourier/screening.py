@@ -10,15 +10,15 @@ from functools import cache
 
 import numpy as np
 
+from exact.engine.certified.fft import TURN
 from exact.engine.certified.fourier.convolutions import Convolution
-from exact.engine.certified.fourier.fft import TURN
-from exact.engine.certified.fourier.norms import Mesh, Norm
-from exact.engine.certified.fourier.packs import LANES
-from exact.engine.certified.fourier.resources import (
+from exact.engine.certified.fourier.memory import (
     threads_for,
 )
+from exact.engine.certified.fourier.norms import Mesh, Norm
 from exact.engine.certified.fourier.totals import SECONDS_PER_CALL, Total
 from exact.engine.certified.rounding import SAFE, UNDERFLOW, Floats, power
+from exact.engine.certified.vectors import LANES
 from exact.runtime.caching import cached_property
 from exact.runtime.workers import on_threads
 
@@ -42,11 +42,11 @@ class _Sieve:
 
     def bounds(self, first: int, last: int) -> Floats:
         """For the intervals from 4·`first` to 4·`last` − 2."""
-        packs, phase = np.arange(first, last), self._phase
-        factors = [np.ones(LANES * len(packs) - 1) for _ in range(2)]
+        vectors, phase = np.arange(first, last), self._phase
+        factors = [np.ones(LANES * len(vectors) - 1) for _ in range(2)]
         for factor, norms in zip(factors, self._norms, strict=False):
             for norm in norms:
-                factor *= power(norm.between(norm.at(packs, phase), phase), norm.copies)
+                factor *= power(norm.between(norm.at(vectors, phase), phase), norm.copies)
         small, large = np.minimum(*factors) + UNDERFLOW, np.maximum(*factors) + UNDERFLOW
         # At a likely class count both families are small. Elsewhere one is at most its own mass.
         window = self._total.states[0].window
@@ -64,9 +64,9 @@ class _Sieve:
 
         def call(start: int) -> Floats:
             lowest = LANES * np.arange(start, min(start + blocks_per_call, last))
-            pack = LANES * start // size
-            bounds = self.bounds(pack, (int(lowest[-1]) + LANES - 1 + self.stride) // size + 1)
-            ends = ((lowest + offset - pack * size) // self.stride for offset in (0, LANES - 1))
+            vector = LANES * start // size
+            bounds = self.bounds(vector, (int(lowest[-1]) + LANES - 1 + self.stride) // size + 1)
+            ends = ((lowest + offset - vector * size) // self.stride for offset in (0, LANES - 1))
             return np.maximum(*(bounds[end] for end in ends))
 
         starts = range(first, last, blocks_per_call)
@@ -94,7 +94,7 @@ class Screen:
 
     def __init__(self, total: Total, phase: int) -> None:
         self._total, self._phase = total, phase
-        self._negligible = _NEGLIGIBLE_PER_LOSS * total.lineup.loss
+        self._negligible = _NEGLIGIBLE_PER_LOSS * total.scored.loss
         self._choice = cache(self._choose)
 
     def forecast(self, first: int, last: int) -> tuple[float, float]:
@@ -121,8 +121,8 @@ class Screen:
             return best
         for sieve in self._sieves:
             if sieve.stride >= LANES and sieve.seconds * LANES / sieve.stride < best[1]:
-                pack = int(0.7 * 2**octave) // sieve.stride
-                share = float((sieve.bounds(pack, pack + 1) > self._negligible).mean())
+                vector = int(0.7 * 2**octave) // sieve.stride
+                share = float((sieve.bounds(vector, vector + 1) > self._negligible).mean())
                 seconds = sieve.seconds * LANES / sieve.stride + share * direct
                 best = (sieve, seconds, share) if seconds < best[1] else best
         return best

@@ -9,21 +9,21 @@ from fractions import Fraction
 
 import numpy as np
 
+from exact.engine.certified.fft import TURN, Complexes, Integers, roots
 from exact.engine.certified.fourier import windows
 from exact.engine.certified.fourier.convolutions import TILT_ERROR, Convolution, Trend, tilted
-from exact.engine.certified.fourier.families import Lineup, ScoredFamily
-from exact.engine.certified.fourier.fft import TURN, Complexes, Integers, roots
-from exact.engine.certified.fourier.packs import LANES
-from exact.engine.certified.fourier.refinement import Bounds
-from exact.engine.certified.fourier.resources import (
+from exact.engine.certified.fourier.families import ScoredFamilies, ScoredFamily
+from exact.engine.certified.fourier.memory import (
     on_all_threads,
-    require_room,
+    require_memory,
 )
+from exact.engine.certified.fourier.refinement import Bounds
 from exact.engine.certified.fourier.saddles import saddle
 from exact.engine.certified.fourier.totals import in_calls
 from exact.engine.certified.fourier.vaaler import Bracket, Circle
 from exact.engine.certified.fourier.windows import Window
 from exact.engine.certified.rounding import SAFE, UNDERFLOW, exp2, gamma, log2_above
+from exact.engine.certified.vectors import LANES
 from exact.runtime.budget import Cost
 
 # Truncations aim this far below the tolerance, since Chernoff's bound can be 1000 times too high.
@@ -35,9 +35,9 @@ _NO_TREND = Trend(0, 0, 0.0)
 
 
 class _Band:
-    """The truth's lead over each of so many `rivals`, at the class counts of `window`, tilted.
+    """The truth's difference over each of so many `rivals`, at the class counts of `window`, tilted.
 
-    The chance of the leads is 2^(`exponent` − `tilt`·Σ leads) times their tilted measure.
+    The chance of the differences is 2^(`exponent` − `tilt`·Σ differences) times their tilted measure.
     """
 
     def __init__(
@@ -45,10 +45,14 @@ class _Band:
     ) -> None:
         n, ones = int(window.rows[0]), int(window.ones[len(window.ones) // 2])
         self.tilt, trends = saddle(truth, rival, rivals, n, ones)
-        self._rivals, self.slack, self._parts = rivals, truth.slack + rival.slack, []
-        self._leads = np.sum([t.at(window.rows, window.ones) for t in trends], axis=0)
-        self._leads += truth.constant + rival.constant
-        least, cells = int(self._leads.min()), 0
+        self._rivals, self.rounding_bound, self._parts = (
+            rivals,
+            truth.rounding_bound + rival.rounding_bound,
+            [],
+        )
+        self._differences = np.sum([t.at(window.rows, window.ones) for t in trends], axis=0)
+        self._differences += truth.constant + rival.constant
+        least, cells = int(self._differences.min()), 0
         self.exponent = rivals * Fraction(self.tilt) * least
         for family, trend, times in zip((truth, rival), trends, (1, rivals), strict=True):
             pairs = [tilted(t, trend, rivals // times * self.tilt) for t in family.states[0]]
@@ -59,8 +63,8 @@ class _Band:
         self._doubt = Fraction(SAFE * (1 + 2 * cells * TILT_ERROR))
         self.seconds = sum(part.cost.seconds for part in self._parts)
         self.bytes = max(part.cost.bytes for part in self._parts)
-        require_room(Cost(100 * self.seconds, self.bytes), "tilting the scores")
-        self._factors = exp2((self._leads - least) * (rivals * self.tilt))
+        require_memory(Cost(100 * self.seconds, self.bytes), "tilting the scores")
+        self._factors = exp2((self._differences - least) * (rivals * self.tilt))
         self._factors /= window.masses if rivals == 1 else np.square(window.masses)
         at_zero = np.zeros(1, np.int64)
         self._masses = [
@@ -71,11 +75,11 @@ class _Band:
         self._mass = float(
             (self._factors * ours * (theirs if rivals == 1 else theirs * theirs)).sum()
         )
-        self.ceiling = self._untilted(self._mass * SAFE + UNDERFLOW, self.slack)[1]
+        self.ceiling = self._untilted(self._mass * SAFE + UNDERFLOW, self.rounding_bound)[1]
 
-    def _untilted(self, mass: float, lead: int) -> Bounds:
-        """Bounds on the chance that has this tilted `mass`, if all of it were at `lead`."""
-        exponent = self.exponent - self._rivals * Fraction(self.tilt) * lead
+    def _untilted(self, mass: float, difference: int) -> Bounds:
+        """Bounds on the chance that has this tilted `mass`, if all of it were at `difference`."""
+        exponent = self.exponent - self._rivals * Fraction(self.tilt) * difference
         whole = math.floor(exponent)
         if not -1000 < whole < 1000:
             return Fraction(0), Fraction(mass) / 2**998 if whole < 0 else Fraction(2)
@@ -89,12 +93,15 @@ class _Band:
         bits, reaches = log2_above(SAFE / (share * self._mass)), []
         for sign in (-1, 1):
             tilts, ends = [sign * -self.tilt * nudge for nudge in _NUDGES], []
-            top = int(self._leads.max() if sign > 0 else self._leads.min())
+            top = int(self._differences.max() if sign > 0 else self._differences.min())
             for tilt, ours, theirs in zip(
                 tilts, *(p.moments(tilts) for p in self._parts), strict=True
             ):
                 terms = (
-                    self._factors * exp2((self._leads - top) * tilt) * ours.bounds * theirs.bounds
+                    self._factors
+                    * exp2((self._differences - top) * tilt)
+                    * ours.bounds
+                    * theirs.bounds
                 )
                 log = (
                     log2_above(float(terms.sum()) * SAFE + UNDERFLOW)
@@ -103,11 +110,11 @@ class _Band:
                 )
                 ends.append(sign * top + (log + bits) / abs(Fraction(tilt)))
             reaches.append(min(ends))
-        # A lead that wins winds to where the untilting factor is `share` at most.
+        # A difference that wins winds to where the untilting factor is `share` at most.
         damped = reaches[1] + log2_above(1 / share) / Fraction(-self.tilt)
-        length = math.ceil(max(reaches[0], damped, 0)) + self.slack + 2 * step
+        length = math.ceil(max(reaches[0], damped, 0)) + self.rounding_bound + 2 * step
         self._circle, self._wound = (
-            Circle.around(-length, 0, step, self.slack),
+            Circle.around(-length, 0, step, self.rounding_bound),
             3 * share * self._mass,
         )
         self.last_degree = self._circle.points // 2 or math.inf
@@ -116,52 +123,54 @@ class _Band:
 
         def values(phases: Integers) -> Complexes:
             each = np.add.outer(phases, np.arange(LANES) * phase).ravel()
-            turns = roots(np.outer(each, self._leads).ravel(), 1).reshape(len(each), -1)
+            turns = roots(np.outer(each, self._differences).ravel(), 1).reshape(len(each), -1)
             terms = ours.at(lanes[0], phases) * theirs.at(lanes[1], phases) * turns
             return (terms * self._factors).sum(axis=1)  # type: ignore[no-any-return]
 
-        self._spectrum = in_calls(values, phase, Cost(self.seconds, self.bytes), len(self._leads))
+        self._spectrum = in_calls(
+            values, phase, Cost(self.seconds, self.bytes), len(self._differences)
+        )
         self.values = np.zeros(0, np.complex128)
         errors = ours.error * (self._masses[1] + theirs.error) + theirs.error * self._masses[0]
         inherited = float((self._factors * errors).sum())
         self._error = (inherited + gamma(len(errors) + 32) * (self._mass + inherited)) * SAFE
 
-    def at_most(self, lead: int, degree: int, side: int) -> Fraction:
-        """A lower (`side` −1) or upper (1) bound on the chance of a lead of `lead` or less."""
+    def at_most(self, difference: int, degree: int, side: int) -> Fraction:
+        """A lower (`side` −1) or upper (1) bound on the chance of a difference of `difference` or less."""
         circle = self._circle
         blocks = np.arange(len(self.values) // LANES, degree // LANES + 1)
         if len(blocks):
             self.values = np.concatenate([self.values, self._spectrum(blocks)])
-        # The circle is cut just above the lead, so its last arc is untilted by a factor of 1.
-        lead, k = lead // circle.step * circle.step, np.arange(1, len(self.values))
-        seam = circle.phase * (2 * lead + circle.step) // 2
+        # The circle is cut just above the difference, so its last arc is untilted by a factor of 1.
+        difference, k = difference // circle.step * circle.step, np.arange(1, len(self.values))
+        seam = circle.phase * (2 * difference + circle.step) // 2
         bracket, mass = Bracket(circle, degree, k), self.values[:1].real
         exact = circle.is_exact(degree)
         arcs = circle.points if exact else 1 << (32 * degree).bit_length()
         below = bracket.of_grid(mass, (self.values[1:] * roots(k, -seam))[None], arcs, -side, 0)[0]
         gaps = np.arange(arcs - 1, -1, -1) + (side < 0 and not exact)
-        # Off a lattice, an arc's upper end lies half a step above the leads that it holds.
+        # Off a lattice, an arc's upper end lies half a step above the differences that it holds.
         lengths = gaps * (TURN / circle.phase / arcs) - (0 if exact else circle.step / 2)
         factors = np.maximum.accumulate(exp2(np.maximum(lengths, 0) * self.tilt))
         found = factors[-1] * mass[0] - (np.diff(factors) * below[1:-1]).sum()
         error = (bracket.gain + 1) * self._error + gamma(arcs + 8) * (self._mass + abs(below).max())
         error += UNDERFLOW * (1 + self._mass) + (self._wound if side < 0 else 0)
-        return self._untilted(max(found + side * error * SAFE, 0), lead)[side > 0]
+        return self._untilted(max(found + side * error * SAFE, 0), difference)[side > 0]
 
 
 class Tail:
-    """1 − S(2) for `truth` and `rival`, whose scores add up to the truth's lead."""
+    """1 − S(2) for `truth` and `rival`, whose scores add up to the truth's difference."""
 
-    def __init__(self, lineup: Lineup, truth: ScoredFamily, rival: ScoredFamily) -> None:
-        self._step, self._families = lineup.step, (truth, rival)
-        self.chance = windows.chance_of_rows(lineup.n)
+    def __init__(self, scored: ScoredFamilies, truth: ScoredFamily, rival: ScoredFamily) -> None:
+        self._step, self._families = scored.step, (truth, rival)
+        self.chance = windows.chance_of_rows(scored.n)
         self._scale = 1 / Fraction(self.chance)
-        window = windows.line_window(lineup.means[0], lineup.n, lineup.loss)
+        window = windows.line_window(scored.means[0], scored.n, scored.loss)
         self._aliased = Fraction(float((window.aliased * (1 + window.excess)).sum()) * SAFE)
         # The window and each of three families drop 9/8 of the loss at most, and the far masses.
         cells = sum(table.copies for family in (truth, rival) for table in family.states[0])
-        self._lost = Fraction(5 * lineup.loss + (4 * cells + 4) * windows.FAR_MASS)
-        deviation = math.sqrt(math.prod(lineup.means[0]) / lineup.n)
+        self._lost = Fraction(5 * scored.loss + (4 * cells + 4) * windows.FAR_MASS)
+        deviation = math.sqrt(math.prod(scored.means[0]) / scored.n)
         count = math.ceil(len(window.ones) / (_DEVIATIONS_PER_BAND * deviation + 1)) | 1
         parts = np.array_split(np.arange(len(window.ones)), min(count, len(window.ones)))
         self._windows = [window.at(part) for part in parts]
@@ -199,12 +208,14 @@ class Tail:
         return on_all_threads(seconds, room) + Cost(0, min(degree, self.last_degree) * 16_000)
 
     def bounds(self, degree: int) -> Bounds:
-        """A tie counts half, so the chances of a lead below 0 and of one up to 0 are averaged."""
+        """A tie counts half, so the chances of a difference below 0 and of one up to 0 are averaged."""
         lower, upper = (
             sum(
-                band.at_most(lead + side * band.slack, self._degree(band, degree), side)
+                band.at_most(
+                    difference + side * band.rounding_bound, self._degree(band, degree), side
+                )
                 for band in self._bands
-                for lead in (-1, 0)
+                for difference in (-1, 0)
             )
             / Fraction(2)
             for side in (-1, 1)

@@ -11,10 +11,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from exact.engine.certified.fourier import windows
-from exact.engine.certified.fourier.convolutions import Convolution, Moments
-from exact.engine.certified.fourier.families import Lineup, ScoredFamily
-from exact.engine.certified.fourier.fft import (
+from exact.engine.certified.fft import (
     PRODUCT_ROUNDINGS,
     ROOT_ROUNDINGS,
     Complexes,
@@ -22,14 +19,17 @@ from exact.engine.certified.fourier.fft import (
     transformed,
     wrapped,
 )
-from exact.engine.certified.fourier.packs import LANES
-from exact.engine.certified.fourier.resources import (
+from exact.engine.certified.fourier import windows
+from exact.engine.certified.fourier.convolutions import Convolution, Moments
+from exact.engine.certified.fourier.families import ScoredFamilies, ScoredFamily
+from exact.engine.certified.fourier.memory import (
     on_all_threads,
-    require_room,
+    require_memory,
     threads_for,
 )
 from exact.engine.certified.fourier.windows import MASS_ROUNDINGS, Window
 from exact.engine.certified.rounding import SAFE, UNDERFLOW, Floats, exp2, gamma, log2_above, power
+from exact.engine.certified.vectors import LANES
 from exact.errors import BudgetError
 from exact.runtime.budget import Cost, checkpoint
 from exact.runtime.caching import cached_property
@@ -93,29 +93,29 @@ class SharedState:
 
 
 class Total:
-    """The sum of the scores of one or two `families` of `lineup`, given its number of rows.
+    """The sum of the scores of one or two `families` of `scored`, given its number of rows.
 
     The computed measure has at most `aliased` more mass than the true one, wherever that is.
     Each value of `spectrum` is within `error` of its characteristic function.
     """
 
-    def __init__(self, lineup: Lineup, families: Sequence[ScoredFamily]) -> None:
-        self.lineup, n = lineup, lineup.n
+    def __init__(self, scored: ScoredFamilies, families: Sequence[ScoredFamily]) -> None:
+        self.scored, n = scored, scored.n
         self.constant = sum(family.constant for family in families)
-        self.slack = sum(family.slack for family in families)
+        self.rounding_bound = sum(family.rounding_bound for family in families)
         self.chance = windows.chance_of_rows(n)
-        self.is_shared = lineup.repeats != (1,)
+        self.is_shared = scored.repeats != (1,)
         self.states = []
-        for index, (means, repeats) in enumerate(zip(lineup.means, lineup.repeats, strict=True)):
+        for index, (means, repeats) in enumerate(zip(scored.means, scored.repeats, strict=True)):
             checkpoint()
             if self.is_shared:
-                loss = lineup.loss * self.chance / sum(lineup.repeats)
+                loss = scored.loss * self.chance / sum(scored.repeats)
                 window = windows.plane_window(means, n, loss)
             else:
-                window = windows.line_window(means, n, lineup.loss)
+                window = windows.line_window(means, n, scored.loss)
             parts = [Convolution(family.states[index], window) for family in families]
             self.states.append(SharedState(window, repeats, parts))
-        self._plan = windows.plan_for_rows(n, lineup.loss)
+        self._plan = windows.plan_for_rows(n, scored.loss)
         self.aliased, self.error = self._errors()
         if not self.aliased + self.error < 1:
             raise BudgetError("with so many cells, rounding leaves no certified bounds")
@@ -124,14 +124,14 @@ class Total:
         aliased = sum(state.repeats * state.aliased for state in self.states)
         error = sum(state.repeats * state.error for state in self.states)
         if self.is_shared:
-            plan, count = self._plan, sum(self.lineup.repeats)
-            folds = self.lineup.n // plan.size + 1
+            plan, count = self._plan, sum(self.scored.repeats)
+            folds = self.scored.n // plan.size + 1
             forward = gamma(folds + plan.roundings + PRODUCT_ROUNDINGS)
             growth = 1 - (aliased + error + count * forward * (math.sqrt(plan.size) + 1)) * SAFE
             error += count * forward + gamma(plan.size + ROOT_ROUNDINGS + PRODUCT_ROUNDINGS + 3)
             if growth <= 0:
                 return math.inf, math.inf
-            aliased = aliased / growth + windows.aliased_rows(self.lineup.n, plan.size)
+            aliased = aliased / growth + windows.aliased_rows(self.scored.n, plan.size)
             error /= growth
         aliased, error = aliased / self.chance, error / self.chance
         return aliased * SAFE, (error + gamma(8) * (1 + aliased + error)) * SAFE
@@ -149,14 +149,14 @@ class Total:
 
     def limits(self) -> tuple[int, int]:
         """Two sums, each passed by untruncated data with chance `loss` at most (Chernoff 1952)."""
-        lineup = self.lineup
-        require_room(
+        scored = self.scored
+        require_memory(
             on_all_threads(self.cost.seconds * 200, self.cost.bytes),
             "finding the range of the scores",
         )
-        bits = log2_above(SAFE / (lineup.loss * self.chance))
+        bits = log2_above(SAFE / (scored.loss * self.chance))
         variance = sum(state.repeats * state.variance for state in self.states)
-        normal = math.sqrt(-2 * math.log(lineup.loss) / max(variance, 1.0)) / math.log(2)
+        normal = math.sqrt(-2 * math.log(scored.loss) / max(variance, 1.0)) / math.log(2)
         tilts = [sign * normal * factor for sign in (-1, 1) for factor in _TILTS]
 
         def reach(four: Sequence[float]) -> list[Fraction]:
@@ -189,7 +189,7 @@ class Total:
                 transform = transformed(state.folded(by_rows, self._plan.size), self._plan)
                 product = product * power(transform, state.repeats)
             size = self._plan.size
-            back = self._plan.twiddles[-self.lineup.n * np.arange(size) % size]
+            back = self._plan.twiddles[-self.scored.n * np.arange(size) % size]
             return (product * back).sum(axis=1) * (1 / (size * self.chance))  # type: ignore[no-any-return]
 
         return in_calls(values, phase, self.cost, self._pairs)

@@ -11,7 +11,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from exact.engine.certified.fourier.fft import (
+from exact.engine.certified.fft import (
     TURN,
     Complexes,
     Integers,
@@ -39,13 +39,13 @@ class Circle:
     points: int
 
     @staticmethod
-    def around(lowest: int, highest: int, step: int, slack: int) -> "Circle":
+    def around(lowest: int, highest: int, step: int, rounding_bound: int) -> "Circle":
         """The circle that holds these scores, with a margin that keeps their mass off the seam."""
         first, last = lowest // step, max(lowest, highest) // step + 1
         points = 1 << (last - first).bit_length()
         if step > 1 and points <= _MOST_LATTICE_POINTS:
             return Circle(first * step, TURN // (points * step), step, points)
-        margin = (last - first) // 64 + 16 * slack + 1
+        margin = (last - first) // 64 + 16 * rounding_bound + 1
         length = (last - first + 1 + 2 * margin) * step
         assert length < TURN // 4
         return Circle((first - margin) * step, TURN // length // 2 * 2, step, 0)

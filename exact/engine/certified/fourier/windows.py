@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from exact.engine.certified.fourier.fft import Integers, Plan, plan_for
-from exact.engine.certified.poisson import poisson_masses
+from exact.engine.certified.fft import Integers, Plan, plan_for
 from exact.engine.certified.rounding import SAFE, Floats
+from exact.engine.poisson import poisson_masses
 
 # The product of two Poisson masses, each within 2^-51 of itself.
 MASS_ROUNDINGS = 9

@@ -1,4 +1,4 @@
-"""The masses that surely win and surely lose, when each state's lead is cut down to its bin."""
+"""The masses that surely win and surely lose, when each state's difference is cut down to its bin."""
 
 import math
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ from exact.engine.certified.nested import kernels, likely
 from exact.engine.certified.nested.kernels import Floats
 from exact.engine.certified.nested.products import BinnedLaw, multiplied, transform_size
 from exact.engine.certified.nested.states import SharedState
-from exact.engine.certified.poisson import poisson_masses
+from exact.engine.poisson import poisson_masses
 from exact.runtime.budget import Cost, usable_cores
 from exact.runtime.workers import on_threads
 from exact.scoring.fixed_point import OutOfRangeError
@@ -23,7 +23,7 @@ _WIDEST = 1 << 49  # Within this many units, finding a bin by a float product er
 
 
 class Masses(NamedTuple):
-    """Lower bounds on the chances that the lead is above, at and below 0."""
+    """Lower bounds on the chances that the difference is above, at and below 0."""
 
     won: Fraction = Fraction(0)
     tied: Fraction = Fraction(0)
@@ -42,14 +42,14 @@ class Masses(NamedTuple):
 class Binning:
     """Bins of `width` units that count from each state's floor.
 
-    The states' leads must sum to `threshold` for a tie; within `margin` of it, nothing is sure.
-    If `margin` is 0, the leads and floors are multiples of `grain`, and the width a power of 2.
+    The states' differences must sum to `threshold` for a tie; within `margin` of it, nothing is sure.
+    If `margin` is 0, the differences and floors are multiples of `step`, and the width a power of 2.
     """
 
     floors: tuple[int, ...]
     threshold: int
     margin: int
-    grain: int
+    step: int
     width: int = 1
 
     def cut_into(self, count: int) -> Self:
@@ -75,12 +75,12 @@ class Binning:
     @property
     def losing(self) -> int:
         """Bin numbers that sum to less than this surely lose."""
-        cut_off = len(self.floors) * (self.width - self.grain)
+        cut_off = len(self.floors) * (self.width - self.step)
         return max(0, -((cut_off + 2 * self.margin - self.reach) // self.width))
 
     @property
     def _least_width(self) -> int:
-        return max(self.grain, self.margin // (2 * len(self.floors)))
+        return max(self.step, self.margin // (2 * len(self.floors)))
 
     def cost(self, states: Sequence[SharedState]) -> Cost:
         """The cost of combining the states, beyond that of going through their tables."""
@@ -100,12 +100,14 @@ class Sorted(NamedTuple):
     rounding: float
 
 
-def least_leads(states: Sequence[SharedState]) -> list[int]:
-    """The least lead of each state's listed tables."""
+def least_differences(states: Sequence[SharedState]) -> list[int]:
+    """The least difference of each state's listed tables."""
 
     def least(state: SharedState) -> int:
-        leads = on_threads(lambda total: state.binned(total, 0, 1, 0)[1], [*state.merged], "rows")
-        return min(leads)
+        differences = on_threads(
+            lambda total: state.binned(total, 0, 1, 0)[1], [*state.merged], "rows"
+        )
+        return min(differences)
 
     return [least(state) for state in states]
 
@@ -114,15 +116,15 @@ def sort_tables(states: Sequence[SharedState], bins: Binning) -> Sorted:
     """Sort the datasets whose tables are all listed into won, lost and undecided."""
     error = 0
     if len(states) == 1:
-        n = states[0].outline.n
+        n = states[0].truncation.n
         row, _ = states[0].binned(n, bins.floors[0], bins.width, bins.count)
         sums = [(row[: 1 + bins.losing].sum(), row[:-1].sum(), row.sum())]
     else:
         sums, error = _paired(states, bins)
     lost, not_won, listed = (Fraction(math.fsum(each)) for each in zip(*sums, strict=True))
-    steps = sum(state.operations + state.outline.n for state in states) + 2 * bins.count + 32
+    steps = sum(state.operations + state.truncation.n for state in states) + 2 * bins.count + 32
     lost, not_won, listed, rounding = conditioned(
-        (lost, not_won, listed), states[0].outline.n, steps, error
+        (lost, not_won, listed), states[0].truncation.n, steps, error
     )
     won, between = max(Fraction(0), listed - not_won - 2 * rounding), not_won - lost
     if bins.margin == 0 and bins.finest:
@@ -152,8 +154,10 @@ def _paired(
     states: Sequence[SharedState], bins: Binning
 ) -> tuple[list[tuple[float, float, float]], int]:
     """For each way to share the rows between two groups of states: lost, not won and listed."""
-    n, count = states[0].outline.n, bins.count
-    placed = sorted(zip(states, bins.floors, strict=True), key=lambda pair: pair[0].outline.share)
+    n, count = states[0].truncation.n, bins.count
+    placed = sorted(
+        zip(states, bins.floors, strict=True), key=lambda pair: pair[0].truncation.share
+    )
     # The largest state stands alone if one must, since it would cost the most to multiply.
     groups = placed[-1::-2][::-1], placed[-2::-2][::-1]
     if len(states) == 3:
@@ -199,10 +203,10 @@ def _law(group: Sequence[tuple[SharedState, int]], bins: Binning) -> _StateLaw |
     first, *others = (_StateLaw(state, floor, bins) for state, floor in group)
     if not others:
         return first
-    law, share = first.stored(), first.state.outline.share
+    law, share = first.stored(), first.state.truncation.share
     for other in others:
-        outline = other.state.outline
-        share += outline.share
-        totals, _ = likely.likely_totals(share, outline.n, outline.skipped / 8)
+        truncation = other.state.truncation
+        share += truncation.share
+        totals, _ = likely.likely_totals(share, truncation.n, truncation.skipped / 8)
         law = multiplied(law, other.stored(), range(totals[0], totals[-1] + 1))
     return law

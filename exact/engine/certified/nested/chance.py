@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
-from exact.engine.certified.nested.binning import Binning, Masses, least_leads, sort_tables
+from exact.engine.certified.nested.binning import Binning, Masses, least_differences, sort_tables
 from exact.engine.certified.nested.differences import Difference
+from exact.engine.certified.nested.one_sided import one_sided
 from exact.engine.certified.nested.products import transform_size
 from exact.engine.certified.nested.spectral import from_spectrum
-from exact.engine.certified.nested.states import Means, Outline, SharedState
-from exact.engine.certified.nested.tails import one_sided
+from exact.engine.certified.nested.states import Means, SharedState, Truncation
 from exact.engine.certified.nested.ties import near_ties
 from exact.engine.certified.rounding import ToleranceError
 from exact.errors import BudgetError, InputError, argument
@@ -86,7 +86,7 @@ def nested_chance(
     larger = FixedCells(
         CellMerits(measure, measure.context(parents[1], states * extras, classes, n))
     )
-    lead, table = Difference(larger, smaller, states, extras), weights.tolist()
+    difference, table = Difference(larger, smaller, states, extras), weights.tolist()
     whole = sum(weight for state in table for cell in state for weight in cell)
     means = [
         [[Fraction(n * weight, whole) for weight in cell] for cell in state]
@@ -95,7 +95,7 @@ def nested_chance(
     ]
     allowed = current_limits()
     limit = Cost(min(seconds, allowed.seconds), min(_MOST_BYTES, allowed.gigabytes * 1e9))
-    narrowing = _Narrowing(means, lead, n, float(tolerance) * (1 - 1e-6), limit)
+    narrowing = _Narrowing(means, difference, n, float(tolerance) * (1 - 1e-6), limit)
     won, tied, lost = narrowing.masses(seconds)
     return NestedChance(
         _between(won + tied / 2, 1 - lost - tied / 2),
@@ -110,7 +110,7 @@ class _Narrowing:
     """Chooses what to list and how finely to bin. A poor choice only widens the bounds."""
 
     means: Sequence[Means]
-    lead: Difference
+    difference: Difference
     n: int
     tolerance: float
     limit: Cost
@@ -118,18 +118,18 @@ class _Narrowing:
     def masses(self, seconds: float) -> Masses:
         """By the first route that will do: Chernoff bounds, the tables, or the spectrum."""
         tails = Masses()
-        if self.lead.is_separable:
-            tails = one_sided(self.means, self.lead, self.n, self.tolerance / 1000)
+        if self.difference.is_separable:
+            tails = one_sided(self.means, self.difference, self.n, self.tolerance / 1000)
             if tails.width <= self.tolerance:
                 return tails
         try:
             found = self._from_tables(self._skipped())
         except _TooFineError as error:
             width = min(error.width, float(tails.width))
-            if self.lead.larger.cells.context.r != 2 or error.reason == _ROUNDING:
+            if self.difference.larger.cells.context.r != 2 or error.reason == _ROUNDING:
                 raise _TooFineError(error.reason, width) from None
             try:
-                found = from_spectrum(self.means, self.lead, self.n, self.tolerance, seconds)
+                found = from_spectrum(self.means, self.difference, self.n, self.tolerance, seconds)
             except (BudgetError, InputError) as last:
                 checkpoint()  # If the whole job's budget is spent, that is the news.
                 if width > 10 * self.tolerance and seconds == math.inf:
@@ -141,9 +141,11 @@ class _Narrowing:
         """The mass of the tables to leave out, if the others can be listed."""
 
         def cost(tolerance: float) -> Cost:
-            return self._listing_cost(self._outlines(_SKIPPED * tolerance))
+            return self._listing_cost(self._truncations(_SKIPPED * tolerance))
 
-        if (self.lead.extras + 1) * (self.lead.larger.cells.context.r + 1) > _MOST_TERMS:
+        if (self.difference.extras + 1) * (
+            self.difference.larger.cells.context.r + 1
+        ) > _MOST_TERMS:
             raise _TooFineError("the tables have too many cells", 1)
         if not self._fits(cost(self.tolerance)):
             coarser = (self.tolerance * 10**power for power in range(1, 10))
@@ -168,7 +170,7 @@ class _Narrowing:
                 raise _TooFineError(_ROUNDING, 3 * found.rounding)
             if undecided <= room:
                 skipped *= min(0.5, 0.2 * self.tolerance / unlisted)
-                if not self._fits(self._listing_cost(self._outlines(skipped))):
+                if not self._fits(self._listing_cost(self._truncations(skipped))):
                     break
                 states = self._listed(skipped)
                 bins = self._bins(states, states, max(bins.count, _FIRST_BINS))
@@ -181,7 +183,7 @@ class _Narrowing:
             stalled = finer == bins or undecided > last or is_dear
             more = max(8 * most, _FEWEST_NEAR_TIES)
             if stalled and bins.margin and self._fits(self._tie_cost(states, more)):
-                near, most, last = near_ties(states, self.lead, more), more, math.inf
+                near, most, last = near_ties(states, self.difference, more), more, math.inf
             elif finer != bins:
                 bins, last = finer, undecided * math.sqrt(finer.width / bins.width)
                 found = sort_tables(states, bins)
@@ -191,7 +193,7 @@ class _Narrowing:
 
     def _first_bins(self, states: Sequence[SharedState]) -> Binning:
         """Bins that should be fine enough, judged from a sample of the tables if they are many."""
-        pilots = [state.thinned(state.outline.tables / _PILOT_TABLES) for state in states]
+        pilots = [state.thinned(state.truncation.tables / _PILOT_TABLES) for state in states]
         bins = self._bins(states, pilots, _FIRST_BINS)
         if len(states) == 1 or all(a is b for a, b in zip(pilots, states, strict=True)):
             return bins
@@ -208,22 +210,24 @@ class _Narrowing:
     def _bins(
         self, states: Sequence[SharedState], pilots: Sequence[SharedState], count: int
     ) -> Binning:
-        threshold, slack = (
-            -in_units(self.lead.offset(len(states)))[0],
-            self.lead.rounding(len(states)),
+        threshold, rounding_bound = (
+            -in_units(self.difference.offset(len(states)))[0],
+            self.difference.rounding(len(states)),
         )
-        # Room for the rounding of scores, for what `near_ties` decides, and for finding the bins.
-        margin = 3 * slack + len(states) if slack else 0
-        grain = 1 if margin else min(self.lead.larger.step, self.lead.smaller.step)
+        # Workspace for the rounding of scores, for what `near_ties` decides, and for finding the bins.
+        margin = 3 * rounding_bound + len(states) if rounding_bound else 0
+        step = 1 if margin else min(self.difference.larger.step, self.difference.smaller.step)
         if len(states) == 1:
             floors = [threshold - margin]
         else:
             floors = [
                 least - (0 if pilot is state else (UNIT + abs(least)) // 8)
-                for least, pilot, state in zip(least_leads(pilots), pilots, states, strict=True)
+                for least, pilot, state in zip(
+                    least_differences(pilots), pilots, states, strict=True
+                )
             ]
-        on_grain = tuple(floor // grain * grain for floor in floors)
-        return Binning(on_grain, threshold, margin, grain).cut_into(count)
+        on_lattice = tuple(floor // step * step for floor in floors)
+        return Binning(on_lattice, threshold, margin, step).cut_into(count)
 
     def _finer(self, bins: Binning, states: Sequence[SharedState], factor: float) -> Binning:
         """Bins `factor` times as fine, or as near to that as can be afforded."""
@@ -234,20 +238,23 @@ class _Narrowing:
             count //= 2
         return bins.cut_into(count) if count > bins.count else bins
 
-    def _outlines(self, skipped: float) -> list[Outline]:
-        return [Outline(each, self.n, skipped / len(self.means)) for each in self.means]
+    def _truncations(self, skipped: float) -> list[Truncation]:
+        return [Truncation(each, self.n, skipped / len(self.means)) for each in self.means]
 
     def _listed(self, skipped: float) -> list[SharedState]:
-        return [SharedState.listing(outline, self.lead) for outline in self._outlines(skipped)]
+        return [
+            SharedState.listing(truncation, self.difference)
+            for truncation in self._truncations(skipped)
+        ]
 
-    def _listing_cost(self, outlines: Sequence[Outline]) -> Cost:
-        return sum((each.cost(self.lead.is_separable) for each in outlines), Cost())
+    def _listing_cost(self, truncations: Sequence[Truncation]) -> Cost:
+        return sum((each.cost(self.difference.is_separable) for each in truncations), Cost())
 
     def _tie_cost(self, states: Sequence[SharedState], most: int) -> Cost:
         key_bytes = 300 + 6 * self.n / math.log(self.n + 1)
         levels = most * (2 * len(states) - 1)
         sifting = 64 * 100 * most if len(states) > 2 else 0
-        search = sum(state.outline.tables for state in states) * _SECONDS_PER_SEARCHED_TABLE
+        search = sum(state.truncation.tables for state in states) * _SECONDS_PER_SEARCHED_TABLE
         return Cost(search + levels * _SECONDS_PER_NEAR_TIE, levels * key_bytes + sifting)
 
     def _fits(self, cost: Cost) -> bool:

@@ -10,7 +10,9 @@ from exact.runtime.compiling import compiled
 Integers: TypeAlias = NDArray[np.int64]
 Floats: TypeAlias = NDArray[np.float64]
 
-FAR = 2.0**53  # Beyond every lead. Scores are whole numbers below it, so their sums are exact.
+FAR = (
+    2.0**53
+)  # Beyond every difference. Scores are whole numbers below it, so their sums are exact.
 _BLOCK = 16
 _kernel = compiled(fastmath={"reassoc", "contract", "nsz"}, error_model="numpy")
 
@@ -33,7 +35,7 @@ class Half(NamedTuple):
 def bin_tables(
     left: Half, right: Half, total: int, depth: float, merged: Floats, scale: float, bins: Floats
 ) -> float:
-    """Add the mass of each table with `total` rows to bin 1 + ⌊lead · scale⌋; give the least lead.
+    """Add the mass of each table with `total` rows to bin 1 + ⌊difference · scale⌋; give the least difference.
 
     The first bin and the last take all that lies beyond them.
     """
@@ -51,9 +53,9 @@ def bin_tables(
             # Two loops take half the time of one, whose loads would wait for its stores.
             for step in range(np.uint64(stop - start)):
                 j = np.uint64(start) + step
-                lead = score + scores[j] - merged[place + places[j]]
-                least = min(least, lead)
-                chosen[step] = np.int32(min(max(lead * scale + 1.0, 0.0), last))
+                difference = score + scores[j] - merged[place + places[j]]
+                least = min(least, difference)
+                chosen[step] = np.int32(min(max(difference * scale + 1.0, 0.0), last))
             for step in range(np.uint64(stop - start)):
                 bins[chosen[step]] += mass * masses[np.uint64(start) + step]
     return least
@@ -63,17 +65,19 @@ def bin_tables(
 def find_tables(
     left: Half, right: Half, total: int, depth: float, merged: Floats, most: float, found: Integers
 ) -> int:
-    """Count the tables with `total` rows and |lead| ≤ `most`, and list in `found` all that fit."""
+    """Count the tables with `total` rows and |difference| ≤ `most`, and list in `found` all that fit."""
     count = 0
     for ours in range(max(0, total + 2 - len(right.starts)), min(total + 1, len(left.starts) - 1)):
         for i in range(left.starts[ours], left.starts[ours + 1]):
             for j in range(right.starts[total - ours], right.starts[total - ours + 1]):
                 if left.depths[i] + right.depths[j] > depth:
                     break
-                lead = left.scores[i] + right.scores[j] - merged[left.places[i] + right.places[j]]
-                if abs(lead) <= most:
+                difference = (
+                    left.scores[i] + right.scores[j] - merged[left.places[i] + right.places[j]]
+                )
+                if abs(difference) <= most:
                     if count < len(found):
-                        found[count, 0], found[count, 1], found[count, 2] = i, j, int(lead)
+                        found[count, 0], found[count, 1], found[count, 2] = i, j, int(difference)
                     count += 1
     return count
 

@@ -1,4 +1,4 @@
-"""The law of a sum of states' leads: a product of polynomials in the rows and in the bins.
+"""The law of a sum of states' differences: a product of polynomials in the rows and in the bins.
 
 The bins are multiplied by a fast Fourier transform (Cooley and Tukey 1965) of our own, so that
 its rounding error is known. Real polynomials are taken modulo x^n − i, which leaves the product's
@@ -46,7 +46,7 @@ def transform_size(count: int) -> int:
 
 
 def multiplied(ours: BinnedLaw, theirs: BinnedLaw, wanted: range) -> BinnedLaw:
-    """The law of the sum of two independent leads, for the `wanted` numbers of rows."""
+    """The law of the sum of two independent differences, for the `wanted` numbers of rows."""
     count, least = ours.bins.shape[1], ours.first + theirs.first
     size, first = transform_size(count), max(wanted.start, least)
     masses = np.convolve(ours.masses, theirs.masses)[first - least :][: len(wanted)]

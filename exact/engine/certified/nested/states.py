@@ -1,4 +1,4 @@
-"""One state of the shared parents: its likely tables of counts, and the lead of each.
+"""One state of the shared parents: its likely tables of counts, and the difference of each.
 
 The state's cells are cut into two halves, each listed in full. A table is a pair of entries, so
 only the kernels ever see the tables.
@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from exact.engine.certified.nested import kernels, likely
 from exact.engine.certified.nested.differences import Difference
 from exact.engine.certified.nested.kernels import Floats, Half, Integers
-from exact.engine.certified.poisson import poisson_masses
+from exact.engine.poisson import poisson_masses
 from exact.runtime.budget import Cost, checkpoint, usable_cores
 from exact.runtime.caching import cached_property
 from exact.scoring.fixed_point import as_doubles
@@ -31,7 +31,7 @@ _FEWEST_ENTRIES = 400
 
 
 @dataclass(frozen=True)
-class Outline:
+class Truncation:
     """What to list of a state whose cells expect `means` of the `n` rows, losing `skipped`."""
 
     means: Means
@@ -92,14 +92,14 @@ class Outline:
 class SharedState:
     """The listed tables. `merged[total]` holds the smaller family's scores, by place."""
 
-    outline: Outline
+    truncation: Truncation
     halves: tuple[Half, Half]
     counts: tuple[Counts, Counts]
     merged: dict[int, Floats]
 
     @classmethod
-    def listing(cls, outline: Outline, lead: Difference) -> Self:
-        left, right = (_listed(outline, cells, lead) for cells in outline.halves)
+    def listing(cls, truncation: Truncation, difference: Difference) -> Self:
+        left, right = (_listed(truncation, cells, difference) for cells in truncation.halves)
         sums = [entries.counts.sum(axis=1) for entries in (left, right)]
         lows = [each.min(axis=0) for each in sums]
         corner = lows[0] + lows[1]
@@ -111,32 +111,34 @@ class SharedState:
         box[:, free] = np.arange(len(box))[:, None] // strides % spans[free] + corner[free]
         taken, merged = box.sum(axis=1), {}
         assert len(box) < 1 << 32
-        for total in outline.totals:
+        for total in truncation.totals:
             checkpoint()
             box[:, fixed] = total - taken
             merged[total] = np.zeros(len(box))
-            merged[total][taken <= total] = as_doubles(lead.smaller.of_cells(box[taken <= total]))
+            merged[total][taken <= total] = as_doubles(
+                difference.smaller.of_cells(box[taken <= total])
+            )
         (ours, our_counts), (theirs, their_counts) = (
             entries.as_half((each - low)[:, free] @ strides)
             for entries, each, low in zip((left, right), sums, lows, strict=True)
         )
-        return cls(outline, (ours, theirs), (our_counts, their_counts), merged)
+        return cls(truncation, (ours, theirs), (our_counts, their_counts), merged)
 
     @cached_property
     def operations(self) -> int:
         """The most roundings on the way from the Poisson chances to the sum of a row's bins."""
         left, right = (np.diff(half.starts) for half in self.halves)
         tables = int(np.convolve(np.trim_zeros(left), np.trim_zeros(right)).max())
-        return tables + 5 * sum(map(len, self.outline.means))
+        return tables + 5 * sum(map(len, self.truncation.means))
 
     def binned(self, total: int, floor: int, width: int, count: int) -> tuple[Floats, int]:
         """Poisson masses of the tables with `total` rows, in bins of `width` units from `floor`.
 
         Before the `count` bins comes the mass below them, and after them the mass above. The
-        least lead is returned too.
+        least difference is returned too.
         """
         bins = np.zeros(count + 2)
-        depth, merged = self.outline.totals[total], self.merged[total] + floor
+        depth, merged = self.truncation.totals[total], self.merged[total] + floor
         least = kernels.bin_tables(*self.halves, total, depth, merged, 1 / width, bins)
         return bins, int(least) + floor
 
@@ -185,18 +187,18 @@ class _Entries:
         return half, self.counts[order]
 
 
-def _listed(outline: Outline, cells: list[int], lead: Difference) -> _Entries:
-    half = _Entries.nothing(0, len(outline.means[0]))
+def _listed(truncation: Truncation, cells: list[int], difference: Difference) -> _Entries:
+    half = _Entries.nothing(0, len(truncation.means[0]))
     for cell in cells:
         entries = _Entries.nothing(1, 0)
-        for mean in outline.means[cell]:
-            counts, depths = likely.count_depths(mean, outline.n, outline.depth)
+        for mean in truncation.means[cell]:
+            counts, depths = likely.count_depths(mean, truncation.n, truncation.depth)
             masses = poisson_masses(mean, int(counts[0]), int(counts[-1]))
             one = _Entries(counts.astype(np.int32)[:, None, None], depths, masses, 0 * counts)
-            entries = entries.beside(one, 2, outline.depth)
-        kept = entries.counts.sum(axis=(1, 2)) <= outline.n
+            entries = entries.beside(one, 2, truncation.depth)
+        kept = entries.counts.sum(axis=(1, 2)) <= truncation.n
         listed = entries.counts[kept]
-        scores = lead.larger.of_cells(listed[:, 0])
+        scores = difference.larger.of_cells(listed[:, 0])
         entries = _Entries(listed, entries.depths[kept], entries.masses[kept], scores)
-        half = half.beside(entries, 1, outline.depth)
+        half = half.beside(entries, 1, truncation.depth)
     return half

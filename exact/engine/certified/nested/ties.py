@@ -1,4 +1,4 @@
-"""Exact verdicts on the likeliest datasets whose lead is too near 0 for any bins."""
+"""Exact verdicts on the likeliest datasets whose difference is too near 0 for any bins."""
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
@@ -18,23 +18,29 @@ from exact.runtime.progress import track
 from exact.scoring.fixed_point import in_units
 from exact.scoring.keys import Keys
 
-# By number of rows and key: the lead in fixed point, and the Poisson mass.
+# By number of rows and key: the difference in fixed point, and the Poisson mass.
 _Levels: TypeAlias = dict[tuple[int, int], tuple[int, float]]
 
-_ANY_LEAD = int(kernels.FAR)
+_ANY_DIFFERENCE = int(kernels.FAR)
 _SIFTED = 64  # Pairs of levels that are compared roughly, for each that may be added exactly.
-_LEAD_BITS = 44
+_DIFFERENCE_BITS = 44
 
 
-def near_ties(states: Sequence[SharedState], lead: Difference, most: int) -> Masses:
-    """Sort datasets whose lead is within twice the slack of 0, from `most` tables of each state."""
-    keys, n = Keys(), states[0].outline.n
-    offset, slack = lead.offset(len(states)), lead.rounding(len(states))
+def near_ties(states: Sequence[SharedState], difference: Difference, most: int) -> Masses:
+    """Sort datasets whose difference is within twice the rounding_bound of 0, from `most` tables of each state."""
+    keys, n = Keys(), states[0].truncation.n
+    offset, rounding_bound = difference.offset(len(states)), difference.rounding(len(states))
     start: _Levels = {(0, keys.of_value(offset)): (in_units(offset)[0], 1.0)}
-    # A state whose own lead is 0 ties in many light tables, as when one of two cells is empty.
-    windows = [(0, slack), (0, _ANY_LEAD)] if len(states) > 1 else [(-in_units(offset)[0], slack)]
-    levels = [_levels(state, keys, lead, windows, most) for state in track(states, "near ties")]
-    ours, theirs = _halves([start, *levels], n, slack, most)
+    # A state whose own difference is 0 ties in many light tables, as when one of two cells is empty.
+    windows = (
+        [(0, rounding_bound), (0, _ANY_DIFFERENCE)]
+        if len(states) > 1
+        else [(-in_units(offset)[0], rounding_bound)]
+    )
+    levels = [
+        _levels(state, keys, difference, windows, most) for state in track(states, "near ties")
+    ]
+    ours, theirs = _halves([start, *levels], n, rounding_bound, most)
     by_total = defaultdict(list)
     for (total, key), (units, mass) in theirs.items():
         by_total[n - total].append((-units, key, mass))
@@ -44,8 +50,8 @@ def near_ties(states: Sequence[SharedState], lead: Difference, most: int) -> Mas
     for (total, key), (units, mass) in ours.items():
         listed = by_total[total]
         low, high = (
-            bisect_left(listed, (units - slack,)),
-            bisect_right(listed, (units + slack + 1,)),
+            bisect_left(listed, (units - rounding_bound,)),
+            bisect_right(listed, (units + rounding_bound + 1,)),
         )
         for _, other, other_mass in listed[low:high][: max(budget, 0)]:
             checkpoint()
@@ -57,31 +63,37 @@ def near_ties(states: Sequence[SharedState], lead: Difference, most: int) -> Mas
 
 
 def _levels(
-    state: SharedState, keys: Keys, lead: Difference, windows: Iterable[tuple[int, int]], most: int
+    state: SharedState,
+    keys: Keys,
+    difference: Difference,
+    windows: Iterable[tuple[int, int]],
+    most: int,
 ) -> _Levels:
     found = np.concatenate([_likeliest(state, *window, most) for window in windows])
-    i, j, leads = np.unique(found, axis=0).T
+    i, j, differences = np.unique(found, axis=0).T
     tables = np.concatenate([state.counts[0][i], state.counts[1][j]], axis=1)
     masses = state.halves[0].masses[i] * state.halves[1].masses[j]
-    columns = tables.tolist(), tables.sum(axis=1).tolist(), leads.tolist(), masses.tolist()
+    columns = tables.tolist(), tables.sum(axis=1).tolist(), differences.tolist(), masses.tolist()
     levels: _Levels = {}
     for cells, merged, units, mass in zip(*columns, strict=True):
         checkpoint()
-        key = sum(keys.of_cell(lead.larger, tuple(cell)) for cell in cells)
-        key -= keys.of_cell(lead.smaller, tuple(merged))
+        key = sum(keys.of_cell(difference.larger, tuple(cell)) for cell in cells)
+        key -= keys.of_cell(difference.smaller, tuple(merged))
         level = sum(merged), key
         levels[level] = units, mass + levels.get(level, (0, 0.0))[1]
     return levels
 
 
 def _likeliest(state: SharedState, centre: int, radius: int, most: int) -> Integers:
-    """At most `most` likely tables with a lead near `centre`, as two entries and the lead."""
+    """At most `most` likely tables with a difference near `centre`, as two entries and the difference."""
     found, shallower = np.empty((most, 3), np.int64), 0.0
-    if radius == _ANY_LEAD:
-        shallower = state.outline.depth * (1 - min(1, 4 * most / state.outline.tables) ** 0.25)
+    if radius == _ANY_DIFFERENCE:
+        shallower = state.truncation.depth * (
+            1 - min(1, 4 * most / state.truncation.tables) ** 0.25
+        )
     while True:
         count = 0
-        for total, depth in state.outline.totals.items():
+        for total, depth in state.truncation.totals.items():
             checkpoint()
             merged = state.merged[total] + centre
             count += kernels.find_tables(
@@ -90,11 +102,11 @@ def _likeliest(state: SharedState, centre: int, radius: int, most: int) -> Integ
         if count <= most:
             found[:count, 2] += centre
             return found[:count]
-        left = state.outline.depth - shallower
+        left = state.truncation.depth - shallower
         shallower += max(0.1, left * (1 - (most / count) ** 0.3))
 
 
-def _halves(terms: list[_Levels], n: int, slack: int, most: int) -> list[_Levels]:
+def _halves(terms: list[_Levels], n: int, rounding_bound: int, most: int) -> list[_Levels]:
     """Two groups' sums, with only such levels as the other group may bring near to 0."""
     terms += [{(0, 0): (0, 1.0)}] * (4 - len(terms))
     while len(terms) > 4:
@@ -102,18 +114,21 @@ def _halves(terms: list[_Levels], n: int, slack: int, most: int) -> list[_Levels
         terms.append(_added(first, second, *_likeliest_pairs(first, second, most)))
     groups = terms[::2], terms[1::2]
     pairs = [_likeliest_pairs(first, second, _SIFTED * most) for first, second in groups]
-    # Rows and leads in one number. Where two collide, a pair is kept in vain.
+    # Rows and differences in one number. Where two collide, a pair is kept in vain.
     ours, theirs = (
         _marks(first)[i] + _marks(second)[j]
         for (first, second), (i, j) in zip(groups, pairs, strict=True)
     )
-    theirs = (n << _LEAD_BITS) - theirs
+    theirs = (n << _DIFFERENCE_BITS) - theirs
     halves = []
     for (first, second), (i, j), own, other in zip(
         groups, pairs, (ours, theirs), (theirs, ours), strict=True
     ):
         order, ordered = np.argsort(own), np.sort(other)
-        low, high = (np.searchsorted(ordered, own[order] + end) for end in (-slack, slack + 1))
+        low, high = (
+            np.searchsorted(ordered, own[order] + end)
+            for end in (-rounding_bound, rounding_bound + 1)
+        )
         kept = order[low < high]
         kept = kept[np.argsort(_depths(first)[i[kept]] + _depths(second)[j[kept]])[: 4 * most]]
         halves.append(_added(first, second, i[kept], j[kept]))
@@ -122,7 +137,7 @@ def _halves(terms: list[_Levels], n: int, slack: int, most: int) -> list[_Levels
 
 def _marks(levels: _Levels) -> Integers:
     return np.array(
-        [(total << _LEAD_BITS) + units for (total, _), (units, _) in levels.items()], np.int64
+        [(total << _DIFFERENCE_BITS) + units for (total, _), (units, _) in levels.items()], np.int64
     )
 
 
@@ -141,7 +156,7 @@ def _likeliest_pairs(ours: _Levels, theirs: _Levels, most: int) -> tuple[Integer
 
 
 def _added(ours: _Levels, theirs: _Levels, i: Integers, j: Integers) -> _Levels:
-    """The levels of a sum of two leads, from those pairs of their levels."""
+    """The levels of a sum of two differences, from those pairs of their levels."""
     left, right = list(ours.items()), list(theirs.items())
     levels: _Levels = {}
     for first, second in zip(i.tolist(), j.tolist(), strict=True):

@@ -1,1 +1,0 @@
-"""The routes that sum over every dataset in integers."""

@@ -1,0 +1,1 @@
+"""The joint law of two scores, and what is read from it."""

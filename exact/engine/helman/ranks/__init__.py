@@ -1,0 +1,1 @@
+"""The truth's rank among many rivals: S(W) at any W."""

@@ -1,0 +1,1 @@
+"""One model's scores, tabulated by the number of rows of class 1."""
