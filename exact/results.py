@@ -1,14 +1,15 @@
 """What all results share: they say how they were obtained, and show themselves as a table."""
 
-import importlib
 import math
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from enum import StrEnum
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from exact.errors import InputError, caution, quoted
+from exact.runtime import presenter
 from exact.values import (
     Enclosure,
     Estimate,
@@ -19,6 +20,8 @@ from exact.values import (
     rounded_text,
 )
 
+_Row = TypeVar("_Row")
+
 READABLE_DIGITS = 11
 _LONGEST_FRACTION = 11
 _PREVIEW_ROWS = 40
@@ -27,18 +30,31 @@ _logarithmic_text = lru_cache(maxsize=1 << 15)(approximate_text)  # A level recu
 
 
 class Method(StrEnum):
-    """How a number was obtained. A member equals its text."""
+    """How a number was obtained, strongest first, or why a row has none. It equals its text."""
 
     EXACT = "exact"
     SYMBOLIC = "symbolic"
     CERTIFIED = "certified"
-    CERTIFIED_ENCLOSURE = "certified enclosure"
     SAMPLED = "sampled"
     NUMERICAL = "numerical"
     SAMPLED_NUMERICAL = "sampled, numerical"
+    OUT_OF_REACH = "out of reach"
+    UNFINISHED = "unfinished"
 
     def __repr__(self) -> str:
         return repr(self.value)
+
+
+def weakest(methods: Iterable[Method]) -> Method:
+    """The method of a result whose rows have these."""
+    return max(methods, key=list(Method).index)
+
+
+def only(rows: Sequence[_Row]) -> _Row:
+    """The row of a result that has just one, and so answers for it."""
+    if len(rows) > 1:
+        raise InputError(f"this result has {len(rows):,} rows; read each of them")
+    return rows[0]
 
 
 def as_method(method: str | None) -> Method | None:
@@ -58,8 +74,7 @@ class Result:
         caution(getattr(self, "cautions", ()))
 
     def report(self, *arguments: Any) -> Any:
-        # Found at run time, so that no mathematics depends on how it is shown.
-        return importlib.import_module("exact.reports").report(self, *arguments)
+        return presenter.load().report(self, *arguments)
 
     def to_pandas(self, exact: bool = False) -> Any:
         """The rows of this result's table, under its headings, as a pandas DataFrame.
@@ -77,7 +92,7 @@ class Result:
         0    0.0         0.84
         1    1.0         0.16
         """
-        return importlib.import_module("exact.reports").frame(self, exact)
+        return presenter.load().frame(self, exact)
 
     def __repr__(self) -> str:
         return str(self.report().text(most=_PREVIEW_ROWS))

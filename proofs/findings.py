@@ -4,7 +4,16 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import combinations, pairwise
 
-from exact import Model, compare, measures, oversearch, penalties, search, select, thresholds
+from exact import (
+    Model,
+    compare,
+    counterexample,
+    measures,
+    oversearch,
+    penalties,
+    select,
+    thresholds,
+)
 from exact.analysis.selection.oversearch import Oversearch
 from exact.values import ln
 from proofs.checking.claims import claim
@@ -72,7 +81,7 @@ def criteria_overshoot(pr: Fraction) -> Iterator[Obligation]:
     ours=True,
 )
 def first_reversal_of_error() -> Iterator[Obligation]:
-    found = search("er", "reversal", max_n=6).found
+    found = counterexample("er", "reversal", max_n=6).found
     yield Equal("the smallest (N, (k, k′)), over every pr", found and found[:2], (6, (1, 3)))
     (sound,) = thresholds("er", 1, 3, 6).unreversed
     inside = [Fraction(thousandths, 1000) in sound for thousandths in (671, 672, 1000)]

@@ -10,8 +10,7 @@ from flint import fmpq_poly
 
 from exact import Model, compare, distribution
 from exact.analysis.coherence.comparisons import ModelComparison, RatioRow
-from exact.engine.helman.needs import Odds, Scores
-from exact.engine.helman.solving import solve
+from exact.engine.helman import Odds, Scores, joint_law, score_pairs
 from exact.measures import Measure
 from exact.problems import ModelProblem
 from exact.values import Number, Value
@@ -88,7 +87,9 @@ def chances(
 @cache
 def polynomials(measure: Measure | str, n: int, k: int) -> dict[Value, fmpq_poly]:
     """The chance of each score of a true symmetric model, as a polynomial in pr."""
-    law = solve(ModelProblem.of(measure, Model.symmetric(k, PR), Model.of([HALF]), n), Scores.FEW)
+    law = joint_law(
+        ModelProblem.of(measure, Model.symmetric(k, PR), Model.of([HALF]), n), Scores.FEW
+    )
     by_level = zip(law.truth_levels, law.truth_weights, strict=True)
     return {level: law.scaling.polynomial(weight, law.denominator) for level, weight in by_level}
 
@@ -97,7 +98,7 @@ def polynomials(measure: Measure | str, n: int, k: int) -> dict[Value, fmpq_poly
 def tie_advantages(measure: Measure | str, n: int, k: int, k2: int) -> dict[Value, fmpq_poly]:
     """J − J′ at each tied score, as a polynomial in pr: positive where the first is likelier."""
     problem = ModelProblem.of(measure, Model.symmetric(k, PR), Model.symmetric(k2, PR), n)
-    pairs = solve(problem, Odds.FEW)
+    pairs = score_pairs(problem, Odds.FEW)
     advantages = {}
     for row, columns in enumerate(pairs.ties):
         if columns:

@@ -2,10 +2,15 @@
 
 from typing import Any, Generic, TypeVar
 
-from exact.engine.helman.joint.laws import JointLaw
-from exact.engine.helman.joint.score_pairs import ScorePairs
-from exact.engine.helman.needs import Odds, Scores, Worst
-from exact.engine.helman.solving import solve
+from exact.engine.helman import (
+    JointLaw,
+    Odds,
+    ScorePairs,
+    Scores,
+    Worst,
+    joint_law,
+    score_pairs,
+)
 from exact.measures import LOWER, Measure
 from exact.problems import ModelProblem, NetworkProblem
 from exact.values import LogSum, Number, Value, as_value, score_window
@@ -44,7 +49,8 @@ class LazyLaw(Generic[Solved]):
         return cut if found or rounded == exact else self._solved(self._few, rounded)
 
     def _solved(self, need: Any, worst: Worst, known: Any = None) -> Solved:
-        solved: Solved = solve(self._problem, need, worst, known)
+        find: Any = joint_law if isinstance(need, Scores) else score_pairs
+        solved: Solved = find(self._problem, need, worst, known)
         return solved
 
 

@@ -8,7 +8,6 @@ import numpy as np
 
 from exact.classifiers.learning.prediction import sum_where_predicted, tie_scale
 from exact.errors import InputError, quoted
-from exact.networks.elimination import marginal
 from exact.networks.factors import Array, Factor
 from exact.networks.network import Network
 
@@ -37,7 +36,7 @@ class ClassJoint:
                 joint, total = wider[-1][1].onto(scope), wider[-1][2]
             else:
                 what = f"{quoted(class_name)} with its blanket of {len(blanket)} variables"
-                joint, total = marginal(structure, network.tables, scope, what=what)
+                joint, total = network.eliminator.marginal(scope, what=what)
             joints.append((scope, joint, total))
             chances = np.moveaxis(joint.values, joint.scope.index(target), 0)
             chances = chances.reshape(len(chances), -1, 1)

@@ -32,7 +32,7 @@ _TASKS = {
     "Find how often the true model wins": ("choose edges greedy select oversearch"),
     "Find the distribution of a score": "distribution joint patterns",
     "Ask whether equal scores mean equal chances": (
-        "ratio coherence thresholds penalties search sweep"
+        "ratio coherence thresholds penalties counterexample sweep"
     ),
     "Simulate, or test a simulation": "sample validate plan",
     "Score data, or test a library": "score check vectors",

@@ -11,7 +11,7 @@ from exact.cli.options import Command, with_flags
 
 truth = options.network_argument("truth", metavar="TRUTH")
 tolerance = click.option(
-    "--tolerance", default="1e-4", metavar="T", help="The widest enclosure accepted [1e-4]."
+    "--tolerance", metavar="T", help="Proved bounds no wider than this, or none [1e-4, or sample]."
 )
 
 
@@ -25,7 +25,9 @@ def methods(command: Command) -> Command:
             help="Use this method or none [the strongest that is quick].",
         ),
         tolerance,
-        click.option("--runs", default="1e5", metavar="R", help="Datasets to sample [1e5]."),
+        click.option(
+            "--runs", metavar="R", help="Datasets to sample [1e5, if they fit the budget]."
+        ),
         options.seed,
     )
 

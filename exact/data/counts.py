@@ -12,12 +12,12 @@ from numpy.typing import NDArray
 
 from exact.data.table import Integers
 from exact.measures import Cell, Measure
-from exact.runtime.budget import Cost, require
+from exact.runtime.budget import require
+from exact.runtime.rates import work
 from exact.values import Factored, Value
 
 Row: TypeAlias = tuple[int, ...]
 
-_COST_OF_A_COUNT = Cost(seconds=5e-8, bytes=16)
 # A contingency table is kept whole if it has at most so many entries for each row.
 _DENSE_ENTRIES_PER_ROW = 8
 
@@ -152,5 +152,5 @@ def _sparse_cells(
 
 
 def _require_counts(cells: int, r: int) -> None:
-    cost = Cost(_COST_OF_A_COUNT.seconds * cells * r, _COST_OF_A_COUNT.bytes * cells * r)
+    cost = work(16 * cells * r, table_entry=cells * r)
     require(cost, f"a child with {r:,} states", "is that column an identifier?")

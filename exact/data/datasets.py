@@ -14,8 +14,9 @@ from exact.data.states import declared_states
 from exact.data.variables import Variable, position
 from exact.errors import InputError, argument, quoted
 from exact.results import Result
-from exact.runtime.budget import Cost, require
+from exact.runtime.budget import require
 from exact.runtime.caching import cached_property
+from exact.runtime.rates import work
 from exact.values.axes import whole_values
 
 
@@ -105,7 +106,7 @@ def read_sample(path: object, structure: HasVariables, **reading: Unpack[Reading
     codes = [column.codes for column in columns.read(states)]
     if columns.times is not None:
         size = int(columns.times.sum())
-        cost = Cost(size * 1e-6, size * (64 + 16 * len(codes)))
+        cost = work(size * (64 + 16 * len(codes)), python_draw=size)
         require(cost, f"a sample of {size:,} rows")
         codes = [np.repeat(column, columns.times) for column in codes]
     rows = zip(*(column.tolist() for column in codes), strict=True)

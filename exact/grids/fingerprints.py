@@ -9,19 +9,18 @@ import hashlib
 from exact.measures import Measure
 from exact.measures.definition import multiplied_out
 from exact.models import Model
-from exact.runtime.budget import Cost, checkpoint, require_size
+from exact.runtime.budget import checkpoint, require_size
+from exact.runtime.rates import work
 from exact.scoring.cell_keys import scored_groups
 from exact.values import Factored, Value, exact_text
 from exact.values.symbolic import numeric
-
-_SECONDS_PER_CELL = 2e-5
 
 
 def fingerprint(measure: Measure, model: Model, n: int) -> str:
     """A hash of every value that the measure can contribute to this model's score on n rows."""
     thetas = [numeric(theta) for theta, _ in scored_groups(measure, model)]
     require_size(
-        lambda rows: Cost(len(thetas) * rows * rows / 2 * _SECONDS_PER_CELL),
+        lambda rows: work(fraction=len(thetas) * rows * rows / 2),
         n,
         f"scoring the cells of {measure.name} at N = {n}",
     )

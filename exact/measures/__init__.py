@@ -10,7 +10,7 @@
 from exact.errors import InputError, quoted
 from exact.measures import dirichlet, error_rates, likelihoods, nml
 from exact.measures.definition import HIGHER, LOWER, Cell, Context, Measure, additive, product
-from exact.values import ln, log2
+from exact.values import Number, ln, log2
 
 LIKELIHOOD = likelihoods.likelihood
 ER = error_rates.apparent_error
@@ -46,14 +46,17 @@ _OTHER_NAMES = {
 }
 
 
-def named(name: str | Measure) -> Measure:
+def named(name: str | Measure, alpha: Number | None = None) -> Measure:
     """The built-in measure called `name`, in any case. A Measure is returned as it is.
 
-    Raises InputError for an unknown name, and suggests ours for another library's.
+    `alpha` sets its prior's equivalent sample size. Raises InputError for an unknown name, and
+    suggests ours for another library's.
 
     >>> named("BIC")
     <measure bic, higher is better>
     """
+    if alpha is not None:
+        return named(name).using(alpha=alpha)
     if isinstance(name, Measure):
         return name
     text = str(name).strip().lower()

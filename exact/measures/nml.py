@@ -8,10 +8,9 @@ from flint import arb, fmpz
 from exact.measures.definition import HIGHER, Cell, Context, product
 from exact.measures.likelihoods import best_fit, fit_split
 from exact.measures.terms import CountLogCount, Split
-from exact.runtime.budget import Cost, require
+from exact.runtime.budget import require
+from exact.runtime.rates import work
 from exact.values import Factored, Value, ln, power
-
-_SECONDS_PER_BIT = 3e-7
 
 
 @lru_cache(maxsize=1 << 10)
@@ -27,7 +26,7 @@ def normalizer(states: int, rows: int) -> Factored:
     if rows == 0 or states == 1:
         return Factored.of(1)
     bits = rows * (rows.bit_length() + (states + rows).bit_length())
-    require(Cost(bits * _SECONDS_PER_BIT, bits), "the NML normalizer", "use fewer parents")
+    require(work(bits, normalizer_bit=bits), "the NML normalizer", "use fewer parents")
     _, denominator, later_terms = _split(states, rows, 0, rows)
     # The denominator is n!·n^n, and n^n alone makes every term whole.
     whole = (denominator + later_terms) // fmpz(1).rising(rows)

@@ -7,15 +7,20 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import accumulate
 
+import numpy as np
+from numpy.typing import NDArray
+
 from exact.data.datasets import Sample
-from exact.networks.elimination import marginal
+from exact.networks.elimination import Eliminator
 from exact.networks.structure import Structure, Variable
 from exact.networks.tables import Table, row_index
 from exact.results import Result
-from exact.runtime.budget import Cost, checkpoint, job, require
+from exact.runtime.budget import checkpoint, job, require
+from exact.runtime.caching import cached_property
+from exact.runtime.rates import work
 from exact.values import Number, as_integer
 
-_SECONDS_PER_DRAW, _BYTES_PER_DRAW = 1e-6, 24
+_BYTES_PER_DRAW = 24
 
 
 @dataclass(frozen=True, repr=False)
@@ -87,7 +92,7 @@ class Network(Result):
         """`count` rows from a running `generator`. Draws are integers, so nothing is rounded."""
         structure = self.structure
         draws = min(count * len(structure.variables), 10**100)
-        require(Cost(draws * _SECONDS_PER_DRAW, draws * _BYTES_PER_DRAW), "drawing the sample")
+        require(work(draws * _BYTES_PER_DRAW, python_draw=draws), "drawing the sample")
         rows = [[0] * len(structure.variables) for _ in range(count)]
         for child in structure.order:
             checkpoint()
@@ -97,12 +102,29 @@ class Network(Result):
                 row[child] = bisect_right(ends, generator.randrange(ends[-1]))
         return Sample(structure.variables, tuple(map(tuple, rows)))
 
+    @cached_property
+    def eliminator(self) -> Eliminator:
+        """What answers exact queries."""
+        return Eliminator(self.structure, self.tables)
+
+    def thresholds(self, child: int) -> NDArray[np.uint64]:
+        """The cumulative chances along each row of a variable's table, in units of 2^−53."""
+        if child not in self._thresholds:
+            rows = ((row, sum(row)) for row in self.tables[child])
+            ends = [(end << 53) // whole for row, whole in rows for end in accumulate(row)]
+            self._thresholds[child] = np.array(ends, np.uint64)
+        return self._thresholds[child]
+
+    @cached_property
+    def _thresholds(self) -> dict[int, NDArray[np.uint64]]:
+        return {}
+
     def _positions(self, states: Mapping[str, str]) -> dict[int, int]:
         found = {self.structure.index(name): state for name, state in states.items()}
         return {at: self.structure.variables[at].index(str(state)) for at, state in found.items()}
 
     def _chance(self, evidence: Mapping[int, int]) -> Fraction:
-        factor, denominator = marginal(self.structure, self.tables, (), evidence)
+        factor, denominator = self.eliminator.marginal((), evidence)
         return Fraction(factor.total(), denominator)
 
 

@@ -17,10 +17,12 @@ from exact.data.variables import Variable, position
 from exact.errors import InputError, argument
 from exact.formats.network_files import is_example
 from exact.graphs.dag import Dag
-from exact.networks.elimination import marginal, require_entries
+from exact.networks.elimination import require_entries
 from exact.networks.factors import Array
 from exact.networks.network import Network
 from exact.networks.reading import network_in, read_network
+from exact.runtime import rates
+from exact.runtime.budget import Cost
 
 _MOST_AXES = 64
 
@@ -59,6 +61,12 @@ class Truth:
             position(name, self.names, table.name)  # A truth's names are spelled exactly.
         return self.source.read([name])[0].variable
 
+    def weights_cost(self, names: Sequence[str]) -> Cost:
+        """The forecast for `weights`."""
+        if isinstance(self.source, Network):
+            return self.source.eliminator.cost(list(map(self.source.structure.index, names)))
+        return rates.work(table_entry=self.source.table.size * len(names))
+
     def weights(self, names: Sequence[str]) -> Array:
         """Python integers in proportion to the joint probabilities, with an axis for each name.
 
@@ -72,7 +80,7 @@ class Truth:
             raise InputError("a variable is named twice")
         if isinstance(self.source, Network):
             kept = list(map(self.source.structure.index, names))
-            factor, _ = marginal(self.source.structure, self.source.tables, kept)
+            factor, _ = self.source.eliminator.marginal(kept)
             axes = [at for at in kept if at in factor.scope]
             values = factor.values.transpose([factor.scope.index(at) for at in axes])
         else:

@@ -70,7 +70,7 @@ class Score(Result):
     @property
     def method(self) -> Method:
         """How `value` was obtained: exactly, or as a certified enclosure."""
-        return Method.CERTIFIED_ENCLOSURE if isinstance(self.value, Enclosure) else Method.EXACT
+        return Method.CERTIFIED if isinstance(self.value, Enclosure) else Method.EXACT
 
     @property
     def unit(self) -> str:

@@ -15,12 +15,13 @@ from exact.graphs.dag import Dag
 from exact.measures import Measure, named
 from exact.measures.families import is_built_in
 from exact.oracle.scores import Score, nodes, table_measure
-from exact.runtime.budget import Cost, job, require
+from exact.runtime.budget import job, require
 from exact.runtime.progress import track
+from exact.runtime.rates import work
 from exact.scoring.sieve import sieved_scores
 from exact.values import DEFAULT_DIGITS, MAX_PRINTED_DIGITS, Number, as_integer
 
-_COST_OF_A_FACTOR = (4e-6, 300)  # Seconds and bytes.
+_BYTES_PER_FACTOR = 300
 _ROWS_TO_SIEVE = 20_000
 
 
@@ -137,8 +138,9 @@ def score_each(
         for measure, found in zip(measures, scores, strict=True):
             if sample.times is not None and measure.is_product:
                 # Weights let a short file ask for a product with a factor for each row.
-                cost = (sample.size * len(counts) * each for each in _COST_OF_A_FACTOR)
-                require(Cost(*cost), f"{measure.name} on {sample.size:,} rows", "try bic")
+                factors = sample.size * len(counts)
+                cost = work(factors * _BYTES_PER_FACTOR, factor=factors)
+                require(cost, f"{measure.name} on {sample.size:,} rows", "try bic")
             sieved = sieved_scores(measure, counts) if sample.size >= _ROWS_TO_SIEVE else None
             parts = tuple(sieved or (each.score(measure) for each in track(counts, "families")))
             found.append(

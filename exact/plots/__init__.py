@@ -3,18 +3,23 @@
 import importlib
 import os
 import pkgutil
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 
-def plot(result: object, path: str | os.PathLike[str] | None = None) -> "Figure":
+def plot(
+    result: object, path: str | os.PathLike[str] | None = None, *, ax: "Axes | None" = None
+) -> "Figure":
     """Draw a result, and return the matplotlib figure. In Jupyter the figure shows itself.
 
     `result` comes from a function of this package, such as `distribution`, `compare`, `select`,
     `sweep` or `sampling.validate`. If `path` is given, the picture is saved there, in the format of
-    its suffix: .png, .svg or .pdf. The figure is outside pyplot's global state.
+    its suffix: .png, .svg or .pdf. The figure is outside pyplot's global state, unless the picture
+    is drawn on your own axes, `ax`. Several results of `select`, in a list, make one picture.
 
     A distribution is drawn as bars above its distribution function, and a joint distribution or a
     comparison as a map of score pairs. Many levels are gathered into bins of one width, over the
@@ -31,4 +36,6 @@ def plot(result: object, path: str | os.PathLike[str] | None = None) -> "Figure"
 
     for module in pkgutil.iter_modules(__path__):
         importlib.import_module(f"{__name__}.{module.name}")
-    return canvas.render(result, path)
+    if isinstance(result, tuple | Iterator):
+        result = list(result)
+    return canvas.render(result, path, ax)

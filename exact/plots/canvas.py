@@ -4,16 +4,19 @@ import io
 import os
 import re
 import textwrap
+from contextvars import ContextVar
 from functools import singledispatch
 from itertools import pairwise
-from typing import Any
+from typing import Any, cast
 
 import matplotlib
 import matplotlib.rcsetup
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from exact.errors import InputError
 from exact.plots.fonts import cover_scripts
+from exact.plots.inset import Inset
 from exact.runtime.atomic import replacing
 
 # Okabe and Ito's colours, which stay apart under colour blindness. Markers repeat the distinction.
@@ -37,6 +40,7 @@ _BREAKS = (
     r"(?<=,)",
 )
 _TICK_GAP = 4
+_users_axes: ContextVar[Axes | None] = ContextVar("users_axes", default=None)
 
 
 class _NotebookFigure(Figure):
@@ -47,7 +51,9 @@ class _NotebookFigure(Figure):
 
 
 def new_figure(width: float = 7.0, height: float = 4.5) -> Figure:
-    """A figure outside pyplot's global state, sized in inches."""
+    """A figure outside pyplot's global state, sized in inches; or the user's axes in its place."""
+    if axes := _users_axes.get():
+        return cast(Figure, Inset(axes))
     return _NotebookFigure(figsize=(width, height), layout="constrained")
 
 
@@ -101,11 +107,19 @@ def draw(result: object) -> Figure:
     raise InputError(f"there is no picture of a {type(result).__name__}")
 
 
-def render(result: object, path: str | os.PathLike[str] | None) -> Figure:
+def render(result: object, path: str | os.PathLike[str] | None, ax: Axes | None) -> Figure:
+    if not isinstance(ax, Axes | None):
+        raise InputError(f"ax must be matplotlib's Axes, not a {type(ax).__name__}")
     with matplotlib.rc_context(_STYLE):
-        figure = draw(result)
+        token = _users_axes.set(ax)
+        try:
+            figure = draw(result)
+        finally:
+            _users_axes.reset(token)
+        figure = ax.figure.figure if ax else figure
         cover_scripts(figure)
-        _slant_crowded_ticks(figure)
+        if not ax:
+            _slant_crowded_ticks(figure)
         if path is not None:
             with replacing(path) as scratch:
                 figure.savefig(scratch, format=scratch.suffix[1:] or "png", dpi=_DOTS_PER_INCH)

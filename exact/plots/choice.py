@@ -7,11 +7,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from exact.analysis.choice.chances import Chance
 from exact.analysis.choice.choose import Choice, ChoiceRow
 from exact.plots.canvas import COLOURS, MARKERS, draw, new_figure, wrapped
 from exact.reports.analysis.choice import described, likeliest_groups, title
 from exact.results import Method, readable
+from exact.values import Chance
 
 _MOST_CURVES = 7
 _MOST_BARS = 16
@@ -35,7 +35,7 @@ class _Series(NamedTuple):
 
 @draw.register
 def _choice(choice: Choice) -> Figure:
-    series, rows = _series(choice), choice.rows
+    series, rows = _series(choice), choice.answered
     sizes, alphas = {row.n for row in rows}, {row.alpha for row in rows}
     if len(rows) == 1:
         figure = _bars(rows[0], series[:_MOST_BARS])
@@ -62,8 +62,8 @@ def _choice(choice: Choice) -> Figure:
 def _series(choice: Choice) -> list[_Series]:
     """The true ones first, then by their highest chance. Equivalent DAGs that tie are joined."""
     series = []
-    for members in likeliest_groups(choice, choice.rows)[:_MOST_BARS]:
-        label, true, *_ = choice.rows[0].candidates[members[0]]
+    for members in likeliest_groups(choice, choice.answered)[:_MOST_BARS]:
+        label, true, *_ = choice.answered[0].candidates[members[0]]
         if len(label) > _LONGEST_MODEL_STRING:
             label = described(choice, members[0])
         else:

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from matplotlib.axes import Axes
@@ -25,6 +26,9 @@ _CHANCE = "chance that the edge improves the score"
 
 @draw.register
 def _edges(power: EdgePower) -> Figure:
+    power = replace(
+        power, edges=tuple(row for row in power.edges if row.probability is not None), cautions=()
+    )
     panels = [list(rows) for _, rows in groupby(power.edges, lambda row: row.alpha)]
     if len(panels) > _MOST_PANELS:
         raise InputError(f"a picture holds at most {_MOST_PANELS} values of alpha")
@@ -63,7 +67,7 @@ def _weakest(rows: Sequence[EdgeChance]) -> list[str]:
     """The edges, from the one that is most often decided wrongly."""
     wrong: dict[str, float] = defaultdict(float)
     for row in rows:
-        wrong[_name(row)] += abs(row.present - float(row.probability))
+        wrong[_name(row)] += abs(row.present - _chance(row))
     return sorted(wrong, key=lambda name: -wrong[name])
 
 
@@ -73,7 +77,7 @@ def _curves(axes: Axes, rows: Sequence[EdgeChance], named: Sequence[str]) -> Non
         by_edge[_name(row)].append(row)
     lines = {}
     for name, points in by_edge.items():
-        sizes, chances = [row.n or 0 for row in points], [float(row.probability) for row in points]
+        sizes, chances = [row.n or 0 for row in points], [_chance(row) for row in points]
         style = "-" if points[0].present else "--"
         if name not in named:
             axes.plot(sizes, chances, style, color=COLOURS[-1], linewidth=0.7, zorder=1)
@@ -82,7 +86,7 @@ def _curves(axes: Axes, rows: Sequence[EdgeChance], named: Sequence[str]) -> Non
         [lines[name]] = axes.plot(sizes, chances, style, color=colour, marker=marker, markersize=4)
         for row in points:
             if row.method is Method.SAMPLED:
-                axes.plot(row.n or 0, float(row.probability), marker, color=colour, ms=5, mfc="w")
+                axes.plot(row.n or 0, _chance(row), marker, color=colour, ms=5, mfc="w")
         lower, upper = ([float(ends(row.probability)[end]) for row in points] for end in (0, 1))
         axes.fill_between(sizes, lower, upper, color=colour, alpha=0.2, linewidth=0)
     legend = {name: lines[name] for name in named}
@@ -103,7 +107,7 @@ def _bars(axes: Axes, rows: Sequence[EdgeChance], max_n: int | None) -> None:
         labels = [f"{row.n:,}" if row.n else f"over {max_n:,}" for row in shown]
         axes.set(xscale="log", xlim=(0.8, 5 * max(lengths)))
     else:
-        lengths = [float(row.probability) for row in shown]
+        lengths = [_chance(row) for row in shown]
         labels = [_label(row) for row in shown]
         longest = max(*lengths, 1e-3)
         ticks = MaxNLocator(6).tick_values(0, longest)
@@ -129,3 +133,7 @@ def _label(row: EdgeChance) -> str:
 
 def _name(row: EdgeChance) -> str:
     return literal(f"{row.parent} → {row.child}") + ("" if row.present else " (absent)")
+
+
+def _chance(row: EdgeChance) -> float:
+    return math.nan if row.probability is None else float(row.probability)

@@ -2,6 +2,7 @@
 
 import textwrap
 from collections import defaultdict
+from dataclasses import replace
 from itertools import cycle
 from statistics import median_high
 
@@ -24,6 +25,7 @@ _KINDS = (
 
 @draw.register
 def _outcomes(result: GreedySearch) -> Figure:
+    result = replace(result, rows=tuple(row for row in result.rows if row.outcomes), cautions=())
     varied = [name for name in _AXES if len({getattr(row, name) for row in result.rows}) > 1]
     figure = new_figure(max(7.0, 4.5 * len(varied)), 4.5)
     panels = figure.subplots(1, max(1, len(varied)), sharey=True, squeeze=False)[0]

@@ -7,10 +7,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from exact.analysis.selection.least_rows import LeastRows
 from exact.analysis.selection.oversearch import Oversearch
-from exact.analysis.selection.select import SelectionChances, SelectionCurves
-from exact.engine.helman.ranks.chances import order_of_magnitude
+from exact.analysis.selection.select import SelectionChances
+from exact.analysis.selection.target import LeastRows
+from exact.engine.helman import order_of_magnitude
+from exact.errors import InputError
 from exact.plots.canvas import COLOURS, draw, layered, new_figure, wrapped
 from exact.results import readable
 
@@ -24,13 +25,22 @@ def _selection(selection: SelectionChances) -> Figure:
     figure = new_figure(3 + 3.5 * len(quantities), 4.2)
     for index, quantity in enumerate(quantities, 1):
         _curves(figure.add_subplot(1, len(quantities), index), [selection], quantity)
+    if selection.sizes[1:]:
+        figure.axes[-1].legend()
     figure.suptitle(wrapped(selection.title), fontsize=11)
     return figure
 
 
-@draw.register
-def _panels(curves: SelectionCurves) -> Figure:
-    panels = curves.panels()
+@draw.register(list)
+def _panels(results: list[SelectionChances]) -> Figure:
+    """A panel for each setting, with a curve for each N."""
+    if not results or not all(isinstance(each, SelectionChances) for each in results):
+        raise InputError("several results make one picture only if they are those of select")
+    if len({each.q is None for each in results}) > 1:
+        raise InputError("give q to every selection, to draw PSelect, or to none, to draw S")
+    panels: dict[str, list[SelectionChances]] = {}
+    for each in results:
+        panels.setdefault(each.setting, []).append(each)
     across = min(2, len(panels))
     down = math.ceil(len(panels) / across)
     figure = new_figure(1 + 4 * across, 0.5 + 3.2 * down)
@@ -80,12 +90,17 @@ def _oversearch(found: Oversearch) -> Figure:
 
 
 def _curves(axes: Axes, selections: Sequence[SelectionChances], quantity: str) -> None:
-    for index, selection in enumerate(selections):
-        rows = sorted(selection.rows, key=lambda row: row.w)
+    curves = [
+        [row for row in each.rows if row.n == n and row.s is not None]
+        for each in selections
+        for n in each.sizes
+    ]
+    for index, rows in enumerate(filter(None, curves)):
+        rows.sort(key=lambda row: row.w)
         heights = [order_of_magnitude(getattr(row, quantity)) for row in rows]
         widths = [math.log10(row.w) for row in rows]
-        look = layered(index, len(selections))
+        look = layered(index, len(curves))
         look["markevery"] = math.ceil(len(rows) / _MOST_MARKERS)
-        axes.plot(widths, heights, label=f"N = {selection.n}", **look)
+        axes.plot(widths, heights, label=f"N = {rows[0].n}", **look)
     axes.set(xlabel=_LOG_W, ylabel="log₁₀ S(W)" if quantity == "s" else "log₁₀ PSelect(W)")
     axes.grid(alpha=0.25)

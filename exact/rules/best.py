@@ -35,6 +35,7 @@ class BestOf:
         self.measure = measure
         self.variables = tuple(variables)
         self.candidates = tuple(candidates)
+        self.children = {child for candidate in candidates for child in candidate}
         place = {variable.name: at for at, variable in enumerate(variables)}
         distinct = dict.fromkeys(family for each in candidates for family in each.families)
         number = {family: at for at, family in enumerate(distinct)}

@@ -25,6 +25,7 @@ from exact.runtime import rates
 from exact.runtime.budget import Cost
 from exact.runtime.compiling import compiled, subroutine
 from exact.runtime.memo import Integers, Memo, recall
+from exact.runtime.random_bits import next_random
 from exact.scoring.kernels import (
     UNDECIDED,
     Terms,
@@ -60,6 +61,7 @@ class Climb:
         self.measure = measure
         self.variables = tuple(variables)
         self._names = [variable.name for variable in variables]
+        self.children = set(self._names)
         self._first_tie = first_tie
         size = len(variables)
         self._limits = _Limits(
@@ -207,7 +209,8 @@ def _climb(
         if not tied:
             return odds, forks
         if ties == _BY_LOT:
-            seed, choice = _draw(seed, tied)
+            seed, bits = next_random(seed)
+            choice = np.int64(bits >> np.uint64(1)) % tied  # type: ignore[assignment]
         elif ties == _EVERY_TIE and tied > 1:
             odds = more_cells(odds, tied)
             if forks >= fixed:
@@ -215,15 +218,6 @@ def _climb(
             choice = choices[forks]
             forks += 1
         _make(terms, dataset, graph, limits, graph.moves[choice])
-
-
-@subroutine
-def _draw(seed: np.uint64, count: int) -> tuple[np.uint64, int]:
-    """The next seed and a number below `count`, by SplitMix64 (Steele, Lea and Flood 2014)."""
-    seed += np.uint64(0x9E3779B97F4A7C15)
-    mixed = (seed ^ (seed >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    mixed = (mixed ^ (mixed >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return seed, np.int64((mixed ^ (mixed >> np.uint64(31))) % np.uint64(count))  # type: ignore[return-value]
 
 
 @subroutine

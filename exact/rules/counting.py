@@ -137,7 +137,7 @@ class Workspaces(Generic[Outcome]):
 def scoring_cost(measure: Measure, n: int, cells: float, distinct_cells: float) -> Cost:
     """Of looking up the merits of so many `cells`, with the rounding of those not met before."""
     if is_additively_separable(measure):
-        return rates.work(term_lookup=3 * cells, count_merit=min(distinct_cells, 8 * n))
+        return rates.work(term_lookup=3 * cells, count_merit=min(distinct_cells, 4 * n))
     return rates.work(cell_lookup=cells, cell_merit=distinct_cells)
 
 

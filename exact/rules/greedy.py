@@ -51,6 +51,7 @@ class Greedy:
     ) -> None:
         self.measure = measure
         self.variables = tuple(variables)
+        self.children = {variables[-1].name}
         self._depth = min(depth, len(variables) - 1, _MOST_PARENTS)
         self._beam = beam
         sizes = [len(variable.states) for variable in variables]

@@ -67,6 +67,10 @@ class Rule(Protocol[Outcome]):
     @property
     def measure(self) -> Measure: ...
 
+    @property
+    def children(self) -> set[str]:
+        """The variables that may be scored as a child."""
+
     def cost(self, n: int, rows: int, datasets: float, shared_rows: bool) -> Cost:
         """The forecast for so many `datasets` of `n` rows, of which `rows` are listed."""
 

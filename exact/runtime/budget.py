@@ -1,6 +1,7 @@
 """Time and memory budgets: a refusal before work starts, and a stop while it runs."""
 
 import math
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -9,6 +10,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from exact.errors import BudgetError, InputError, argument, quoted
+from exact.runtime.sizes import crossing
 
 DEFAULT_SECONDS = 300.0
 DEFAULT_GIGABYTES = 4.0
@@ -29,10 +31,11 @@ class Cost:
 
 @dataclass(frozen=True)
 class Limits:
-    """What one job may spend."""
+    """What one job may spend. If its seconds are a part of a larger budget, that is `share_of`."""
 
     seconds: float = DEFAULT_SECONDS
     gigabytes: float = DEFAULT_GIGABYTES
+    share_of: float = 0.0
 
     def allow(self, cost: Cost) -> bool:
         """An infinite forecast marks work past a hard limit, which no budget lifts."""
@@ -40,7 +43,9 @@ class Limits:
         return within and math.inf not in (cost.seconds, cost.bytes)
 
     def time_words(self) -> str:
-        return f"the time budget of {self.seconds:g} s (raise it with {_setting('seconds')})"
+        share = "its share of " if self.seconds < 0.9 * self.share_of else ""
+        whole = max(self.seconds, self.share_of)
+        return f"{share}the time budget of {whole:g} s (raise it with {_setting('seconds')})"
 
     def memory_words(self) -> str:
         return f"the memory budget of {self.gigabytes:g} GB (raise it with {_setting('gigabytes')})"
@@ -58,13 +63,19 @@ class _Meter:
         self._last_reading = time.monotonic()
         self._baseline: int | None = None
         self.deadline = self._last_reading + limits.seconds
-        self.is_paused = False
+        self.pauses = 0
+        self.paused_since = 0.0
 
-    def check(self) -> None:
+    def is_overdue(self, early_share: float) -> bool:
+        """Whether the deadline has passed, or is less than that share of the budget away."""
+        margin = early_share * self._limits.seconds if self.deadline < math.inf else 0
+        return not self.pauses and time.monotonic() > self.deadline - margin
+
+    def check(self, early_share: float = 0.0) -> None:
         now = time.monotonic()
-        if self.is_paused:
+        if self.pauses:
             return
-        if now > self.deadline:
+        if self.is_overdue(early_share):
             raise BudgetError(f"stopped at {self._limits.time_words()}; a smaller job may fit")
         if now - self._last_reading > _SECONDS_BETWEEN_MEMORY_READINGS:
             resident = _resident_bytes()
@@ -84,6 +95,8 @@ def _resident_bytes() -> int:
 
 _limits: ContextVar[Limits] = ContextVar("limits", default=Limits())  # noqa: B039 (frozen)
 _meter: ContextVar[_Meter | None] = ContextVar("meter", default=None)
+_early_share: ContextVar[float] = ContextVar("early_share", default=0.0)
+_PAUSING = threading.Lock()
 
 
 @contextmanager
@@ -144,13 +157,37 @@ def job() -> Iterator[None]:
 @contextmanager
 def paused() -> Iterator[None]:
     """Stop the running job's clock, while it waits for something that is not its work."""
-    meter, started = _meter.get() or _Meter(_limits.get()), time.monotonic()
-    was_paused, meter.is_paused = meter.is_paused, True
+    meter = _meter.get() or _Meter(_limits.get())
+    with _PAUSING:  # Several threads may pause at once, and their pauses must count only once.
+        if not meter.pauses:
+            meter.paused_since = time.monotonic()
+        meter.pauses += 1
     try:
         yield
     finally:
-        meter.deadline += time.monotonic() - started
-        meter.is_paused = was_paused
+        with _PAUSING:
+            if meter.pauses == 1:
+                meter.deadline += time.monotonic() - meter.paused_since
+            meter.pauses -= 1
+
+
+@contextmanager
+def ending_early(share: float) -> Iterator[None]:
+    """Let checkpoints in the block stop the job after that `share` of its time.
+
+    The watchdog still waits for all of it, so the job can hand in what it has finished.
+    """
+    token = _early_share.set(1 - share)
+    try:
+        yield
+    finally:
+        _early_share.reset(token)
+
+
+def is_overdue() -> bool:
+    """Whether a checkpoint would now stop the job for its time."""
+    meter = _meter.get()
+    return meter is not None and meter.is_overdue(_early_share.get())
 
 
 def renew() -> None:
@@ -162,7 +199,7 @@ def renew() -> None:
 def stop_metering() -> None:
     """The running job is done: nothing that follows can put it past its budget."""
     if meter := _meter.get():
-        meter.is_paused = True
+        meter.pauses += 1
 
 
 @cache
@@ -177,46 +214,49 @@ def checkpoint() -> None:
     """Stop the running job if it has spent its budget. Cheap enough for any outer loop."""
     meter = _meter.get()
     if meter is not None:
-        meter.check()
+        meter.check(_early_share.get())
 
 
 def require(cost: Cost, what: str, advice: str = "") -> None:
     """Refuse `what` unless its forecast fits the budget."""
-    allowed = _limits.get()
-    if allowed.allow(cost):
-        return
+    if not _limits.get().allow(cost):
+        raise BudgetError(excess(cost, what, advice, _limits.get()))
+
+
+def excess(cost: Cost, what: str, advice: str, allowed: Limits) -> str:
+    """The words for a `cost` that is past what is `allowed`."""
     if math.inf in (cost.seconds, cost.bytes):
         need, budget = "far too much", "any budget"
     elif cost.seconds > allowed.seconds:
         need, budget = _rough(cost.seconds, "s"), allowed.time_words()
     else:
         need, budget = _rough(cost.bytes / _GIGABYTE, "GB"), allowed.memory_words()
-    raise BudgetError(f"{what} needs {need}, past {budget}" + (f"; {advice}" if advice else ""))
+    return f"{what} needs {need}, past {budget}" + (f"; {advice}" if advice else "")
 
 
 def require_size(cost_at: Callable[[int], Cost], n: int, what: str, advice: str = "") -> None:
     """Like `require` for a job of `n` rows, naming an N that would fit."""
+    if not _limits.get().allow(forecast_at(cost_at, n)):
+        raise BudgetError(refusal(cost_at, n, what, advice, _limits.get()))
 
-    def forecast(size: int) -> Cost:
-        try:
-            return cost_at(size)
-        except OverflowError:
-            return Cost(math.inf, math.inf)
 
-    allowed, cost = _limits.get(), forecast(n)
-    if allowed.allow(cost):
-        return
-    fits, too_large = 0, 1
-    if allowed.allow(forecast(1) + forecast(1)):
+def refusal(cost_at: Callable[[int], Cost], n: int, what: str, advice: str, allowed: Limits) -> str:
+    """The words of `excess` for a job of `n` rows, with an N that would fit."""
+    spare = allowed
+    if allowed.allow(forecast_at(cost_at, 1) + forecast_at(cost_at, 1)):
         # A forecast can be low, so an offer leaves half the time to spare.
-        allowed = replace(allowed, seconds=allowed.seconds / 2)
-    while too_large < n and allowed.allow(forecast(too_large)):
-        fits, too_large = too_large, min(2 * too_large, n)
-    while too_large - fits > 1:
-        middle = (fits + too_large) // 2
-        fits, too_large = (middle, too_large) if allowed.allow(forecast(middle)) else (fits, middle)
-    size = f"N = {fits} would fit" if fits else "no N would fit"
-    require(cost, what, f"{size}; {advice}" if advice else size)
+        spare = replace(allowed, seconds=allowed.seconds / 2)
+    too_large = crossing(lambda size: not spare.allow(forecast_at(cost_at, size)), 1, n) or n
+    size = f"N = {too_large - 1} would fit" if too_large > 1 else "no N would fit"
+    return excess(forecast_at(cost_at, n), what, f"{size}; {advice}" if advice else size, allowed)
+
+
+def forecast_at(cost_at: Callable[[int], Cost], n: int) -> Cost:
+    """The forecast at `n` rows. One that overflows a float is infinite."""
+    try:
+        return cost_at(n)
+    except OverflowError:
+        return Cost(math.inf, math.inf)
 
 
 def _rough(amount: float, unit: str) -> str:

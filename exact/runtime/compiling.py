@@ -8,6 +8,7 @@ import numba
 from numba.core.caching import FunctionCache
 
 from exact.runtime import source
+from exact.runtime.budget import paused
 
 Kernel = TypeVar("Kernel", bound=Callable[..., Any])
 
@@ -22,6 +23,8 @@ def compiled(**options: Any) -> Callable[[Kernel], Kernel]:
         kernel = numba.njit(nogil=True, **options)(function)
         with suppress(RuntimeError):  # No folder can be written to.
             kernel._cache = _ForgivingCache(function)
+        # Compiling happens once after installing, and must not cost a job its answer.
+        kernel._compile_for_args = paused()(kernel._compile_for_args)
         return cast(Kernel, kernel)
 
     return decorate

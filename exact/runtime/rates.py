@@ -7,6 +7,7 @@ command picks the same method everywhere. tests/benchmarks/bench_forecast.py che
 
 from exact.runtime.budget import Cost
 
+CORES = 2
 SECONDS = {
     # Starting up.
     "route": 0.02,
@@ -27,6 +28,7 @@ SECONDS = {
     "table_merit_row": 1e-6,
     "table_lookup": 2e-5,
     "product_of_weights": 3e-7,
+    "table_entry": 5e-8,
     "factor": 4e-6,
     "normalizer_bit": 3e-7,
     # Count patterns and sampling.

@@ -12,7 +12,8 @@ from exact.models import Groups, Model
 from exact.runtime.budget import Cost, checkpoint, require
 from exact.runtime.progress import track
 from exact.scoring.lattice import Lattice, common_logarithm
-from exact.values import Factored, LogSum, Value, ball, working_precision
+from exact.scoring.merits import summand
+from exact.values import LogSum, Value, ball, working_precision
 from exact.values.logsum import log_sum
 from exact.values.symbolic import Theta, numeric
 
@@ -33,7 +34,7 @@ class ScoreKeys:
         self._context = measure.binary_context(k, n)
         empties = {theta: self._cell(theta, 0, 0) for theta, _ in groups}
         constants = [(empties[theta], count) for theta, count in groups]
-        constants.append((summand_of(measure.of_model(self._context)), 1))
+        constants.append((summand(measure.of_model(self._context)), 1))
         self._always_zero = constants[-1][0] is None
         values = self._nonempty_values(empties)
         self._logarithm = common_logarithm([*values.values(), *(part for part, _ in constants)])
@@ -66,8 +67,8 @@ class ScoreKeys:
         if self._measure.is_product and (worst <= 0 or (self.has_zero and self._sign > 0)):
             return None  # The chance of 0 is found by subtracting all the others.
         with working_precision(128):
-            summand = ball(worst).log() if self._measure.is_product else ball(worst)
-            limit = self._sign * (summand - ball(self._base))
+            coded = ball(worst).log() if self._measure.is_product else ball(worst)
+            limit = self._sign * (coded - ball(self._base))
             return max(0, self._lattice.key_bound(limit) - self._shift * self._n)
 
     def levels(self, keys: Iterable[int]) -> dict[int, Value]:
@@ -75,7 +76,7 @@ class ScoreKeys:
         ordered: dict[int, Value] = {}
         close: list[tuple[Value, int]] = []
         for key in track(sorted(keys, reverse=self._sign < 0), "score levels"):
-            # Keys further apart than twice the rounding_bound are surely in order; others are compared.
+            # Keys over twice the rounding bound apart are surely in order. Others are compared.
             if close and abs(key - close[-1][1]) > 2 * self._lattice.rounding_bound:
                 checkpoint()
                 ordered.update((key, score) for score, key in sorted(close))
@@ -123,14 +124,7 @@ class ScoreKeys:
 
     def _cell(self, theta: Theta, zeros: int, ones: int) -> Value | None:
         cell = self._measure.binary_cell(self._context, zeros, ones, numeric(theta))
-        return summand_of(self._measure.of_cell(cell))
-
-
-def summand_of(part: Value | Factored) -> Value | None:
-    """What a part adds to the coded sum; None for a factor of 0."""
-    if isinstance(part, Factored):
-        return None if part.is_zero else part.log()
-    return part
+        return summand(self._measure.of_cell(cell))
 
 
 def scored_groups(measure: Measure, model: Model) -> Groups:

@@ -46,6 +46,9 @@ class Enclosure(Real):
 
     __rmul__ = __mul__
 
+    def __truediv__(self, divisor: int) -> "Enclosure":
+        return self * Fraction(1, divisor)
+
     def __add__(self, other: "Fraction | int | Enclosure") -> "Enclosure":
         lower, upper = bounds(other)
         return enclose(self.lower + Fraction(lower), self.upper + Fraction(upper))
@@ -164,6 +167,9 @@ class Estimate:
         return Estimate(self.value * factor, *sorted((self.lower * factor, self.upper * factor)))
 
     __rmul__ = __mul__
+
+    def __truediv__(self, divisor: int) -> "Estimate":
+        return Estimate(self.value / divisor, *sorted((self.lower / divisor, self.upper / divisor)))
 
     def __rsub__(self, other: Fraction | int) -> "Estimate":
         return Estimate(other - self.value, other - self.upper, other - self.lower)

@@ -7,12 +7,11 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from exact import BudgetError, InputError, limits, measures
-from exact.analysis.choice import routes
+from exact import BudgetError, Caution, InputError, limits, measures, plot
 from exact.analysis.choice.choose import choose
 from exact.data.variables import Variable
-from exact.engine.patterns.separators import Separated
-from exact.engine.patterns.winners import Listing
+from exact.engine import routes
+from exact.engine.question import Question
 from exact.graphs.dag import Dag, Family
 from exact.graphs.enumeration import all_dags
 from exact.networks.network import Network
@@ -21,6 +20,7 @@ from exact.networks.truths import as_truth
 from exact.problems import Problem
 from tests import brute_force, cases
 from tests.classifiers.networks import chain, networks_over
+from tests.engine import by_route
 
 CHAIN = Path(__file__).parents[2] / "docs" / "examples" / "chain.bif"
 ABC = tuple(Variable(name, ("0", "1")) for name in "ABC")
@@ -61,14 +61,17 @@ def test_a_separator_changes_no_chance(name):
     sets = [(1, 2), (1,), (1, 3)]
     listed = [Family("C", tuple("CSAB"[at] for at in each)) for each in sets]
     candidates = tuple(Dag([family]) for family in listed)
-    separated = Separated.of(Problem(as_truth(network), candidates, cases.measure(name), 3))
-    assert separated.separator == ("S", "C")
-    assert separated.exact() == brute_force.winners(network, [[(0, s)] for s in sets], name, 3)
+    problem = Problem(as_truth(network), candidates, cases.measure(name), 3)
+    assert by_route.route("separation", Question.of_winners(problem)).separator == ("S", "C")
+    assert by_route.winners("separation", problem).chances == brute_force.winners(
+        network, [[(0, s)] for s in sets], name, 3
+    )
 
 
 def test_dependent_parents_have_no_separator():
     candidates = tuple(Dag(B=(parent,)) for parent in "AC")
-    assert Separated.of(Problem(as_truth(chain()), candidates, measures.K2, 3)) is None
+    question = Question.of_winners(Problem(as_truth(chain()), candidates, measures.K2, 3))
+    assert "no separator" in by_route.route("separation", question).obstacle()
 
 
 @pytest.mark.parametrize(
@@ -83,11 +86,9 @@ def test_dependent_parents_have_no_separator():
 def test_bounds_and_intervals_hold_the_exact_chances(name, asked, monkeypatch):
     (known,) = choose(name, CHAIN, 13, method="exact", **asked).rows
     # Leave only the routes for large N.
-    monkeypatch.setattr(routes, "_AT_ONCE", 0)
-    monkeypatch.setattr(Listing, "exact", None)
-    monkeypatch.setattr(Separated, "exact", None)
-    if "all_structures" not in asked:
-        monkeypatch.setattr(Listing, "certified", None)
+    barred = [routes.ExactEnumeration, routes.Separation]
+    for route in barred if "all_structures" in asked else [*barred, routes.LikelyEnumeration]:
+        monkeypatch.setattr(route, "obstacle", lambda _: "barred")
     for method, width in (("certified", 0.02), ("sampled", 0.04)):
         (row,) = choose(name, CHAIN, 13, method=method, tolerance=0.02, runs=1e4, **asked).rows
         pairs = [(row.p_true, known.p_true)]
@@ -148,3 +149,28 @@ def test_too_many_dags_are_refused():
 def test_a_method_out_of_reach_names_an_n_that_fits():
     with limits(seconds=5), pytest.raises(BudgetError, match=r"N = \d\d would fit"):
         choose("bic", CHAIN, 1000, all_structures=True, method="exact")
+
+
+@pytest.mark.parametrize("is_stored", [False, True])
+def test_a_typed_tolerance_is_met_or_the_row_is_a_gap(is_stored, tmp_path):
+    stored = {"store": tmp_path / "rows.sweep", "workers": 1} if is_stored else {}
+    with pytest.warns(Caution, match="N = 5000"):
+        found = choose(
+            "bic", CHAIN, [3, 5000], all_structures=True, tolerance="1e-4", runs=50, **stored
+        )
+    assert [row.method for row in found.rows] == ["exact", "out of reach"]
+    assert found.method == "out of reach" and found.rows[1].p_true is None
+    assert "out of reach" in repr(found)
+    assert plot(found).axes
+
+
+def test_one_row_answers_for_the_result():
+    found = choose("bic", CHAIN, 5, all_structures=True)
+    assert (found.p_true, found.method) == (found.rows[0].p_true, "exact")
+    with pytest.raises(InputError, match="2 rows"):
+        _ = choose("bic", CHAIN, [2, 3], all_structures=True).p_true
+
+
+def test_a_table_as_the_truth_is_called_a_bootstrap():
+    assert "bootstrap" in repr(choose("k2", {"A": "xxy", "C": "uvv"}, 2, all_structures=True))
+    assert "bootstrap" not in repr(choose("k2", CHAIN, 2, all_structures=True))

@@ -10,10 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from exact import InputError, Model, compare, measures
+from exact.engine.helman import score_pairs
 from exact.engine.helman.joint.sign_filter import scan_factors
 from exact.engine.helman.joint.violations import scan_expanded
 from exact.engine.helman.needs import Odds
-from exact.engine.helman.solving import solve
 from exact.problems import ModelProblem
 from tests.cases import NAMES, measure, models, rows_within_reach, slow_joint
 
@@ -91,7 +91,7 @@ def test_likelihood_is_coherent_for_any_theta(first, second, n):
 )
 def test_scanning_the_factors_equals_scanning_every_pair(name, first, second, n, prior, direction):
     problem = ModelProblem.of(measure(name), first, second, n)
-    pairs = solve(problem, Odds.FEW)
+    pairs = score_pairs(problem, Odds.FEW)
     arguments = (pairs, *pairs.posterior_scales(prior)[:2], direction)
     assert scan_factors(*arguments) == scan_expanded(*arguments)
 
@@ -102,7 +102,7 @@ def test_scanning_the_factors_equals_scanning_every_pair(name, first, second, n,
 )
 def test_scanning_the_factors_with_extreme_weights(name, pr, n):
     problem = ModelProblem.of(name, Model.symmetric(2, pr), Model.symmetric(4, pr), n)
-    pairs = solve(problem, Odds.FEW)
+    pairs = score_pairs(problem, Odds.FEW)
     arguments = (pairs, *pairs.posterior_scales(Fraction(1, 2))[:2], 1)
     assert scan_factors(*arguments) == scan_expanded(*arguments)
 

@@ -4,7 +4,7 @@ from itertools import product
 import pytest
 
 from exact import InputError, Model, measures
-from exact.analysis.search import search
+from exact.analysis.counterexamples import counterexample
 from tests import cases
 from tests.analysis import slow_selection
 from tests.analysis.test_corrections import pick, slow_pairs
@@ -32,22 +32,22 @@ def test_the_example_is_the_brute_forces_first(name, fault):
     sizes = [(1, 1), (1, 2), *[(2, 1)] * (fault == "oversearch"), (2, 2)]
     trials = ((n, ks, faults(name, fault, n, ks, PR)) for n, ks in product((1, 2), sizes))
     expected = next(((n, ks, where[0]) for n, ks, where in trials if where), None)
-    found = search(cases.measure(name), fault, max_n=2, max_k=2, pr=PR).found
+    found = counterexample(cases.measure(name), fault, max_n=2, max_k=2, pr=PR).found
     assert (found and (found.n, found.parents, found.scores or found.w)) == expected
 
 
 @pytest.mark.parametrize(("name", "fault"), [("er", "incoherence"), ("xer", "reversal")])
 def test_a_search_of_every_pr_names_one_that_shows_the_fault(name, fault):
-    found = search(name, fault, max_k=2).found
+    found = counterexample(name, fault, max_k=2).found
     assert found.scores == faults(name, fault, found.n, found.parents, found.pr)[0]
 
 
 def test_none_within_the_range_says_what_the_range_was():
-    result = search("likelihood", max_n=4, max_k=2)
+    result = counterexample("likelihood", max_n=4, max_k=2)
     assert not result
     assert result.method == "exhaustive over N ≤ 4, k ≤ 2 and every pr in (1/2, 1]"
-    assert search("likelihood", max_n=4, prior="2/3").found.n == 1
-    assert not search("likelihood", max_n=3, shared=1)
+    assert counterexample("likelihood", max_n=4, prior="2/3").found.n == 1
+    assert not counterexample("likelihood", max_n=3, shared=1)
 
 
 def test_a_users_measure_that_needs_theta_is_searched_on_a_grid():
@@ -55,7 +55,7 @@ def test_a_users_measure_that_needs_theta_is_searched_on_a_grid():
     def surprises(cell):
         return cell.counts[cell.theta[1] < cell.theta[0]]
 
-    result = search(surprises, "reversal")
+    result = counterexample(surprises, "reversal")
     assert (result.found.n, result.found.pr) == (1, Fraction(3, 5))
 
 
@@ -70,4 +70,4 @@ def test_a_users_measure_that_needs_theta_is_searched_on_a_grid():
 )
 def test_bad_arguments(options, words):
     with pytest.raises(InputError, match=words):
-        search("er", **options)
+        counterexample("er", **options)

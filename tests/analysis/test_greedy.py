@@ -89,7 +89,8 @@ def test_three_steps_with_ties_at_each(truth):
 
 
 def test_the_documented_values(cli):
-    found = cli("greedy -m k2 -n 4 --truth 1 --pr 4/5 --features 3 --max-parents 2 --json").json
+    asked = "greedy -m k2 -n 4 --truth 1 --pr 4/5 --features 3 --max-parents 2 --json"
+    (found,) = cli(asked).json["rows"]
     first = found["outcomes"][0]
     assert (found["p_true"]["exact"], found["method"]) == ("385631/960000", "exact")
     assert (first["true_parents"], first["false_parents"]) == (0, 0)

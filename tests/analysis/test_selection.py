@@ -6,11 +6,11 @@ import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from exact import BudgetError, InputError, Model, joint
-from exact.analysis.selection.least_rows import least_rows
-from exact.analysis.selection.select import as_model_counts, select
+from exact import BudgetError, InputError, Model, joint, measures
+from exact.analysis.selection.model_counts import as_model_counts
+from exact.analysis.selection.select import select
+from exact.engine.helman import ranks_of
 from exact.engine.helman.needs import Ranks
-from exact.engine.helman.solving import solve
 from exact.problems import ModelProblem
 from exact.reports.json_values import value_json
 from exact.values import Enclosure, rounded_text
@@ -20,6 +20,10 @@ from tests.analysis import slow_selection
 
 def model(k, pr="4/5"):
     return Model.symmetric(k, pr)
+
+
+def least_rows(measure, truth, rival, w, target, **options):
+    return select(measure, truth, rival, w=w, target=target, **options)
 
 
 def s(*arguments, **options):
@@ -35,8 +39,8 @@ def test_small_w_equals_the_list_of_all_datasets(name, truth, data):
     n = 3 if truth.k + max(rival.k for rival in rivals) - shared < 4 else 2
     slow = slow_selection.ranks(name, truth, rivals, n, shares, shared)
     found = select(cases.measure(name), truth, rivals, n, "1,2,7", 9, shares=shares, shared=shared)
-    for w, value, p_select in found.rows:
-        assert value == slow_selection.picked(slow, w) == p_select * 9 / w
+    for row in found.rows:
+        assert row.s == slow_selection.picked(slow, row.w) == row.p_select * 9 / row.w
 
 
 @pytest.mark.parametrize("name", ["er", "bd0", "k2", "likelihood"])
@@ -56,7 +60,7 @@ def test_two_models_with_shared_parents_agree_with_their_joint_law(name, shared)
     st.integers(1, 30),
 )
 def test_certified_digits_are_those_of_the_exact_fraction(name, truth, rival, n, w, digits):
-    exact = solve(ModelProblem.of(cases.measure(name), truth, rival, n), Ranks()).exact(w)
+    exact = ranks_of(ModelProblem.of(cases.measure(name), truth, rival, n), Ranks()).exact(w)
     row = select(cases.measure(name), truth, rival, n, w, 5000, digits).rows[0]
     for value, expected in ((row.s, exact), (row.p_select, exact * w / 5000)):
         if isinstance(value, Enclosure):
@@ -120,12 +124,23 @@ def test_least_rows_by_bisection():
     assert before < Fraction(95, 100) <= at
 
 
-def test_least_rows_when_more_rows_do_harm():
-    values = [s("bic", model(1), model(2), n, 2) for n in range(1, 9)]
-    assert values != sorted(values)
-    for target in values:
-        first = next(n for n, value in enumerate(values, 1) if value >= target)
-        assert least_rows("bic", model(1), model(2), 2, target).rows[0].n == first
+def test_a_size_that_more_rows_undo_is_passed_over():
+    values = {n: s("er", model(1), model(3), n, 2) for n in range(1, 17)}
+    assert values[1] > values[2]
+    (row,) = least_rows("er", model(1), model(3), 2, values[1]).rows
+    assert values[row.n - 1] < values[1] <= values[row.n]
+    assert row.n > 2 and row.ladder[:2] == (row.n + 1, 2 * row.n)
+
+
+def test_a_list_of_sizes_gives_what_each_gives_alone():
+    asked = {"measure": "bdeu", "truth": model(1), "rival": model(2), "w": [5, 2], "alpha": 3}
+    both = select(n="2,4", **asked)
+    assert both.rows == select(n=2, **asked).rows + select(n=4, **asked).rows
+    assert both.rows[-1].s == s(measures.BDEU.using(alpha=3), model(1), model(2), 4, 2)
+    assert [(row.measure, row.n, row.w) for row in both.rows[1:3]] == [
+        ("bdeu", 2, 2),
+        ("bdeu", 4, 5),
+    ]
 
 
 @pytest.mark.parametrize("name", ["likelihood", "xer"])

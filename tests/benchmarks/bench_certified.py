@@ -62,7 +62,7 @@ def timed(function, *arguments):
 def certified(k, rival_k, n, pr, w, width):
     truth, rivals = partitions(Model.symmetric(k, pr), [Model.symmetric(rival_k, pr)])
     with limits(seconds=math.inf):
-        return selection_chances(measures.BIC, truth, rivals, n, [w], width)[0]
+        return selection_chances(measures.BIC, truth, rivals, n, [w], width).enclosures[0]
 
 
 if __name__ == "__main__":

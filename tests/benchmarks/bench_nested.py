@@ -14,7 +14,9 @@ from scipy.special import gammaln, xlogy
 
 from exact import measures
 from exact.analysis.edges.power import edges
-from exact.engine.certified.nested.chance import nested_chance
+from exact.engine.certified.nested.chance import Nested
+from exact.engine.planner import Allowance, required
+from exact.values import enclose
 
 RUNS = 200_000
 
@@ -54,6 +56,12 @@ def simulated(weights, name, n):
     return np.mean(score(drawn.reshape(RUNS, -1, 2)) > score(merged))
 
 
+def nested_chance(weights, measure, n, parents, tolerance=1e-4):
+    masses = required(Nested(weights, measure, n, parents).masses(tolerance, Allowance()))
+    won, tied, _ = masses
+    return enclose(won + tied / 2, won + tied / 2 + masses.width)
+
+
 def timed(function, *arguments, **options):
     wall, cpu = time.monotonic(), time.process_time()
     return function(*arguments, **options), time.process_time() - cpu, time.monotonic() - wall
@@ -63,8 +71,7 @@ if __name__ == "__main__":
     nested_chance(np.array(parity(700, 4)), measures.K2, 8, (2, 3))  # Compiles the kernels.
     for shape, table, name, n, tolerance in CASES:
         weights, measure = np.array(table), measures.named(name)
-        found, cpu, wall = timed(nested_chance, weights, measure, n, (1, 2), tolerance)
-        bounds = found.probability
+        bounds, cpu, wall = timed(nested_chance, weights, measure, n, (1, 2), tolerance)
         chance, seconds, _ = timed(simulated, weights, name, n)
         width = float(bounds.upper - bounds.lower)
         runs = (2 * NormalDist().inv_cdf(0.9995) / width) ** 2 * chance * (1 - chance)

@@ -3,7 +3,7 @@
 import time
 from functools import partial
 
-from exact import Model, least_rows, oversearch, penalties, search, select, thresholds
+from exact import Model, counterexample, oversearch, penalties, select, thresholds
 
 model = partial(Model.symmetric, pr="7/10")
 ONE = model(1)
@@ -17,11 +17,11 @@ JOBS = {
     "er, N = 60, k′ = 5, W = 100 and 10^6": partial(select, "er", ONE, model(5), 60, [100, 10**6]),
     "bic, N = 20, k = k′ = 3, W = 100": partial(select, "bic", model(3), model(3), 20, 100),
     "er, N = 20, k = k′ = 2, 1 shared": partial(select, "er", model(2), model(2), 20, 9, shared=1),
-    "least N for S(10^100) ≥ 0.95": partial(least_rows, "likelihood", ONE, ONE, 10**100, "0.95"),
+    "least N for S(10^100) ≥ 0.95": partial(select, "likelihood", ONE, ONE, w=10**100, target=0.95),
     "oversearch, k2, N = 20, k′ = 3": partial(oversearch, "k2", ONE, model(3), 20),
     "penalties, er, N = 20, k′ = 3": partial(penalties, "er", ONE, model(3), 20),
     "thresholds, k2, N = 10, k′ = 3": partial(thresholds, "k2", 1, 3, 10),
-    "search, likelihood, N ≤ 8, every pr": partial(search, "likelihood"),
+    "counterexample, likelihood, N ≤ 8, every pr": partial(counterexample, "likelihood"),
 }
 
 if __name__ == "__main__":

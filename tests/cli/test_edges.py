@@ -24,7 +24,7 @@ def test_each_method_finds_the_chance_with_ties_counting_half(cli, method):
     [row] = cli(f"{ONE} -m k2 -n 6 --method {method} --runs 2e4 --json").json["edges"]
     lower, upper = bounds(row)
     assert lower <= won + tied / 2 <= upper < lower + 0.025
-    del row["probability"]
+    del row["probability"], row["ladder"], row["runs"]
     named = {"parent": "humid", "child": "blight", "present": True}
     assert row == named | {"n": 6, "alpha": None, "method": method}
 
@@ -82,7 +82,7 @@ def test_a_target_is_reached_where_one_row_fewer_is_not(cli, method):
     [row] = cli(f"{flags} --target 0.9").json["edges"]
     before, at = cli(f"{flags} -n {row['n'] - 1},{row['n']}").json["edges"]
     assert bounds(before)[0] < Fraction(9, 10) <= bounds(at)[0]
-    assert at == row
+    assert at == row | {"ladder": []}
 
 
 def test_a_target_out_of_reach_gives_null(cli):
@@ -108,8 +108,10 @@ def test_a_variable_with_one_state_always_ties():
 
 
 def test_sampling_stands_in_past_the_certified_reach(cli):
-    assert cli(f"{ONE} -m bic -n 1e6 --runs 50 --json").json["edges"][0]["method"] == "sampled"
-    assert cli(f"{ONE} -m bic -n 1e6 --method certified").refused("humid -> blight", "100,000")
+    assert cli(f"{ONE} -m bic -n 2e6 --runs 50 --json").json["edges"][0]["method"] == "sampled"
+    assert cli(f"{ONE} -m bic -n 2e6 --method certified").refused(
+        "humid -> blight", "certified answer", "would fit"
+    )
 
 
 @pytest.mark.parametrize(

@@ -36,13 +36,13 @@ def test_search_with_a_users_measure(cli, tmp_path):
         "def minority(cell):\n"
         "    return min(cell.counts)\n"
     )
-    ours = cli("search --json -m", f"{tmp_path / 'mine.py'}:minority").json
+    ours = cli("counterexample --json -m", f"{tmp_path / 'mine.py'}:minority").json
     assert ours["found"]
-    assert ours == cli("search --json -m er").json
+    assert ours == cli("counterexample --json -m er").json
 
 
 def test_a_search_that_finds_nothing(cli):
-    result = cli("search -m likelihood --max-n 2 --json").json
+    result = cli("counterexample -m likelihood --max-n 2 --json").json
     assert result["smallest"] is None
     assert "every pr" in result["method"]
 
@@ -70,7 +70,7 @@ def test_pictures(cli, tmp_path, words):
         ("penalties -m ml -n 90 --models 4 5 --pr 4/5", "would fit"),
         ("thresholds -m er -n 4 --models 0.9,0.1 0.8,0.3", "one symbol"),
         ("thresholds -m k2 -n 90 --models 4 5", "would fit"),
-        ("search -m er --for bias", "unknown fault"),
+        ("counterexample -m er --for bias", "unknown fault"),
     ],
 )
 def test_bad_input(cli, words, message):

@@ -79,7 +79,7 @@ def test_a_spreadsheets_file_gives_the_same_score_and_says_what_was_left_out(cli
 
 def test_a_long_product_is_enclosed(cli, saved):
     found = cli("score -m ml --child C --digits 30 --json", saved("C\n" + "a\nb\nb\n" * 8000)).json
-    assert (found["value"]["exact"], found["method"]) == (None, "certified enclosure")
+    assert (found["value"]["exact"], found["method"]) == (None, "certified")
     assert found["value"]["lower"][:25] == found["value"]["upper"][:25]
     assert found["log"]["exact"] == "16000*ln(2) - 24000*ln(3)"
 

@@ -34,7 +34,15 @@ def test_a_target(cli):
     run = cli("select -m likelihood --truth 1 --rival 1 --pr 1 -w 2 --target 7/8 --json")
     assert run.json["monotone"]
     # The rival ties with chance 2^−N.
-    assert run.json["rows"] == [{"w": "2", "n": 2, "s": {"exact": "7/8", "approx": "0.875"}}]
+    assert run.json["rows"] == [
+        {
+            "measure": "likelihood",
+            "w": "2",
+            "n": 2,
+            "s": {"exact": "7/8", "approx": "0.875"},
+            "ladder": [],
+        }
+    ]
 
 
 @pytest.mark.parametrize(

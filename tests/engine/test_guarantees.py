@@ -21,9 +21,9 @@ from exact import (
 )
 from exact.analysis.coherence.margins import Margins
 from exact.analysis.coherence.thresholds import thresholds
+from exact.engine.helman import ranks_of, score_pairs
 from exact.engine.helman.needs import Odds, Ranks
-from exact.engine.helman.solving import solve
-from exact.engine.helman.tables import ranks_mpmath
+from exact.engine.helman.ranks import in_mpmath
 from exact.engine.helman.tables.modular.residues import primes_past
 from exact.measures import LOWER, additive
 from exact.problems import ModelProblem
@@ -45,7 +45,7 @@ def test_sums_of_the_largest_residues_stay_where_doubles_are_exact(terms):
 
 
 def test_equal_margins_form_one_group_although_their_marks_differ():
-    pairs = solve(ModelProblem.of("k2", ONE, TWO, 6), Odds.MARGINS)
+    pairs = score_pairs(ModelProblem.of("k2", ONE, TWO, 6), Odds.MARGINS)
     groups = Margins.of(pairs, ModelProblem.of("k2", ONE, TWO, 6).measure, Fraction(1, 2)).groups
     ratios = [{second / first for (first, second), _ in group} for group in groups]
     assert all(len(each) == 1 for each in ratios)
@@ -53,13 +53,13 @@ def test_equal_margins_form_one_group_although_their_marks_differ():
     assert listed == sorted(set(listed))
 
 
-def test_keys_that_are_out_of_order_are_within_the_slack():
+def test_keys_that_are_out_of_order_are_within_the_rounding_bound():
     # 2^a and 3^b from a convergent of log2(3): their logarithms differ by less than the keys see.
     values = [ln(2) * 630138897, ln(3) * 397573379, ln(2), ln(3)]
     lattice = Lattice(values, [1] * 4, 1)
     exact_gap = float(values[0] - values[1]) * 2**40 * lattice._span
     error = abs(lattice.keys[0] - lattice.keys[1] - exact_gap)
-    assert lattice.slack / 20 < error <= 2 * lattice.slack
+    assert lattice.rounding_bound / 20 < error <= 2 * lattice.rounding_bound
 
 
 @pytest.mark.parametrize("thetas", [{0: 0.1, 1: 0.2}, {0.1, 0.2}, 0.5, b"\x00\x01"])
@@ -118,20 +118,20 @@ def test_coherence_names_its_method():
 @pytest.mark.parametrize("name", ["likelihood", "er", "k2"])
 @pytest.mark.parametrize("w", [2, 7, 400])
 def test_mpmath_gives_the_exact_chance(name, w):
-    ranks, mp = solve(ModelProblem.of(name, ONE, TWO, 5), Ranks()), mpmath.MPContext()
+    ranks, mp = ranks_of(ModelProblem.of(name, ONE, TWO, 5), Ranks()), mpmath.MPContext()
     mp.dps = 60
     exact = ranks.exact(w)
-    value = ranks_mpmath.chance_in(mp, ranks, w) * exact.denominator / exact.numerator
+    value = in_mpmath.chance_in(mp, ranks, w) * exact.denominator / exact.numerator
     assert abs(value - 1) < mp.mpf(10) ** -55
 
 
 @pytest.mark.parametrize(("name", "w"), [("likelihood", 10**6), ("bic", 10**30)])
 def test_a_disagreement_in_the_last_digit_is_an_error(monkeypatch, name, w):
-    before, right = mpmath.mp.prec, ranks_mpmath.chance_in
-    assert select(name, TWO, ONE, 5, w, digits=30).method == "certified enclosure"
+    before, right = mpmath.mp.prec, in_mpmath.chance_in
+    assert select(name, TWO, ONE, 5, w, digits=30).method == "certified"
     assert mpmath.mp.prec == before
     monkeypatch.setattr(
-        ranks_mpmath, "chance_in", lambda mp, *rest: right(mp, *rest) * (1 + mp.mpf(10) ** -29)
+        in_mpmath, "chance_in", lambda mp, *rest: right(mp, *rest) * (1 + mp.mpf(10) ** -29)
     )
     with pytest.raises(ExactError, match="mpmath and Arb disagree"):
         select(name, TWO, ONE, 5, w, digits=30)

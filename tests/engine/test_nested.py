@@ -1,6 +1,7 @@
 """Certified chances of nested families, against brute force and the exact engine."""
 
 from fractions import Fraction
+from typing import NamedTuple
 
 import numpy as np
 import pytest
@@ -8,13 +9,10 @@ import pytest
 import exact
 from exact import measures
 from exact.engine.certified.nested import products
-from exact.engine.certified.nested.chance import nested_chance
-from exact.engine.certified.nested.differences import Difference
+from exact.engine.certified.nested.chance import Nested
 from exact.engine.certified.nested.one_sided import one_sided
-from exact.engine.certified.nested.spectral import from_spectrum
-from exact.engine.certified.rounding import ToleranceError
-from exact.scoring.cells import CellMerits
-from exact.scoring.fixed_point import FixedCells
+from exact.engine.certified.pairs import NestedTables, OneSided, Pair, Spectrum
+from exact.engine.planner import Accuracy, Allowance, answer, required
 from tests.engine.slow_nested import won_and_tied
 
 TINY = 10**40
@@ -35,9 +33,22 @@ TABLES = {
 }
 
 
-def chance(weights, measure, n, tolerance=1e-6, **more):
-    weights = np.array(weights, object)
-    return nested_chance(weights, measures.named(measure), n, (1, 2), tolerance, **more)
+class Found(NamedTuple):
+    probability: object
+    alone: object
+    tie: object
+    lost: object
+
+
+def chance(
+    weights, measure, n, tolerance=1e-6, seconds=None, parents=(1, 2), by=(OneSided, NestedTables)
+):
+    weights = np.array(weights, object)[:, :, None]
+    pair = Pair(measures.named(measure), n, parents[::-1], (True, False), weights)
+    routes = [route(pair, Fraction(tolerance)) for route in by]
+    law = required(answer(routes, n, Accuracy.of("certified", None), Allowance(seconds)))
+    kept = law.by_lot(lambda winners: dict.fromkeys(winners, 1)).chance(0)
+    return Found(kept, *map(law.chance, [(0,), (0, 1), (1,)]))
 
 
 def holds(bounds, value, tolerance=1e-6):
@@ -80,7 +91,7 @@ def test_the_bounds_hold_what_the_exact_engine_finds(measure, k, n):
     truth, rival = exact.Model.symmetric(k, "4/5"), exact.Model.symmetric(k - 1, "4/5")
     value = exact.select(measure, truth, rival, n, 2, shared=k - 1).rows[0].s
     weights = np.array([[[1, 4], [4, 1]]] * 2 ** (k - 1), object)
-    assert holds(nested_chance(weights, measure, n, (k - 1, k), 1e-5).probability, value, 1e-5)
+    assert holds(chance(weights, measure, n, 1e-5, parents=(k - 1, k)).probability, value, 1e-5)
 
 
 @pytest.mark.parametrize(
@@ -102,30 +113,27 @@ def test_the_edge_from_asia_to_tub(measure, n, figure):
 def test_a_chernoff_bound_is_below_the_chance_and_of_some_use(name, state):
     weights, n = np.array([state] * 8), 300
     measure = measures.MDL.using(features=5) if name == "mdl" else measures.named(name)
-    larger, smaller = (
-        FixedCells(CellMerits(measure, measure.context(k, 4 << k, 2, n))) for k in (2, 1)
-    )
-    means = [[[Fraction(n * w, int(weights.sum())) for w in cell] for cell in state]] * 8
-    won, _, lost = one_sided(means, Difference(larger, smaller, 8, 2), n, 1e-9)
-    bounds = nested_chance(weights, measure, n, (1, 2), 0.05).alone
+    nested = Nested(weights.astype(object), measure, n, (1, 2))
+    won, _, lost = one_sided(nested.means, nested.difference, n, 1e-9)
+    bounds = chance(weights, measure, n, 0.05, by=[NestedTables]).alone
     assert max(won, lost) > 0.1
     assert won <= bounds.upper
     assert lost <= 1 - bounds.lower
 
 
+def test_a_chernoff_bound_claims_nothing_about_what_it_skips():
+    nested = Nested(np.array([[[9, 1], [1, 9]]], object), measures.BIC, 100, (1, 2))
+    assert one_sided(nested.means, nested.difference, 100, 1e-6).won > 0.99
+    # This tolerance keeps only the few likeliest counts, which most datasets do not have.
+    assert one_sided(nested.means, nested.difference, 100, 1e5).won < 0.5
+
+
 @pytest.mark.parametrize("name", ["bic", "er"])
 def test_the_spectrum_agrees_with_the_tables(name):
-    table, n, measure = (
-        [[[5, 1], [2, 4], [0, 3]], [[3, 3], [1, 8], [0, 0]]],
-        30,
-        measures.named(name),
-    )
-    larger, smaller = (FixedCells(CellMerits(measure, measure.context(1, q, 2, n))) for q in (9, 3))
-    means = [[list(map(Fraction, cell)) for cell in state] for state in table]
-    masses = from_spectrum(means, Difference(larger, smaller, 3, 3), n, 0.02, float("inf"))
-    found = chance([*table, [[0, 0]] * 3], name, n, 1e-3)
-    assert masses.width <= 0.02
-    assert all(mass <= bounds.upper for mass, bounds in zip(masses, found[1:], strict=True))
+    table = [[[5, 1], [2, 4], [0, 3]], [[3, 3], [1, 8], [0, 0]], [[0, 0]] * 3]
+    rough, fine = chance(table, name, 30, 0.02, by=[Spectrum]), chance(table, name, 30, 1e-3)
+    for ours, theirs in zip(rough, fine, strict=True):
+        assert ours.lower <= theirs.upper and theirs.lower <= ours.upper <= ours.lower + 0.02
 
 
 def test_products_of_laws_stay_within_their_error_bound():
@@ -149,5 +157,5 @@ def test_products_of_laws_stay_within_their_error_bound():
     ],
 )
 def test_what_is_out_of_reach_is_refused(measure, n, tolerance, words):
-    with pytest.raises(ToleranceError, match=words):
+    with pytest.raises(exact.ExactError, match=words):
         chance([[[50, 51], [51, 50]]] * 2, measure, n, tolerance, seconds=1)

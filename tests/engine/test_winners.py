@@ -10,13 +10,17 @@ from scipy.stats import binom
 
 from exact import measures
 from exact.data.variables import Variable
-from exact.engine.patterns.winners import Listing
+from exact.engine.planner import Accuracy
+from exact.engine.question import Question
+from exact.engine.routes import law_of
 from exact.graphs.dag import Dag
+from exact.graphs.equivalence import cpdag
 from exact.networks.truths import as_truth
 from exact.problems import Problem
-from exact.sampling.simulation.counts import sampled_winners
+from exact.rules.climb import Climb
 from tests import brute_force, cases
 from tests.classifiers.networks import networks_over, structures_over
+from tests.engine import by_route
 
 EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
 
@@ -51,11 +55,12 @@ def test_all_methods_agree_with_the_brute_force(measure, question):
         Dag((f"V{c}", tuple(f"V{p}" for p in parents)) for c, parents in each) for each in listed
     )
     problem = Problem(as_truth(network), candidates, measure, n)
-    assert Listing(problem).exact() == expected
-    bounds = Listing(problem).certified(Fraction(1, 50))
+    assert by_route.winners("enumeration", problem).chances == expected
+    bounds = by_route.winners("likely patterns", problem, tolerance=Fraction(1, 50))
     assert bounds.missing <= Fraction(1, 50)
-    assert all(0 < lower <= expected[winners] for winners, lower in bounds.lower.items())
-    assert_plausible(sampled_winners(problem, 1900, 1), expected)
+    assert all(0 < lower <= expected[winners] for winners, lower in bounds.chances.items())
+    for name in "sampled counts", "sampled rows":
+        assert_plausible(by_route.winners(name, problem, runs=1900, seed=1).hits, expected)
 
 
 @pytest.mark.parametrize("size", [Fraction(1, 10**30), Fraction(1, 10**400), Fraction(10**400)])
@@ -67,5 +72,39 @@ def test_differences_that_doubles_cannot_hold_still_decide(size):
     truth = as_truth(EXAMPLES / "chain.bif")
     candidates = tuple(Dag(C=(parent,)) for parent in "AB")
     plain, scaled = (Problem(truth, candidates, measure, 4) for measure in (measures.ER, faint))
-    assert Listing(scaled).exact() == Listing(plain).exact()
-    assert sampled_winners(scaled, 300, 0) == sampled_winners(plain, 300, 0)
+    assert (
+        by_route.winners("enumeration", scaled).chances
+        == by_route.winners("enumeration", plain).chances
+    )
+    assert by_route.winners("sampled counts", scaled, runs=300) == by_route.winners(
+        "sampled counts", plain, runs=300
+    )
+
+
+@pytest.mark.parametrize(
+    ("first_tie", "chance"), [(False, "685890159/3125000000"), (True, "177873813/1953125000")]
+)
+def test_the_climb_needs_no_route_of_its_own(first_tie, chance):
+    truth = as_truth(EXAMPLES / "chain.bif")
+    rule = Climb(measures.BIC, list(map(truth.variable, truth.names)), first_tie=first_tie)
+    question = Question.of(truth, rule, 5)
+
+    def is_true(dag):
+        return cpdag(dag) == cpdag(truth.dag)
+
+    assert law_of(question, Accuracy()).probability(is_true) == Fraction(chance)
+    for name in "likely patterns", "sampled counts", "sampled rows":
+        found = by_route.law(name, question, tolerance="1e-3", runs=20_000).probability(is_true)
+        assert found.lower <= Fraction(chance) <= found.upper < found.lower + 0.02
+
+
+def test_a_mean_is_exact_bounded_or_estimated():
+    truth = as_truth(EXAMPLES / "chain.bif")
+    question = Question.of(truth, Climb(measures.K2, list(map(truth.variable, "ABC"))), 6)
+    exact, *others = (
+        by_route.law(name, question, tolerance="1e-2", runs=5000).mean(
+            lambda dag: len(dag.edges), (0, 3)
+        )
+        for name in ("enumeration", "likely patterns", "sampled counts")
+    )
+    assert all(each.lower < exact < each.upper < each.lower + 0.1 for each in others)

@@ -10,8 +10,9 @@ from scipy.stats import chi2_contingency, entropy
 
 from exact import InputError, Model, distribution, measures
 from exact.measures import Cell, ln, log2
-from exact.measures.families import comparable_score, compare_scores, family_score
+from exact.measures.families import family_score
 from exact.measures.loading import load_measure
+from exact.scoring.merits import compare, family_merit
 from exact.scoring.quotients import Quotient, sign_of_sum
 from exact.values import Factored, ball
 from exact.values.balls import working_precision
@@ -29,16 +30,16 @@ def test_chi_square_is_scipy_s():
 def test_the_gain_ratio_is_the_gain_over_the_entropy_of_the_split():
     sizes = [sum(cell) for cell in TABLE]
     left = sum(sum(cell) / 22 * entropy(cell) for cell in TABLE)
-    found = comparable_score(GAIN_RATIO, TABLE, 1, 3)
+    found = family_merit(GAIN_RATIO, TABLE, 1, 3)
     assert float(found.ball()) == pytest.approx((entropy([9, 5, 8]) - left) / entropy(sizes))
 
 
 def test_gain_ratios_tie_although_gains_and_splits_differ():
     tables = ([(1, 0), (0, 2)], [(2, 0), (0, 2)], [(2, 1), (0, 1)], [(2, 2)])
-    uneven, even, mixed, unsplit = ([comparable_score(GAIN_RATIO, t, 1, 2)] for t in tables)
-    assert compare_scores(GAIN_RATIO, uneven, even) == 0
-    assert compare_scores(GAIN_RATIO, even, mixed) == 1
-    assert compare_scores(GAIN_RATIO, unsplit, mixed) == -1
+    uneven, even, mixed, unsplit = ([family_merit(GAIN_RATIO, t, 1, 2)] for t in tables)
+    assert compare(uneven, even) == 0
+    assert compare(even, mixed) == 1
+    assert compare(unsplit, mixed) == -1
 
 
 def test_the_sign_of_a_sum_of_quotients_is_exact():
@@ -58,7 +59,7 @@ def test_an_engine_that_lacks_what_a_measure_needs_says_so(measure, words):
 
 def test_tables_only_asks_for_the_occupied_cells():
     define = measures.additive("full", better=measures.LOWER, tables_only=True)
-    assert comparable_score(define(lambda cell: cell.context.occupied), TABLE, 1, 4) == 12
+    assert family_merit(define(lambda cell: cell.context.occupied), TABLE, 1, 4) == -12
 
 
 @given(st.lists(st.integers(0, 300), min_size=1, max_size=4), st.sampled_from(["1/7", "1e40"]))

@@ -110,6 +110,7 @@ def test_latex_gets_the_table_even_with_ids(cli, tmp_path):
     assert "ex-4.2-odds & paper & false" in (tmp_path / "table.tex").read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_without_ids_every_claim_has_a_row(cli):
     run = cli("verify")
     assert run.status == 0

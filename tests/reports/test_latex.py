@@ -19,7 +19,7 @@ def test_a_table():
         r"% 50% θ\nof it",
         r"\begin{tabular}{lrr}",
         r"\hline",
-        r"name & $\theta$ & p \\",
+        r"name & \ensuremath{\theta} & p \\",
         r"\hline",
         r"{[}A$|$B] & $-4/5$ & $1.5\times10^{-7}$ \\",
         r"a\_1 & undefined & $0.5\ [0.25, \infty]$ \\",
@@ -32,12 +32,12 @@ def test_a_table():
 @pytest.mark.parametrize(
     ("text", "written"),
     [
-        (r"\input{x}", r"$\backslash$input$\{$x$\}$"),
-        ("^^5c", r"\^{}\^{}5c"),
+        (r"\input{x}", r"{\textbackslash}input\{x\}"),
+        ("^^5c", r"{\textasciicircum}{\textasciicircum}5c"),
         ("a--b", "a{-}-b"),
-        ("λΛΑ", r"$\lambda$$\Lambda$A"),
-        ("cafe\N{COMBINING ACUTE ACCENT}", r"caf\'{e}"),
-        ("中", "中"),
+        ("λΛΑ", r"\ensuremath{\lambda}\ensuremath{\Lambda}A"),
+        ("cafe\N{COMBINING ACUTE ACCENT}", r"caf\'e"),
+        ("中Жþ", "中Жþ"),
     ],
 )
 def test_names_stay_text(text, written):

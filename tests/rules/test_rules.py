@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from exact import BudgetError, InputError, limits, measures
 from exact.data.variables import Variable
+from exact.graphs.dag import Dag
 from exact.graphs.enumeration import all_dags
 from exact.rules.best import BestOf
 from exact.rules.climb import Climb
@@ -116,3 +117,18 @@ def test_errors_and_the_budget_pass_through_compiled_code():
         Climb(inexact, variables).decide(datasets, None)
     with limits(seconds=1e-9), job(), pytest.raises(BudgetError, match="time budget"):
         Climb(measures.BIC, variables).decide(datasets, None)
+
+
+def test_many_small_terms_that_a_large_one_absorbs_do_not_break_a_tie():
+    @measures.additive("absorbed", better=measures.HIGHER)
+    def absorbed(cell):
+        return [0, Fraction(1, 2**53), 1][cell.total]
+
+    # The two parents hold the same cells in opposite orders, so their doubles differ.
+    first = np.array([0, *range(400)])
+    rows = np.array([[first, 399 - first, np.zeros(401, int)]])
+    states = tuple(map(str, range(400)))
+    variables = [Variable("A", states), Variable("B", states), Variable("C", ("x", "y"))]
+    rule = BestOf(absorbed, variables, [Dag(C=("A",)), Dag(C=("B",))])
+    for datasets in both_forms(list(map(tuple, rows[0].T))):
+        assert first_law(rule.decide(datasets, None)) == {(0, 1): 1}

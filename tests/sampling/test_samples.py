@@ -9,6 +9,7 @@ from scipy.stats import binom
 
 from exact import BudgetError, InputError, Model, compare, limits
 from exact.measures import LOWER, additive
+from exact.runtime import pacing
 from exact.sampling import assert_consistent, sample, sample_comparison, sample_selection
 from exact.sampling.intervals import proportion, quotient_of_proportions
 from exact.sampling.simulation import chunks
@@ -47,7 +48,7 @@ def test_the_seed_alone_decides_the_result(monkeypatch):
     alone = counts(workers=1)
     assert sum(count for _, count in alone) == 20_001
     assert counts(workers=1, seed=1) != alone
-    monkeypatch.setattr(chunks, "_PROBE_SECONDS", 0)
+    monkeypatch.setattr(pacing, "_TIMED_SECONDS", 0)
     monkeypatch.setattr(chunks, "_SECONDS_WORTH_PROCESSES", 0)
     assert counts(workers=2) == counts(workers=3) == alone
 
@@ -95,7 +96,7 @@ def test_among_equals_the_truth_wins_its_share(measure):
 
 
 def test_too_much_work_is_refused_with_a_size_that_fits(monkeypatch):
-    monkeypatch.setattr(chunks, "_PROBE_SECONDS", 0)
+    monkeypatch.setattr(pacing, "_TIMED_SECONDS", 0)
     with pytest.raises(BudgetError, match="runs would fit"):
         sample("er", ONE, FIVE, 10, runs="1e12")
     with limits(gigabytes=0.5), pytest.raises(BudgetError, match="one dataset"):

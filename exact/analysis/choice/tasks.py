@@ -5,21 +5,23 @@ import json
 import os
 import pickle
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from typing import Any
 
 from exact.analysis.choice.candidates import Groups
-from exact.analysis.choice.chances import Accuracy, Chance, Chances
-from exact.analysis.choice.routes import chances
-from exact.errors import BudgetError, InputError, quoted
+from exact.analysis.choice.chances import Chances, chances, row_name
+from exact.engine.planner import Accuracy, Shortfall, answered, required
+from exact.errors import InputError, quoted
 from exact.measures.families import is_built_in
 from exact.networks.joints import JointStates
+from exact.networks.network import Network
 from exact.networks.truths import Truth
 from exact.problems import Problem
 from exact.results import Method
-from exact.sweeps import Task, run_tasks
-from exact.values import Enclosure, Estimate, Number, as_fraction, enclose, exact_text
+from exact.sweeps import Outcome, Task, run_tasks
+from exact.values import Chance, Enclosure, Estimate, Number, as_fraction, enclose, exact_text
 
 # Part of every key. A change to the stored fields, or to their meaning, needs a new one.
 QUESTION = "choice, version 1"
@@ -32,7 +34,7 @@ def stored_chances(
     store: str | os.PathLike[str] | None,
     workers: Number | None,
     scheduler: str | None,
-) -> tuple[list[Chances], tuple[str, ...]]:
+) -> tuple[list[Chances | Shortfall], tuple[str, ...]]:
     """Each problem's chances, and cautions. A failure is raised once the rest are stored."""
     measure, cautions = problems[0].measure, []
     if not is_built_in(measure):
@@ -41,16 +43,33 @@ def stored_chances(
             store = None
             cautions.append("Nothing was stored: a change to your own measure could go unseen.")
     question = _digest(problems[0].truth, groups)
-    tasks = [
-        Task(_key(question, each, accuracy), partial(_evaluate, each, groups, accuracy))
-        for each in reversed(problems)  # Large ones first, so that no worker is left with one.
-    ]
-    outcomes = run_tasks(tasks, store=store, workers=workers, scheduler=scheduler)[::-1]
-    for problem, outcome in zip(problems, outcomes, strict=True):
-        if outcome.status != "done":
-            error = BudgetError if outcome.status == "refused" else InputError
-            raise error(f"{problem.measure} at N = {problem.n}: {outcome.reason}")
-    return [_read(outcome.value) for outcome in outcomes], tuple(cautions)
+
+    def run(asked: Sequence[Problem], accuracy: Accuracy) -> list[Chances | Shortfall]:
+        tasks = [
+            Task(_key(question, each, accuracy), partial(_evaluate, each, groups, accuracy))
+            for each in reversed(asked)  # Large ones go first, so that no worker is left with one.
+        ]
+        outcomes = run_tasks(tasks, store=store, workers=workers, scheduler=scheduler)[::-1]
+        return list(map(_found, asked, outcomes))
+
+    # A key does not say whether its tolerance was typed. So a row may be stored as sampled, and
+    # a typed tolerance then asks for it again, as certified.
+    found = run(problems, replace(accuracy, binding_tolerance=False))
+    if accuracy.binding_tolerance and not accuracy.method:
+        sampled = [at for at, each in enumerate(found) if each.method is Method.SAMPLED]
+        certified = replace(accuracy, method=Method.CERTIFIED)
+        again = run([problems[at] for at in sampled], certified) if sampled else []
+        for at, each in zip(sampled, again, strict=True):
+            found[at] = each
+    return answered(problems, found, row_name), tuple(cautions)
+
+
+def _found(problem: Problem, outcome: Outcome) -> Chances | Shortfall:
+    if outcome.status == "refused":
+        return Shortfall(str(outcome.reason))
+    if outcome.status != "done":
+        raise InputError(f"{row_name(problem)}: {outcome.reason}")
+    return _read(outcome.value)
 
 
 def _require_portable(problem: Problem) -> None:
@@ -68,8 +87,14 @@ def _digest(truth: Truth, groups: Groups) -> str:
     representatives = [each.families for each in groups.representatives]
     facts: list[object] = [representatives, groups.sizes, groups.true]
     if len(representatives) > 1:
-        joint = JointStates.of(truth, (family for each in representatives for family in each))
-        facts += [joint.names, joint.sizes, joint.states.tolist(), list(map(hex, joint.weights))]
+        named = {name for each in groups.representatives for name in each.names}
+        joint = JointStates(truth, tuple(name for name in truth.names if name in named))
+        facts += [joint.names, joint.sizes]
+        if not joint.obstacle:
+            facts += [joint.states.tolist(), list(map(hex, joint.weights))]
+        elif isinstance(network := truth.source, Network):
+            tables = [[list(map(hex, row)) for row in table] for table in network.tables]
+            facts += [truth.names, network.structure.parents, tables]
     return hashlib.sha256(json.dumps(facts).encode()).hexdigest()
 
 
@@ -87,7 +112,7 @@ def _key(question: str, problem: Problem, accuracy: Accuracy) -> str:
 
 
 def _evaluate(problem: Problem, groups: Groups, accuracy: Accuracy) -> dict[str, Any]:
-    method, shared, alone, true = chances(problem, groups, accuracy)
+    method, shared, alone, true = required(chances(problem, groups, accuracy))
     return {
         "method": str(method),
         "shared": list(map(_written, shared)),

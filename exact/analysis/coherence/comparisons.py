@@ -7,10 +7,16 @@ from fractions import Fraction
 from functools import cache
 
 from exact.analysis.lookups import LazyLaw
-from exact.engine.helman.joint.score_pairs import Place, ScorePairs
-from exact.engine.helman.joint.violations import find_violations
-from exact.engine.helman.needs import Odds, Ranks, Scores
-from exact.engine.helman.solving import solve
+from exact.engine.helman import (
+    Odds,
+    Place,
+    Ranks,
+    ScorePairs,
+    Scores,
+    find_violations,
+    joint_law,
+    ranks_of,
+)
 from exact.errors import InputError, argument, quoted
 from exact.graphs.dag import Dag
 from exact.measures import Measure, named
@@ -151,6 +157,7 @@ def compare(
     second: object,
     n: Number,
     *,
+    alpha: Number | None = None,
     shared: Number = 0,
     prior: Number = EQUAL_PRIOR,
     child: str | None = None,
@@ -161,6 +168,8 @@ def compare(
     `child` they are two networks over the same variables, or their files, and that variable is
     scored with its parents in each. `prior` is the chance that the first is the true one.
 
+    `alpha` is the prior's equivalent sample size, for a measure that has one.
+
     The result gives the `odds` and the evaluation `ratios` at any pair of scores, all `rows`, and
     the verdict on `coherence`. Raises InputError for a bad argument. A question past the budget
     raises BudgetError when it is asked.
@@ -170,6 +179,7 @@ def compare(
     >>> pair.odds("1/6", "1/6"), pair.coherence().coherent
     (Fraction(25, 31), False)
     """
+    measure = named(measure, alpha)
     chance = as_probability(prior, "the prior")
     if chance in (0, 1):
         raise InputError("the prior must be strictly between 0 and 1")
@@ -208,8 +218,8 @@ def raw_chance(problem: ModelProblem, prior: Fraction) -> Fraction:
 def _truth_wins(problem: ModelProblem) -> Fraction:
     """S(2). With shared parents the joint law is the quicker way to it."""
     if problem.shared:
-        return solve(problem, Scores.WINNER).truth_wins(problem.measure.better)
-    return solve(problem, Ranks([2])).exact(2)
+        return joint_law(problem, Scores.WINNER).truth_wins(problem.measure.better)
+    return ranks_of(problem, Ranks([2])).exact(2)
 
 
 def _divided(top: Probability, bottom: Probability) -> Ratio:

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
-from exact.engine.helman.joint.score_pairs import ScorePairs
+from exact.engine.helman import ScorePairs
 from exact.measures import LOWER, Measure
 from exact.runtime.budget import checkpoint
 from exact.values import Value, ball, ball_ends, ln, precisions, working_precision

@@ -10,9 +10,7 @@ from typing import NamedTuple
 
 from exact.analysis.coherence.comparisons import EQUAL_PRIOR, compare, raw_chance
 from exact.analysis.coherence.margins import Margins, Pair, Penalty, Scores
-from exact.engine.helman.joint.violations import find_violations
-from exact.engine.helman.needs import Odds
-from exact.engine.helman.solving import solve
+from exact.engine.helman import Odds, find_violations, score_pairs
 from exact.errors import BudgetError, InputError
 from exact.measures import LIKELIHOOD, Measure, named
 from exact.models import Model
@@ -88,6 +86,7 @@ def penalties(
     second: Model,
     n: Number,
     *,
+    alpha: Number | None = None,
     shared: Number = 0,
     prior: Number = EQUAL_PRIOR,
     beside: Iterable[Measure | str] = CRITERIA,
@@ -102,6 +101,8 @@ def penalties(
     The measures in `beside` are used as they are, for comparison. MDL's F is `features`, or else
     the measure's own, or else the number of the two models' parents.
 
+    `alpha` is the prior's equivalent sample size, for a measure that has one.
+
     The result has the chance with no penalty (`raw`), with the best ones (`penalized`, at `best`),
     by the best rule that sees both scores (`best_rule`), by each of `beside` (`criteria`), and by
     the best rule that sees both likelihoods (`ceiling`). Raises InputError for a bad argument or
@@ -113,6 +114,7 @@ def penalties(
     >>> print(*found.best)
     (1, 2)
     """
+    measure = named(measure, alpha)
     pair = compare(measure, first, second, n, shared=shared, prior=prior)
     if pair.method is Method.SYMBOLIC:
         raise InputError("penalties need numbers for θ, not a symbol")
@@ -122,7 +124,7 @@ def penalties(
     count = as_integer(features, "features", 1)
     listed = filter(None, beside.split(",")) if isinstance(beside, str) else beside
     others = [_with_features(named(other), count) for other in listed]
-    pairs = solve(problem, Odds.MARGINS)
+    pairs = score_pairs(problem, Odds.MARGINS)
     margins = Margins.of(pairs, pair.measure, pair.prior)
     whole = 2 * pairs.posterior_scales(pair.prior)[2]
     fixed = sum((1 + winner) * _lead(group) for winner, group in margins.fixed.items())
@@ -186,7 +188,7 @@ def _if_affordable(
     try:
         chance = raw_chance(problem, prior)
         if best_rule:
-            pairs = solve(problem, Odds.VIOLATIONS)
+            pairs = score_pairs(problem, Odds.VIOLATIONS)
             chance += find_violations(pairs, problem.measure.better, prior).regret
     except BudgetError:
         checkpoint()  # A forecast may refuse this row alone; a spent budget stops the whole job.

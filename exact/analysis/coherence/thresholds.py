@@ -7,12 +7,15 @@ from functools import reduce
 from typing import NamedTuple
 
 from exact.analysis.coherence.comparisons import EQUAL_PRIOR, compare
-from exact.engine.helman.joint.score_pairs import Place, ScorePairs
-from exact.engine.helman.needs import Odds
-from exact.engine.helman.solving import solve
-from exact.engine.helman.tables.weights import WeightScale
+from exact.engine.helman import (
+    Odds,
+    Place,
+    ScorePairs,
+    WeightScale,
+    score_pairs,
+)
 from exact.errors import InputError, quoted
-from exact.measures import Measure
+from exact.measures import Measure, named
 from exact.models import Model
 from exact.problems import ModelProblem
 from exact.results import Result, readable
@@ -72,6 +75,7 @@ def thresholds(
     n: Number,
     scores: Sequence[Number | LogSum] | None = None,
     *,
+    alpha: Number | None = None,
     shared: Number = 0,
     prior: Number = EQUAL_PRIOR,
 ) -> Thresholds:
@@ -85,6 +89,8 @@ def thresholds(
     A pair is coherent where the model with the better score is the likelier, or a tie has even
     odds. That is the sign of a polynomial in pr, whose real roots are isolated exactly.
 
+    `alpha` is the prior's equivalent sample size, for a measure that has one.
+
     The result has `rows`, one for each pair, and the intervals on which all are `coherent` or at
     least `unreversed`. Raises InputError if the models have no symbol or several, or the scores
     cannot occur, and BudgetError if N is out of reach.
@@ -92,13 +98,14 @@ def thresholds(
     >>> thresholds("er", 1, 5, n=10, scores=(1, 0)).coherent
     ((0.9916704605…, 1],)
     """
+    measure = named(measure, alpha)
     models = [
         m if isinstance(m, Model) else Model.symmetric(m, strength()) for m in (first, second)
     ]
     pair = compare(measure, models[0], models[1], n, shared=shared, prior=prior)
     _check_symbols(pair.measure, models)
     problem = ModelProblem.of(measure, models[0], models[1], n, shared)
-    pairs = solve(problem, Odds.FEW if scores else Odds.ROOTS)
+    pairs = score_pairs(problem, Odds.FEW if scores else Odds.ROOTS)
     only = None if scores is None else _place(pairs, scores)
     rows = tuple(_rows(pairs, only, pair.measure, pair.prior))
     if not rows:

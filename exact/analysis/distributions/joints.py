@@ -12,9 +12,8 @@ from exact.analysis.distributions.marginals import (
     truth_marginal,
 )
 from exact.analysis.lookups import LazyLaw
-from exact.engine.helman.joint.laws import JointLaw
-from exact.engine.helman.needs import Scores
-from exact.measures import Measure
+from exact.engine.helman import JointLaw, Scores
+from exact.measures import Measure, named
 from exact.models import Model
 from exact.problems import ModelProblem
 from exact.results import Method, Result, row_repr
@@ -79,12 +78,20 @@ class Joint(Result):
 
 
 def joint(
-    measure: Measure | str, truth: Model, rival: Model, n: Number, *, shared: Number = 0
+    measure: Measure | str,
+    truth: Model,
+    rival: Model,
+    n: Number,
+    *,
+    alpha: Number | None = None,
+    shared: Number = 0,
 ) -> Joint:
     """The joint distribution of the scores of `truth` and `rival`, when `truth` generates `n` rows.
 
     `measure` scores both. Their first `shared` parents are the same features; the rival's other
     parents say nothing of the class.
+
+    `alpha` is the prior's equivalent sample size, for a measure that has one.
 
     The result iterates over rows of (truth, rival, probability), and has `probability` for one
     pair and `marginals`. Raises InputError for a bad argument. The work is done at the first
@@ -94,4 +101,5 @@ def joint(
     >>> both.probability(0, 0), len(both)
     (Fraction(151, 200), 4)
     """
+    measure = named(measure, alpha)
     return Joint(ModelProblem.of(measure, truth, rival, n, shared))

@@ -1,19 +1,21 @@
 """The distribution of one candidate's score, or of its lead over another."""
 
+import math
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, Literal, Unpack, overload
 
-from exact.engine.helman.joint.laws import JointLaw
-from exact.engine.helman.needs import ScoreBounds, Scores
-from exact.engine.helman.solving import solve
+from exact.engine.helman import ExactJoint, JointLaw, Scores, joint_law
+from exact.engine.models import BoundedScores
+from exact.engine.planner import Accuracy, Patience, Route, answer, required
 from exact.errors import InputError, argument, quoted
 from exact.formats.dags import family_or_dag
-from exact.measures import Measure
+from exact.measures import Measure, named
 from exact.measures.families import for_variables
 from exact.models import Model
 from exact.problems import MAX_ROWS, ModelProblem, Problem
@@ -34,11 +36,10 @@ from exact.values import (
 )
 from exact.values.moments import mean_of, variance_of
 from exact.values.symbolic import Probability, numeric
-from exact.values.tolerances import as_tolerance
 
 if TYPE_CHECKING:
     from exact.data.columns import Reading
-    from exact.engine.bounds import BoundedLaw
+    from exact.engine.models import ScoreBounds
 
 _STEPS_IN_A_COPIED_SCORE = 10**5
 
@@ -131,7 +132,7 @@ class DistributionBounds(Result):
 
     measure: Measure
     title: str
-    _law: "BoundedLaw"
+    _law: "ScoreBounds"
     cautions: tuple[str, ...] = ()
 
     method = Method.CERTIFIED
@@ -139,7 +140,7 @@ class DistributionBounds(Result):
     @job()
     def cdf(self, score: Number | LogSum) -> Enclosure:
         """Bounds on the chance of `score` or less."""
-        return self._law.cumulative([as_value(score)])[0]
+        return self._law.cumulative(as_value(score))
 
     @job()
     def quantile(self, level: Number) -> Enclosure:
@@ -147,7 +148,7 @@ class DistributionBounds(Result):
 
         For a product measure they are bounds on that score's natural logarithm.
         """
-        return self._law.quantiles([as_probability(level, "a quantile's level")])[0]
+        return self._law.quantile(as_probability(level, "a quantile's level"))
 
 
 @overload
@@ -164,13 +165,14 @@ def distribution(
     model: object,
     n: Number,
     *,
+    alpha: Number | None = None,
     truth: Model | None = None,
     child: object = None,
     parents: Iterable[object] = (),
     dag: object = None,
     against: object = None,
-    method: str = "exact",
-    tolerance: Number = "1e-4",
+    method: str | None = "exact",
+    tolerance: Number | None = None,
     **reading: "Unpack[Reading]",
 ) -> Distribution | DistributionBounds:
     """The distribution of a score by `measure`, over all datasets of `n` rows.
@@ -181,10 +183,13 @@ def distribution(
     score is subtracted; for a product measure such as K2, its logarithm. `reading` says how to
     read a table, as in `score`.
 
+    `alpha` is the prior's equivalent sample size, for a measure that has one.
+
     Returns a mapping from scores to probabilities, with `mean`, `variance`, `cdf` and `quantile`.
     With `method` "certified" it has just `cdf` and `quantile`, as bounds no wider than `tolerance`,
-    and reaches N = 10,000 for a child of two states. Raises InputError for a bad argument, and
-    BudgetError for an N past the budget.
+    and reaches N = 10,000 for a child of two states. With None it is exact if that fits the budget,
+    and else certified. Raises InputError for a bad argument, and BudgetError for an N past the
+    budget.
 
     >>> dict(distribution("er", Model.symmetric(1, "4/5"), 2))
     {Fraction(0, 1): Fraction(21, 25), Fraction(1, 1): Fraction(4, 25)}
@@ -192,39 +197,66 @@ def distribution(
     >>> errors.quantile("0.5"), round(float(errors.mean), 3)
     (Fraction(2, 1), 1.886)
     """
-    if method not in (Method.EXACT, Method.CERTIFIED):
+    measure = named(measure, alpha)
+    if method not in (None, Method.EXACT, Method.CERTIFIED):
         raise InputError(f"a distribution's method is exact or certified, not {quoted(method)}")
-    bounds = ScoreBounds(as_tolerance(tolerance), of_rival=truth is not None)
+    accuracy = Accuracy.of(method, tolerance)
     if not isinstance(model, Model) and truth is None and (child, dag) != (None, None):
-        asked = _problem(measure, model, n, child, parents, dag, against, reading)
-        what = " less that of ".join(map(str, asked.candidates))
-        scale = ", as logarithms" if asked.measure.is_product and asked.candidates[1:] else ""
-        title = f"{asked.measure}, N = {asked.n}; the score of {what}{scale}"
-        if method == Method.CERTIFIED:
-            return DistributionBounds(asked.measure, title, solve(asked, bounds), asked.truth.notes)
-        law = solve(asked, Scores.PAIRS)
-        chances = law.truth_marginal() if against is None else _leads(law, asked.measure)
-        return Distribution(
-            asked.measure, None, asked.n, None, title, law.method, chances, asked.truth.notes
+        return _under_a_truth(
+            _problem(measure, model, n, child, parents, dag, against, reading), accuracy
         )
     if not isinstance(model, Model):
-        named = f"{argument('child')} or {argument('dag')}"
+        flags = f"{argument('child')} or {argument('dag')}"
         raise InputError(
-            f"give a Model, such as Model.symmetric(3, '4/5'), or a network with {named}"
+            f"give a Model, such as Model.symmetric(3, '4/5'), or a network with {flags}"
         )
     if (child, dag, against) != (None, None, None) or parents or reading:
         raise InputError(f"a Model has its own parents; {argument('child')} goes with a network")
-    problem = ModelProblem.of(measure, truth or model, model, n)
-    if method == Method.CERTIFIED:
-        return DistributionBounds(
-            problem.measure, _title(problem, bool(truth)), solve(problem, bounds)
-        )
+    return _of_a_model(ModelProblem.of(measure, truth or model, model, n), bool(truth), accuracy)
+
+
+def _under_a_truth(problem: Problem, accuracy: Accuracy) -> Distribution | DistributionBounds:
+    measure, notes, is_difference = (
+        problem.measure,
+        problem.truth.notes,
+        len(problem.candidates) > 1,
+    )
+    what = " less that of ".join(map(str, problem.candidates))
+    scale = ", as logarithms" if measure.is_product and is_difference else ""
+    title = f"{measure}, N = {problem.n}; the score of {what}{scale}"
+
+    def listed(law: JointLaw) -> Distribution:
+        chances = _leads(law, measure) if is_difference else law.truth_marginal()
+        return Distribution(measure, None, problem.n, None, title, law.method, chances, notes)
+
+    if accuracy.method is Method.EXACT:
+        return listed(joint_law(problem, Scores.PAIRS))
+    bounded = BoundedScores(problem, accuracy.tolerance, of_rival=False)
+    routes: list[Route[Distribution | DistributionBounds]] = [
+        ExactJoint(problem, Scores.PAIRS).then(listed),
+        bounded.then(lambda law: DistributionBounds(measure, title, law, notes)),
+    ]
+    return required(answer(routes, problem.n, accuracy, patience=Patience(exact=math.inf)))
+
+
+def _of_a_model(
+    problem: ModelProblem, of_rival: bool, accuracy: Accuracy
+) -> Distribution | DistributionBounds:
     # Only the class's mean links the two models, so a cheap one of one cell stands for the other.
-    if truth:
-        law = solve(ModelProblem.of(measure, Model.of([truth.mean]), model, n), Scores.RIVAL)
-        return rival_marginal(problem, law)
-    law = solve(ModelProblem.of(measure, model, Model.of(["1/2"]), n), Scores.TRUTH)
-    return truth_marginal(problem, law)
+    if of_rival:
+        cheaper = replace(problem, truth=Model.of([problem.truth.mean]))
+        need, listed = Scores.RIVAL, partial(rival_marginal, problem)
+    else:
+        cheaper = replace(problem, rivals=(Model.of(["1/2"]),))
+        need, listed = Scores.TRUTH, partial(truth_marginal, problem)
+    if accuracy.method is Method.EXACT:
+        return listed(joint_law(cheaper, need))
+    bounded = BoundedScores(problem, accuracy.tolerance, of_rival)
+    routes: list[Route[Distribution | DistributionBounds]] = [
+        ExactJoint(cheaper, need).then(listed),
+        bounded.then(partial(DistributionBounds, problem.measure, _title(problem, of_rival))),
+    ]
+    return required(answer(routes, problem.n, accuracy, patience=Patience(exact=math.inf)))
 
 
 def truth_marginal(problem: ModelProblem, law: JointLaw) -> Distribution:

@@ -2,14 +2,15 @@
 
 from dataclasses import dataclass
 
-from exact.engine.helman.patterns import Pattern, patterns, require_pattern_budget
+from exact.engine.helman import Pattern, patterns, require_pattern_budget
 from exact.errors import InputError, argument, quoted
 from exact.measures import Measure
 from exact.models import Model
 from exact.problems import MAX_ROWS
 from exact.results import Method, Result, readable
-from exact.runtime.budget import Cost, job
+from exact.runtime.budget import job
 from exact.runtime.progress import track
+from exact.runtime.rates import work
 from exact.values import LogSum, Number, Value, as_integer, find_level
 
 
@@ -43,7 +44,7 @@ def pattern_table(
     rows = as_integer(n, "N", 1, MAX_ROWS)
     if score is not None and measure is None:
         raise InputError(f"a score needs a measure: give {argument('measure')}")
-    require_pattern_budget(model, rows, Cost(2e-4, 3000))
+    require_pattern_budget(model, rows, work(3000, table_merit=1))
     every = track(patterns(model, rows, truth=truth), "patterns")
     listed = [(pattern, pattern.score(measure) if measure else None) for pattern in every]
     if score is not None:

@@ -1,107 +1,57 @@
-"""One edge's chance at one N, by the strongest method that is quick, or by the one asked for."""
+"""One edge's chance at one N, and bounds on the chance of several at once."""
 
-import math
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
+from typing import TypeAlias
 
-import numpy as np
-
-from exact.analysis.choice.chances import CONFIDENCE, Accuracy, Chance
 from exact.analysis.edges.listing import Edge
-from exact.engine.certified.nested.chance import nested_chance
-from exact.engine.certified.rounding import ToleranceError
-from exact.engine.patterns.winners import Listing
-from exact.errors import BudgetError
+from exact.engine.law import CONFIDENCE, Law, SampledLaw
+from exact.engine.planner import Accuracy, Allowance, Patience, Shortfall
+from exact.engine.question import Question
+from exact.engine.routes import law_of
 from exact.graphs.dag import Dag
 from exact.measures import Measure
-from exact.networks.factors import Array
 from exact.networks.truths import Truth
 from exact.problems import Problem
 from exact.results import Method
-from exact.runtime.budget import current_limits
-from exact.runtime.caching import cached_property
-from exact.sampling.intervals import proportion
-from exact.sampling.simulation.counts import sampled_winners
-from exact.values import Enclosure, Estimate, enclose
+from exact.values import Chance, bounds
 
-_SECONDS_FOR_EXACT = 0.1
-_WITH, _TIE = (0,), (0, 1)
+# The law of whether the edge is kept, when a coin settles a tie.
+Kept: TypeAlias = Law[bool]
 
 
-@dataclass(frozen=True)
 class EdgeQuestion:
-    """Does `measure` score the child better with `edge` than without, on rows from `truth`?
+    """Does `measure` score the child better with `edge` than without, on rows from `truth`?"""
 
-    Unless a method is fixed, bounds that would take over `seconds` give way to sampling.
-    """
+    def __init__(self, truth: Truth, edge: Edge, measure: Measure) -> None:
+        candidates = tuple(Dag([family]) for family in edge.families)
+        self._question = Question.of_winners(Problem(truth, candidates, measure, 1))
 
-    truth: Truth
-    edge: Edge
-    measure: Measure
-    seconds: float
-
-    def chance(self, n: int, accuracy: Accuracy) -> Chance:
-        """The chance on `n` rows, a tie counting half. Its type tells the method."""
-        method = accuracy.method
-        try:
-            if method is Method.EXACT or (
-                not method and self._is_quick(n, None, _SECONDS_FOR_EXACT)
-            ):
-                shares = self._listing(n).exact()
-                return shares.get(_WITH, Fraction(0)) + shares.get(_TIE, Fraction(0)) / 2
-            if method is Method.CERTIFIED:
-                return self._certified(n, accuracy.tolerance, math.inf)
-            if not method:
-                with suppress(ToleranceError):
-                    return self._certified(n, accuracy.tolerance, self.seconds)
-            return self.sampled(n, accuracy.runs, accuracy.seed)
-        except BudgetError as error:
-            raise BudgetError(f"{self.edge}: {error}") from None
-
-    def sampled(self, n: int, runs: int, seed: int) -> Estimate:
-        wins = sampled_winners(self._problem(n), runs, seed)
-        # A coin settles each tie, so that the count is binomial and its interval exact.
-        hits = wins[_WITH] + int(np.random.default_rng(seed).binomial(wins[_TIE], 0.5))
-        return proportion(hits, runs, CONFIDENCE)
-
-    def _certified(self, n: int, tolerance: Fraction, seconds: float) -> Enclosure:
-        parents = len(self.edge.others), len(self.edge.others) + 1
-        try:
-            found = nested_chance(self._weights, self.measure, n, parents, tolerance, seconds)
-        except ToleranceError:
-            if not self._is_quick(n, tolerance, seconds):
-                raise
-            bounds = self._listing(n).certified(tolerance)
-            lower = bounds.lower.get(_WITH, Fraction(0)) + bounds.lower.get(_TIE, Fraction(0)) / 2
-            return enclose(lower, min(Fraction(1), lower + bounds.missing))
-        return found.probability
-
-    @cached_property
-    def _weights(self) -> Array:
-        joint = self.truth.weights([*self.edge.others, self.edge.parent, self.edge.child])
-        return joint.reshape(-1, *joint.shape[-2:])
-
-    def _is_quick(self, n: int, tolerance: Fraction | None, seconds: float) -> bool:
-        cost = self._listing(n).cost(n, tolerance)
-        return cost.seconds <= seconds and current_limits().allow(cost)
-
-    def _listing(self, n: int) -> Listing:
-        return Listing(self._problem(n))
-
-    def _problem(self, n: int) -> Problem:
-        candidates = tuple(Dag([family]) for family in self.edge.families)
-        return Problem(self.truth, candidates, self.measure, n)
+    def law(
+        self, n: int, accuracy: Accuracy, allowance: Allowance, patience: Patience
+    ) -> Kept | Shortfall:
+        winners = law_of(replace(self._question, n=n), accuracy, allowance, patience)
+        if isinstance(winners, Shortfall):
+            return winners
+        return winners.by_lot(lambda tied: {candidate == 0: 1 for candidate in tied})
 
 
-def method_of(chance: Chance) -> Method:
-    if isinstance(chance, Fraction):
-        return Method.EXACT
-    return Method.CERTIFIED if isinstance(chance, Enclosure) else Method.SAMPLED
-
-
-def ends(chance: Chance) -> tuple[Fraction, Fraction]:
+def ends(chance: Chance | None) -> tuple[Fraction, Fraction]:
     """The least and the most that the chance is known, or with a sample believed, to be."""
-    if isinstance(chance, Fraction):
-        return chance, chance
-    return Fraction(chance.lower), Fraction(chance.upper)
+    lower, upper = (0, 1) if chance is None else bounds(chance)
+    return Fraction(lower), Fraction(upper)
+
+
+def frechet_bounds(
+    events: Sequence[tuple[Kept | Shortfall, bool]],
+) -> tuple[Fraction, Fraction, Method]:
+    """Bounds on the chance that every law has its outcome, however they depend on each other."""
+    sampled = sum(isinstance(law, SampledLaw) for law, _ in events)
+    missed, upper = Fraction(0), Fraction(1)
+    for law, outcome in events:
+        if isinstance(law, SampledLaw):  # The intervals must all hold at once.
+            law = replace(law, confidence=1 - (1 - CONFIDENCE) / sampled)
+        low, high = ends(None if isinstance(law, Shortfall) else law.chance(outcome))
+        missed, upper = missed + 1 - low, min(upper, high)
+    return max(Fraction(0), 1 - missed), upper, Method.SAMPLED if sampled else Method.CERTIFIED

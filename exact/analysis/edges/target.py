@@ -1,83 +1,114 @@
-"""A number of rows at which an edge's chance reaches a target, where one row fewer is not known to.
+"""A number of rows at which an edge's chance reaches a target, and stays there.
 
-The chance need not rise with N, so this is a crossing and not always the first one.
+The chance need not rise with N. So a size must reach the target where one row fewer is not known
+to, and so must a ladder of larger sizes.
 """
 
 import math
-from collections.abc import Callable
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from statistics import NormalDist
+from typing import NamedTuple
 
-from exact.analysis.choice.chances import Accuracy, Chance
-from exact.analysis.edges.chances import EdgeQuestion, ends
+from exact.analysis.edges.chances import EdgeQuestion, Kept, ends
+from exact.engine.law import SampledLaw
+from exact.engine.planner import Accuracy, Allowance, Patience, Shortfall, required
 from exact.errors import InputError, argument
-from exact.values import Estimate
+from exact.results import Method
+from exact.runtime.sizes import crossing, ladder, lasting_crossing
 
-_PILOT_RUNS = 2000
+_PILOT = Accuracy(Method.SAMPLED, runs=2000)
 _PILOT_STEPS = 5
-_FIRST_STEP = 0.04
+_ROUGH_TOLERANCE = Fraction(1, 100)
+_CHANCES_PER_TARGET = 8
+_PATIENCE = Patience(exact=0.1, bounds=2.5)
 
 
-def rows_needed(
-    question: EdgeQuestion, target: Fraction, max_n: int, accuracy: Accuracy
-) -> tuple[int | None, Chance]:
-    """Such a number and its chance; or None and the chance at `max_n`."""
+class Size(NamedTuple):
+    """`n` rows, or None if the target is not reached; the `law` there, or at the largest N."""
 
-    @cache
-    def chance(n: int) -> Chance:
-        found = question.chance(n, accuracy)
-        if isinstance(found, Estimate) and found.value == 1 and found.lower < target:
-            runs = 10 ** len(str(int(8 / (1 - target))))
+    n: int | None
+    law: Kept
+    ladder: tuple[int, ...] = ()
+
+
+class TargetSearch:
+    def __init__(
+        self, question: EdgeQuestion, target: Fraction, accuracy: Accuracy, allowance: Allowance
+    ) -> None:
+        self._question = question
+        self._target = target
+        self._accuracy = accuracy
+        self._allowance = allowance
+        self._law = cache(self._find_law)
+
+    def size(self, most: int) -> Size:
+        """Raises BudgetError if a chance on the way is out of reach."""
+        found, rungs = lasting_crossing(
+            lambda least: self._crossing(least, most),
+            self._holds,
+            lambda n: ladder(n, most),
+            1,
+            most,
+        )
+        return Size(found, self._law(found or most), rungs)
+
+    def _crossing(self, least: int, most: int) -> int | None:
+        # A small sample only says where to start.
+        near = crossing(self._seems_to_reach, least, most, most_steps=_PILOT_STEPS) or most
+        return crossing(self._reaches, least, most, near, self._between)
+
+    def _seems_to_reach(self, n: int) -> bool:
+        return bool(required(self._ask(n, _PILOT)).chance(True) >= self._target)
+
+    def _reaches(self, n: int) -> bool:
+        return self._ends(n)[0] >= self._target
+
+    def _holds(self, rung: int) -> bool | None:
+        """Most rungs are far from the target, so rough bounds are tried first."""
+        method = (
+            Method.CERTIFIED if self._accuracy.method is Method.EXACT else self._accuracy.method
+        )
+        fine = replace(self._accuracy, method=method)
+        rough = max(fine.tolerance, min(_ROUGH_TOLERANCE, (1 - self._target) / 4))
+        for accuracy in (replace(fine, tolerance=rough, runs=min(fine.runs, _PILOT.runs)), fine):
+            law = self._ask(rung, accuracy)
+            if isinstance(law, Shortfall):
+                return None
+            lower, upper = ends(law.chance(True))
+            if not lower < self._target <= upper:
+                break
+        return lower >= self._target
+
+    def _between(self, low: int, high: int) -> int:
+        """The size to try next, between one that fails and one that reaches the target."""
+        below, (above, upper) = self._ends(low)[0], self._ends(high)
+        if above - self._target < (upper - above) / 6:  # The intervals' noise now hides the slope.
+            return high - 1
+        first, wanted, last = (
+            NormalDist().inv_cdf(min(max(float(each), 1e-15), 1 - 1e-15))
+            for each in (below, self._target, above)
+        )
+        share = (wanted - first) / (last - first) if last > first else 0.5
+        return math.ceil(low + share * (high - low))
+
+    def _ends(self, n: int) -> tuple[Fraction, Fraction]:
+        return ends(self._law(n).chance(True))
+
+    def _find_law(self, n: int) -> Kept:
+        is_fixed = bool(self._accuracy.method or self._accuracy.binding_tolerance)
+        law = required(self._ask(n, self._accuracy, 1 if is_fixed else _CHANCES_PER_TARGET))
+        is_always_kept = isinstance(law, SampledLaw) and law.hits[True] == law.runs
+        if is_always_kept and ends(law.chance(True))[0] < self._target:
+            runs = 10 ** len(str(int(8 / (1 - self._target))))
             raise InputError(
-                f"{question.edge}: {accuracy.runs} runs cannot show so high a target; "
-                f"try {argument('runs')} {runs}"
+                f"these runs cannot show so high a target; try {argument('runs')} {runs}"
             )
-        return found
+        return law
 
-    def reaches(n: int) -> bool:
-        return n > 0 and ends(chance(n))[0] >= target
-
-    low = high = _guess(lambda n: question.sampled(n, _PILOT_RUNS, 0).value >= target, max_n)
-    step = _FIRST_STEP
-    while reaches(low):
-        high, low, step = low, min(low - 1, int(low / (1 + step))), 3 * step
-    while not reaches(high):
-        if high == max_n:
-            return None, chance(high)
-        low, high, step = high, min(max_n, math.ceil(high * (1 + step))), min(3 * step, 1)
-    slow_steps = 0
-    while high - low > 1:
-        gap = high - low
-        n = _crossing(chance, low, high, target) if low and slow_steps < 2 else (low + high) // 2
-        low, high = (low, n) if reaches(n) else (n, high)
-        slow_steps = (slow_steps + 1) % 3 if 2 * (high - low) > gap else 0
-    return high, chance(high)
-
-
-def _guess(seems_to_reach: Callable[[int], bool], max_n: int) -> int:
-    """Where a small sample puts the crossing. It only says where to start."""
-    high = 1
-    while not seems_to_reach(high):
-        if high == max_n:
-            return high
-        high = min(2 * high, max_n)
-    low = high // 2
-    for _ in range(_PILOT_STEPS):
-        if high - low > 1:
-            middle = (low + high) // 2
-            low, high = (low, middle) if seems_to_reach(middle) else (middle, high)
-    return high
-
-
-def _crossing(chance: Callable[[int], Chance], low: int, high: int, target: Fraction) -> int:
-    """The size to try next, strictly between one that fails and one that reaches the target."""
-    below, (above, upper) = ends(chance(low))[0], ends(chance(high))
-    if above - target < (upper - above) / 6:  # The intervals' noise hides the slope from here on.
-        return high - 1
-    first, wanted, last = (
-        NormalDist().inv_cdf(min(max(float(each), 1e-15), 1 - 1e-15))
-        for each in (below, target, above)
-    )
-    share = (wanted - first) / (last - first) if last > first else 0.5
-    return min(max(math.ceil(low + share * (high - low)), low + 1), high - 1)
+    def _ask(
+        self, n: int, accuracy: Accuracy, parts: int = _CHANCES_PER_TARGET
+    ) -> Kept | Shortfall:
+        part = self._allowance.part(self._allowance.limits.seconds / parts)
+        return self._question.law(n, accuracy, part, _PATIENCE)

@@ -7,13 +7,19 @@ from fractions import Fraction
 from itertools import chain, groupby, pairwise, repeat
 from typing import NamedTuple
 
-from exact.analysis.selection.select import as_space, spread
-from exact.engine.helman.needs import Ranks
-from exact.engine.helman.ranks.chances import Bounds, Chance, bounds, certified_chance, chance
-from exact.engine.helman.ranks.law import RankLaw
-from exact.engine.helman.ranks.sign_runs import sign_changes
-from exact.engine.helman.solving import solve
-from exact.measures import Measure
+from exact.analysis.selection.model_counts import as_space, spread
+from exact.engine.helman import (
+    Bounds,
+    Chance,
+    RankLaw,
+    Ranks,
+    bounds,
+    certified_chance,
+    chance,
+    ranks_of,
+    sign_changes,
+)
+from exact.measures import Measure, named
 from exact.models import Model
 from exact.problems import ModelProblem
 from exact.results import Result, readable, row_repr
@@ -83,6 +89,7 @@ def oversearch(
     q: Number | None = None,
     digits: Number = DEFAULT_DIGITS,
     *,
+    alpha: Number | None = None,
     shares: str | Sequence[Number] | None = None,
     shared: Number = 0,
 ) -> Oversearch:
@@ -93,6 +100,8 @@ def oversearch(
     like `rival`, or like a list of models in the proportions `shares`; their first `shared`
     parents are the truth's. Gains too long to write out are certified to `digits` digits.
 
+    `alpha` is the prior's equivalent sample size, for a measure that has one.
+
     The result has `stretches` of W, those of them that are `falls`, and the `best` W. Raises
     InputError for a bad argument, and BudgetError if N is out of reach.
 
@@ -100,9 +109,10 @@ def oversearch(
     >>> [stretch[:3] for stretch in found.stretches]
     [(1, 2, 'falls'), (2, None, 'rises')]
     """
+    measure = named(measure, alpha)
     problem, space = ModelProblem.among(measure, truth, rival, n, shared, shares), as_space(q, 1)
     wanted = as_integer(digits, "digits", 1, MAX_PRINTED_DIGITS)
-    ranks = solve(problem, Ranks([2], [256] * 8))
+    ranks = ranks_of(problem, Ranks([2], [256] * 8))
     starts = [*trends(ranks, space), (space, 0)]
     stretches = tuple(
         Stretch(start, stop, _TRENDS[sign], _gain(ranks, stop, wanted))

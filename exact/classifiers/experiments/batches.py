@@ -14,11 +14,12 @@ from exact.classifiers.experiments.subjects import Subject
 from exact.classifiers.learning.procedure import CRITERIA, Procedure
 from exact.classifiers.selection.evaluation import Evaluator
 from exact.classifiers.selection.problem import ClassifierProblem
-from exact.classifiers.selection.sampled import MOST_RUNS, paced
+from exact.classifiers.selection.sampled import MOST_RUNS
 from exact.classifiers.selection.sequences import DEFAULT_ADDITIONS, structure_sequence
 from exact.errors import BudgetError, ExactError, InputError, argument
 from exact.networks.factors import Array
 from exact.networks.network import seeded
+from exact.runtime.pacing import Pace
 from exact.sweeps import Task, run_tasks
 from exact.values import Number, as_integer, exact_text
 
@@ -106,7 +107,7 @@ class Batch:
         first = subject.truth(true, seeded(design.seed, f"{purpose} 0"))
         problem = ClassifierProblem(first, subject.class_name, candidates, self.procedure)
         evaluator = Evaluator(problem)
-        for runs in paced(design.runs, evaluator.sets_at_once(self.rows)):
+        for runs in Pace(design.runs, evaluator.sets_at_once(self.rows)):
             truths, sets = [], []
             for run in runs:
                 generator = seeded(design.seed, f"{purpose} {run}")

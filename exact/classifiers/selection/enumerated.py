@@ -21,7 +21,6 @@ from exact.classifiers.selection.forecast import (
 from exact.classifiers.selection.problem import Candidates, ClassifierProblem
 from exact.classifiers.selection.rates import Selection
 from exact.errors import InputError
-from exact.networks.elimination import marginal
 from exact.networks.factors import Array
 from exact.networks.network import Network
 from exact.results import Method
@@ -88,7 +87,7 @@ def exact_selection(
 def _possible_rows(network: Network) -> tuple[Array, list[int]]:
     """The joint states of positive probability, a column each, and weights in proportion."""
     sizes = network.structure.sizes
-    weights = marginal(network.structure, network.tables, range(len(sizes)))[0].values.ravel()
+    weights = network.eliminator.marginal(range(len(sizes)))[0].values.ravel()
     possible = np.flatnonzero(weights)
     strides = np.cumprod([1, *sizes[:0:-1]])[::-1, np.newaxis]
     states = possible // strides % np.array(sizes)[:, np.newaxis]

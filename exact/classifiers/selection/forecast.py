@@ -9,16 +9,11 @@ from exact.classifiers.selection.evaluation import Evaluator
 from exact.classifiers.selection.problem import ClassifierProblem
 from exact.errors import argument
 from exact.networks.factors import Array
+from exact.runtime import rates
 from exact.runtime.budget import Cost, current_limits, require_size
 from exact.values import rounded_text
 
-# Seconds for one pattern, for each of these.
-_LOOKUP, _TABLE_ENTRY, _BLANKET_STATE, _JOINT_STATE, _SUM = 6e-8, 1e-7, 1e-7, 1e-7, 3e-7
-_SQUARED_ROW = 2e-9
-# Seconds for one score in exact arithmetic, and for each of its lookups.
-_COMPARED, _COMPARED_LOOKUP, _ORDERED, _ORDERED_LOOKUP = 4e-6, 8e-7, 2e-4, 2e-5
 _WORK_OF_BV = 5
-_CANDIDATE_IN_A_BATCH = 5e-3
 _COUNTS_AT_ONCE, _TRIAL_PATTERNS, _MOST_TRIAL_ROWS = 1 << 21, 100, 10**4
 
 
@@ -49,7 +44,7 @@ def require_enumeration(
         patterns, bits = _patterns(len(weights), rows), rows * sum(weights).bit_length()
         at_once = patterns_at_once(evaluator, len(weights), rows)
         each = _clear_seconds(problem, evaluator, len(weights), rows, bits)
-        each += len(problem.structures) * _CANDIDATE_IN_A_BATCH / min(at_once, patterns)
+        each += rates.seconds(candidate_batch=len(problem.structures) / min(at_once, patterns))
         if allowed / 1000 < patterns * each <= allowed and rows <= _MOST_TRIAL_ROWS:
             trials = int(min(patterns / 200 + 8, _TRIAL_PATTERNS, at_once))
             each += _close_seconds(problem, states, rows, trials)
@@ -75,12 +70,12 @@ def _clear_seconds(
     lookups, entries, blanket_states = evaluator.entries(min(rows, states))
     measures, candidates = 1 + len(problem.procedure.measures), len(problem.structures)
     sums = (len(problem.procedure.criteria) + candidates) * 4
-    return (
-        lookups * _LOOKUP
-        + entries * measures * _TABLE_ENTRY
-        + blanket_states * _BLANKET_STATE
-        + (states * _JOINT_STATE + sums * _SUM) * (1 + bits / 1000)
-        + rows**2 * _SQUARED_ROW
+    length = 1 + bits / 1000
+    return rates.seconds(
+        classifier_lookup=lookups,
+        classifier_entry=entries * measures + blanket_states + states * length,
+        classifier_sum=sums * length,
+        squared_row=rows**2,
     )
 
 
@@ -92,8 +87,13 @@ def _close_seconds(problem: ClassifierProblem, states: Array, rows: int, trials:
     evaluator.evaluate(evaluator.pattern_sets(states, patterns))
     lookups = evaluator.entries(min(rows, count))[0] / len(problem.structures)
     compared = sum(evaluator.compared.values()) + (_WORK_OF_BV - 1) * evaluator.compared["BV"]
-    seconds = compared * (_COMPARED + lookups * _COMPARED_LOOKUP)
     # The ties of a measure that adds are found only by working out its scores.
     adding = (str(measure) for measure in problem.procedure.measures if not measure.is_product)
     ordered = evaluator.ordered + sum(map(evaluator.compared.__getitem__, adding))
-    return (seconds + ordered * (_ORDERED + lookups * _ORDERED_LOOKUP)) / trials
+    seconds = rates.seconds(
+        signature=compared,
+        signature_lookup=compared * lookups,
+        exact_criterion=ordered,
+        exact_criterion_lookup=ordered * lookups,
+    )
+    return seconds / trials

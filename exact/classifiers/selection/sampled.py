@@ -1,7 +1,5 @@
 """Many random training sets. Each is evaluated exactly; only the choice of sets is noisy."""
 
-import time
-from collections.abc import Iterator
 from fractions import Fraction
 
 import numpy as np
@@ -15,11 +13,10 @@ from exact.errors import argument
 from exact.networks.factors import Array
 from exact.networks.network import seeded
 from exact.runtime.budget import Cost, checkpoint, job, require
-from exact.runtime.progress import track
+from exact.runtime.pacing import Pace
 from exact.values import Estimate, Number, as_integer
 
 MOST_RUNS = 10**9
-_TIMED_BATCHES = 2
 _BYTES_PER_RUN, _BYTES_PER_ERROR = 400, 24
 
 
@@ -62,7 +59,9 @@ def sampled_selection(
     evaluator, generator = Evaluator(problem), seeded(seed, "sample")
     kept = (len(problem.procedure.criteria) + _BYTES_PER_ERROR) * len(problem.structures)
     errors, picked, relative, picks = [], [], [], []
-    for some in paced(count, evaluator.sets_at_once(size), kept + _BYTES_PER_RUN):
+    what = f"evaluating {count:,} training sets"
+    require(Cost(bytes=count * (kept + _BYTES_PER_RUN)), what, f"lower {argument('runs')}")
+    for some in Pace(count, evaluator.sets_at_once(size)):
         sets = evaluator.training_sets([problem.network.draw(size, generator).rows for _ in some])
         found = evaluator.evaluate(sets)
         errors.append((np.vstack([found.errors, found.least]) / found.denominators).astype(float))
@@ -71,18 +70,6 @@ def sampled_selection(
         picks.append(found.picks)
     joined = (np.concatenate(parts, axis=-1) for parts in (errors, picked, relative, picks))
     return _estimates(problem, size, *joined)
-
-
-def paced(runs: int, at_once: int, bytes_per_run: int = 0) -> Iterator[range]:
-    """The runs, some at a time. The first are timed, and the rest refused if they cannot fit."""
-    timings: list[float] = []
-    for start in track(range(0, runs, at_once), "batches of training sets"):
-        if len(timings) == _TIMED_BATCHES:
-            cost = Cost(min(timings) * runs / at_once, bytes_per_run * runs)
-            require(cost, f"evaluating {runs:,} training sets", f"lower {argument('runs')}")
-        started = time.process_time()
-        yield range(start, min(start + at_once, runs))
-        timings.append(time.process_time() - started)
 
 
 def _estimates(

@@ -1,6 +1,5 @@
 """`exact distribution`."""
 
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -50,7 +49,7 @@ def command(
     at: tuple[str, ...],
     quantiles: str | None,
     method: str | None,
-    tolerance: str,
+    tolerance: str | None,
     reading: dict[str, Any],
     output: Output,
 ) -> None:
@@ -68,7 +67,6 @@ def command(
     """
     from exact.analysis.distributions.marginals import Distribution, distribution
     from exact.errors import BudgetError
-    from exact.runtime.budget import checkpoint
     from exact.values import as_probability, as_value
     from exact.values.axes import axis_values
 
@@ -94,14 +92,12 @@ def command(
 
         used = [child, *(name for each in sets for name in each)] if child else []
         scored = as_truth(source, columns=dict.fromkeys(used), **reading)  # type: ignore[assignment]
-    answer: Any = partial(distribution, measure, scored, n, tolerance=tolerance, **named)
+    named |= {"method": method or (None if can_be_bounded else "exact")}
     try:
-        result = answer(method=method or "exact")
+        result: Any = distribution(measure, scored, n, tolerance=tolerance, **named)
     except BudgetError as error:
-        checkpoint()
-        if method or not can_be_bounded:
-            raise BudgetError(f"{error}; --at and --quantiles alone reach further") from None
-        result = answer(method="certified")
+        advice = "; --at and --quantiles alone reach further" * (named["method"] == "exact")
+        raise BudgetError(f"{error}{advice}") from None
     if isinstance(result, Distribution):
         scores = list(map(result.threshold, at))
     below = [(score, result.cdf(score)) for score in scores]

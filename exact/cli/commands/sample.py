@@ -51,7 +51,7 @@ def command(
       exact sample -m k2 -n 40 --truth 2 --rival 2 --pr 0.8 -w 2,10 --runs 1e4
     """
     from exact import sampling
-    from exact.analysis.selection.select import as_model_counts
+    from exact.analysis.selection.model_counts import as_model_counts
     from exact.sampling.counts_file import counts_text
     from exact.values import as_integer, as_value
 

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 @click.command("select")
 @options.measure
-@click.option("-n", "--rows", "n", metavar="N", help="Rows in a dataset.")
+@truth_options.row_list(required=False)
 @options.truth_and_rivals
 @click.option(
     "-w",
@@ -30,21 +30,7 @@ if TYPE_CHECKING:
 @click.option("--miss", is_flag=True, help="Also 1 − S(W), to 5% of itself down to 1e-30.")
 @truth_options.methods
 @output(plot=True)
-def command(
-    measure: "Measure",
-    n: str | None,
-    truth: "Model",
-    rival: tuple["Model", ...],
-    w: str,
-    q: str | None,
-    target: str | None,
-    max_n: str | None,
-    miss: bool,
-    runs: str,
-    seed: str,
-    output: Output,
-    **kinds: Any,
-) -> None:
+def command(measure: "Measure", truth: "Model", output: Output, **question: Any) -> None:
     """The chance S(W) that the truth is picked among W models.
 
     With -q, also PSelect(W) = S(W)·W/Q. Values are exact up to W = 100; beyond, every digit is
@@ -57,19 +43,6 @@ def command(
       exact select -m bic -n 1000 --truth 2 --rival 1 --shared 1 --pr 0.558 -w 2
       exact select -m likelihood --truth 1 --rival 1 --pr 7/10 -w 1e6 --target 0.95
     """
-    from exact.analysis.selection.least_rows import least_rows
     from exact.analysis.selection.select import select
 
-    kinds["digits"] = output.digits
-    if n is not None and target is None:
-        if max_n is not None:
-            raise click.UsageError("--max-n goes with --target, not with -n")
-        output.show(
-            select(measure, truth, rival, n, w, q, runs=runs, seed=seed, miss=miss, **kinds)
-        )
-    elif target is not None and n is None:
-        if q is not None or miss:
-            raise click.UsageError("--target is about S(W), and takes neither -q nor --miss")
-        output.show(least_rows(measure, truth, rival, w, target, max_n=max_n, **kinds))
-    else:
-        raise click.UsageError("give either -n, or --target to find the least N")
+    output.show(select(measure, truth, digits=output.digits, **question))

@@ -27,7 +27,8 @@ Complexes: TypeAlias = NDArray[np.complex128]
 Integers: TypeAlias = NDArray[np.int64]
 
 TURN = 1 << 64
-# These count roundings. A complex product errs by √2·γ₂ (Higham 2002, Lemma 3.5).
+# These count the roundings of Lemma 6 in docs/method.md.
+# A complex product errs by √2·γ₂ (Higham 2002, Lemma 3.5).
 PRODUCT_ROUNDINGS = 3
 # Three entries of the table at 3 each, three products, and the last factor's own error.
 ROOT_ROUNDINGS = 20

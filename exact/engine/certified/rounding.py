@@ -1,19 +1,15 @@
-"""Proved bounds on floating-point error, and the enclosures that they difference to.
+"""Proved bounds on floating-point error, and the enclosures that they lead to.
 
 Only IEEE 754 addition, multiplication, division and square root are trusted, each with a relative
 error of at most `UNIT`. No function of the C library is.
 """
 
 import math
-from collections.abc import Sequence
 from fractions import Fraction
 from typing import TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
-
-from exact.errors import BudgetError
-from exact.values import Enclosure
 
 Floats: TypeAlias = NDArray[np.float64]
 Inexact = TypeVar("Inexact", np.float64, np.complex128)
@@ -27,14 +23,6 @@ UNDERFLOW = 1e-200
 EXP_ERROR = 128 * UNIT
 _LN2 = 0.6931471805599453
 _LEAST_EXPONENT = -1000
-
-
-class ToleranceError(BudgetError):
-    """A width is out of reach. `reached` holds the wider enclosures that were proved."""
-
-    def __init__(self, message: str, reached: Sequence[Enclosure] = ()) -> None:
-        super().__init__(message)
-        self.reached = list(reached)
 
 
 def gamma(roundings: float) -> float:

@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
-from functools import cache, lru_cache, partial
+from functools import cache, lru_cache
 from typing import Any, TypeAlias
 
 from flint import arb, fmpz
@@ -19,9 +19,9 @@ from exact.engine.greedy.paths import Terms, search_terms
 from exact.engine.helman.pattern_counts import pattern_count
 from exact.engine.helman.ranks.chances import Chance
 from exact.engine.helman.tables.weights import WeightScale
-from exact.errors import argument
 from exact.problems import GreedyProblem
-from exact.runtime.budget import Cost, checkpoint, require_size
+from exact.runtime.budget import Cost, checkpoint
+from exact.runtime.rates import work
 from exact.values import Enclosure, Tiny, ball_ends, precisions, quotient, working_precision
 
 Outcomes: TypeAlias = dict[tuple[int, int], Chance]
@@ -32,9 +32,6 @@ _DEEPEST = 6  # Past this, not even two rows are within any budget's reach.
 
 def outcome_chances(problem: GreedyProblem, digits: int | None) -> Outcomes:
     """By (true parents, false parents), without the impossible. No `digits` means fractions."""
-    what = f"a search of up to {problem.depth:.6g} steps at N = {problem.n}"
-    advice = f"or lower {argument('max_parents')}, or sample"
-    require_size(partial(search_cost, problem, exactly=digits is None), problem.n, what, advice)
     # The terms see the number of features only through whether false ones can run out.
     enough = min(problem.features, problem.truth.k + problem.depth)
     found: Outcomes = {}
@@ -52,24 +49,31 @@ def search_cost(problem: GreedyProblem, n: int, exactly: bool) -> Cost:
     if depth > _DEEPEST or k > 2 * _DEEPEST:
         return Cost(math.inf, math.inf)
     scored = pattern_count(((Fraction(0), 1 << depth),), n)
-    seconds, largest, terms = scored * (2e-4 + n * 4e-6) * math.log2(scored + 2) / 3, 0.0, 0.0
+    sorting = scored * math.log2(scored + 2) / 3
+    cost, largest, terms = work(table_merit=sorting, factor=sorting * n), 0.0, 0.0
     for steps in range(depth):
         entries, splits = 2 << steps, _splits(n, 2 << steps, 1)
+        tables = math.comb(n + entries - 1, n)
         for true in range(min(k, steps) + 1):
-            if steps - true <= problem.features - k:
-                kinds = math.comb(steps, true) * (
-                    math.perm(k, true) if problem.truth.pr is None else 1
-                )
-                together = _splits(n, entries, k - true)
-                tables, taken = math.comb(n + entries - 1, n), kinds / 2**steps
-                seconds += kinds * tables * 4e-5 * (1 + steps) ** 2 + taken * together * 2e-6
-                seconds += taken * (splits * (3 + steps) * 1.5e-6 + tables * 4e-4)
-                largest = max(largest, (n / entries + 1) ** (entries * max(k - true, 1)))
-                terms += taken * splits / 4 * math.factorial(k - true)
-    bits = n * problem.features if exactly else 1000
-    seconds += terms * (2e-5 + bits * 3e-10 * depth**2) + min(terms, 2.0**n) * bits**1.3 * 3e-10
+            if steps - true > problem.features - k:
+                continue
+            orders = math.perm(k, true) if problem.truth.pr is None else 1
+            kinds = math.comb(steps, true) * orders
+            taken = kinds / 2**steps
+            cost += work(
+                greedy_table=kinds * tables * (1 + steps) ** 2,
+                greedy_step=taken * tables,
+                split=taken * (splits * (3 + steps) + _splits(n, entries, k - true) * 4 / 3),
+            )
+            largest = max(largest, (n / entries + 1) ** (entries * max(k - true, 1)))
+            terms += taken * splits / 4 * math.factorial(k - true)
+    bits, powers = n * problem.features if exactly else 1000, min(terms, 2.0**n)
     held = scored * (600 + 30 * n) + min(largest, 2.0 ** (n * max(k, 1))) * (200 + 30 * k)
-    return Cost(seconds, held + terms * 200 + min(terms, 2.0**n) * bits / 2)
+    return cost + work(
+        held + terms * 200 + powers * bits / 2,
+        divided_difference=terms,
+        divided_difference_bit=terms * bits * depth**2 + powers * bits**1.3,
+    )
 
 
 def _splits(n: int, entries: int, features: int) -> float:

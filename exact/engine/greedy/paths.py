@@ -16,8 +16,9 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from exact.engine.greedy.splits import Integers, ScoreOrder, all_splits, joint_splits, tables
+from exact.engine.greedy.splits import Integers, ScoreOrder, all_splits, joint_splits
 from exact.engine.helman.tables.weights import WeightScale
+from exact.engine.patterns.listing import tables
 from exact.models import Model
 from exact.problems import GreedyProblem
 from exact.runtime.budget import checkpoint

@@ -7,13 +7,14 @@ its state 1.
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from exact.engine.patterns.listing import cell_multisets
 from exact.measures import Measure
 from exact.runtime.budget import checkpoint
 from exact.runtime.progress import track
@@ -29,9 +30,11 @@ class ScoreOrder:
     def __init__(self, measure: Measure, n: int, depth: int) -> None:
         self._n, merits = n, {}
         for parents in range(depth + 1):
-            for codes in track(_cell_multisets(n, 1 << parents, n + 1), "scoring tables"):
+            for occupied in track(cell_multisets(n, 1 << parents), "scoring tables"):
                 checkpoint()
-                cells = [divmod(code, n + 1) for code in codes]
+                cells = [(size - ones, ones) for size, ones in occupied]
+                cells += [(0, 0)] * ((1 << parents) - len(cells))
+                codes = tuple(sorted(zeros * (n + 1) + ones for zeros, ones in cells))
                 merits[codes] = family_merit(measure, cells, parents, 1 << parents)
         self._ranks = dict(zip(merits, ranks(list(merits.values())), strict=True))
 
@@ -39,15 +42,6 @@ class ScoreOrder:
         """The rank of each of tables[:, cell, class]."""
         codes = np.sort(tables[..., 0] * (self._n + 1) + tables[..., 1], axis=1)
         return np.array([self._ranks[tuple(row)] for row in codes.tolist()])
-
-
-def tables(rows: int, entries: int) -> Iterator[tuple[int, ...]]:
-    """Every way to put `rows` rows in so many entries."""
-    if entries == 1:
-        yield (rows,)
-        return
-    for first in range(rows + 1):
-        yield from ((first, *rest) for rest in tables(rows - first, entries - 1))
 
 
 def all_splits(table: Sequence[int]) -> tuple[Integers, Integers]:
@@ -90,16 +84,3 @@ def _ones_by_feature(
                 bits = (state >> at & 1 for at in reversed(range(features)))
                 law[tuple(map(sum, zip(ones, bits, strict=True)))] += weight * more
     return dict(law)
-
-
-def _cell_multisets(
-    rows: int, cells: int, base: int, largest: tuple[float, float] = (math.inf, math.inf)
-) -> Iterator[tuple[int, ...]]:
-    """Sorted codes zeros·base + ones. Cells are taken by descending (size, ones)."""
-    if rows == 0:
-        yield (0,) * cells
-        return
-    for size in range(-(-rows // cells), int(min(rows, largest[0])) + 1):
-        for ones in range(int(min(size, largest[1] if size == largest[0] else size)) + 1):
-            for rest in _cell_multisets(rows - size, cells - 1, base, (size, ones)):
-                yield tuple(sorted(((size - ones) * base + ones, *rest)))

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import Any, TypeAlias
 
@@ -17,36 +17,42 @@ from exact.engine.helman.tables.forecast import (
 from exact.engine.helman.tables.hit_counts import has_closed_form
 from exact.engine.helman.tables.score_tables import TableQuestion, table_questions
 from exact.problems import ModelProblem
-from exact.runtime.budget import Cost, current_limits, require_size
+from exact.runtime.budget import Cost, current_limits, forecast_at
+from exact.runtime.rates import work
 
 _Forecaster: TypeAlias = Callable[[TableQuestion], Forecast]
+Asked: TypeAlias = Sequence[tuple[Any, Worst]]
 
 
-def require_budget(asked: Sequence[tuple[Any, Worst]], need: Scores | Odds | Ranks) -> None:
-    """Refuse these problems, all of one N, unless together they fit the budget."""
+def forecast(
+    asked: Asked, need: Scores | Odds | Ranks, quick: float = math.inf
+) -> Callable[[int], Cost]:
+    """The cost at any N of these problems, which are all of one N.
+
+    Most jobs are far inside the budget, and under `quick` seconds, which a rough forecast shows at
+    no cost. It is then given instead.
+    """
 
     def total(table: _Forecaster) -> Callable[[int], Cost]:
         costs = [_forecast(problem, worst, need, table) for problem, worst in asked]
         return lambda n: sum((cost(n) for cost in costs), Cost())
 
     first = asked[0][0]
-    what = f"{first.measure.name} at N = {first.n}"
     if not isinstance(first, ModelProblem):
         assert not isinstance(need, Ranks)
-        require_size(_under_any_truth([problem for problem, _ in asked], need), first.n, what)
-        return
-    # Most jobs are far inside the budget, which a rough forecast shows at no cost.
-    for rough, margin in ((pattern_bound, 1), (partial(table_forecast, most_rows=6), 30)):
-        with suppress(OverflowError):
-            cost = total(rough)(first.n)
-            if current_limits().allow(Cost(cost.seconds * margin, cost.bytes * margin)):
-                return
-    require_size(total(table_forecast), first.n, what, "or estimate it with exact sample")
+        return _under_any_truth([problem for problem, _ in asked], need)
+    allowed = replace(current_limits(), seconds=min(quick, current_limits().seconds))
+    for table, margin in ((pattern_bound, 1), (partial(table_forecast, most_rows=6), 30)):
+        rough = total(table)
+        cost = forecast_at(rough, first.n)
+        if allowed.allow(Cost(cost.seconds * margin, cost.bytes * margin)):
+            return rough
+    return total(table_forecast)
 
 
 def listing_cost(values: float, bits: float) -> Cost:
     """Of reducing so many fractions and writing them out."""
-    return Cost(values * (2e-5 + bits**1.3 * 3e-9), values * (900 + 2 * bits))
+    return work(values * (900 + 2 * bits), fraction=values, fraction_digit=values * bits**1.3)
 
 
 def _forecast(
@@ -83,8 +89,8 @@ def _under_any_truth(problems: Sequence[Any], need: Scores | Odds) -> Callable[[
         total = Cost()
         for making, pairs, bits in (forecast(n) for forecast in forecasts):
             # Odds are read from the whole grid of the two candidates' levels.
-            grid = (pairs**1.3 * 2e-7) if isinstance(need, Odds) else 0
-            total += making + listing_cost(pairs, bits) + Cost(grid)
+            grid = pairs**1.3 if isinstance(need, Odds) else 0
+            total += making + listing_cost(pairs, bits) + work(pair=grid)
         return total
 
     return cost
@@ -92,14 +98,24 @@ def _under_any_truth(problems: Sequence[Any], need: Scores | Odds) -> Callable[[
 
 def _shared_cost(pairs: float, n: int, bits: float) -> Cost:
     """Both scores are tracked at once: a product has up to n² terms for each pair it reaches."""
-    per_pair = min(pairs, n * n * math.sqrt(n)) * n
-    return Cost(pairs * (5e-6 + per_pair * (1e-9 + bits * 2e-12)), pairs * (500 + bits))
+    products = pairs * min(pairs, n * n * math.sqrt(n)) * n
+    return work(
+        pairs * (500 + bits),
+        shared_pair=pairs,
+        shared_product=products,
+        shared_product_bit=products * bits,
+    )
 
 
 def _ranking_cost(need: Ranks, terms: float, rival_bits: int, bits: float) -> Cost:
-    balls = sum(1e-4 + size**1.5 * 1e-8 for size in need.ball_bits)
-    powers = sum(3e-6 + (w * rival_bits) ** 1.3 * 1.5e-10 for w in need.exact_ws)
-    return Cost(terms * (1e-5 + balls + powers), terms * (300 + bits / 2))
+    return work(
+        terms * (300 + bits / 2),
+        rank_term=terms,
+        ball=terms * len(need.ball_bits),
+        ball_digit=terms * sum(size**1.5 for size in need.ball_bits),
+        power=terms * len(need.exact_ws),
+        power_digit=terms * sum((w * rival_bits) ** 1.3 for w in need.exact_ws),
+    )
 
 
 def _reading_cost(need: Scores | Odds, rows: float, columns: float, bits: float) -> Cost:
@@ -111,12 +127,13 @@ def _reading_cost(need: Scores | Odds, rows: float, columns: float, bits: float)
         case Scores.PAIRS | Odds.ALL:
             return listing_cost(pairs if need is Scores.PAIRS else 3 * pairs, bits)
         case Scores.PAIR_COUNT:
-            return Cost(pairs * (2e-7 + bits**2 * 2e-11))
+            return work(pair=pairs, pair_square=pairs * bits**2)
         case Scores.WINNER | Odds.VIOLATIONS:
             vectors = (rows + columns) * min(1 + bits / 10, 2 * (rows + columns))  # Each N long.
-            return Cost(pairs * (1.5e-8 + bits * 6e-11) + vectors * 4e-6, vectors * (150 + bits))
+            memory = vectors * (150 + bits)
+            return work(memory, sign=pairs, sign_bit=pairs * bits, rounded_vector=vectors)
         case Odds.MARGINS:
-            return Cost(pairs * (1e-5 + bits * 1e-8), pairs * (250 + bits / 8))
+            return work(pairs * (250 + bits / 8), margin=pairs, margin_bit=pairs * bits)
         case Odds.ROOTS:
-            return Cost(pairs * (1.5e-4 + bits**2 * 6e-11), pairs * 600)
+            return work(pairs * 600, root=pairs, root_square=pairs * bits**2)
     return Cost()

@@ -1,9 +1,8 @@
-"""What a caller will read from a law. The planner picks a route by it, and counts its cost."""
+"""What a caller will read from a law. The forecast counts the reading too."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from fractions import Fraction
 from typing import TypeAlias
 
 from exact.values import Value
@@ -40,30 +39,3 @@ class Ranks:
 
     exact_ws: Sequence[int] = ()
     ball_bits: Sequence[int] = ()
-
-
-@dataclass(frozen=True)
-class Endings:
-    """Where a greedy search ends: to so many certified digits, or with None as fractions."""
-
-    digits: int | None = None
-
-
-@dataclass(frozen=True)
-class SelectionBounds:
-    """Proved bounds on S(W) at each of `ws`, no wider than `tolerance`.
-
-    With `of_miss` they are on 1 − S(W), and no wider than that share of it.
-    """
-
-    ws: Sequence[int]
-    tolerance: Fraction
-    of_miss: bool = False
-
-
-@dataclass(frozen=True)
-class ScoreBounds:
-    """Proved bounds on a distribution function and its quantiles."""
-
-    tolerance: Fraction
-    of_rival: bool = False

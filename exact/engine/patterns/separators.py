@@ -7,7 +7,6 @@ others: P(v₁ … vₘ) = Σ P(s) ∏ P(vᵢ | s). So each block's patterns are
 import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 from itertools import chain
@@ -15,14 +14,17 @@ from typing import TypeAlias
 
 import numpy as np
 
+from exact.engine.law import Law
 from exact.engine.patterns.walk import pattern_count, weighted_batches
-from exact.engine.patterns.winners import Winners
+from exact.engine.planner import Allowance, Route
 from exact.graphs.dag import Family
+from exact.measures import Measure
 from exact.networks.joints import JointStates
-from exact.networks.truths import Truth
-from exact.problems import Problem
-from exact.runtime import budget
+from exact.results import Method
+from exact.rules.best import BestOf, Winners
+from exact.runtime import budget, rates
 from exact.runtime.budget import Cost
+from exact.runtime.caching import cached_property
 from exact.scoring.merits import family_merit
 from exact.scoring.quotients import Quotient
 from exact.values import Value, quotient
@@ -31,16 +33,14 @@ from exact.values import Value, quotient
 _Law: TypeAlias = dict[int, Counter[Winners]]
 
 _BATCH = 4096
-_SECONDS_PER_TABLE = 2e-4
-_SECONDS_PER_LOOK = 2e-5
-_SECONDS_PER_PRODUCT = 3e-7
 _BYTES_PER_TABLE = 3000
 
 
-def _are_independent(truth: Truth, given: Sequence[str], blocks: Sequence[Sequence[str]]) -> bool:
+def _are_independent(
+    joint: JointStates, given: Sequence[str], blocks: Sequence[Sequence[str]]
+) -> bool:
     """Whether disjoint `blocks` of variables are mutually independent once `given` are known."""
-    weights = truth.weights([*given, *chain.from_iterable(blocks)])
-    sizes = (math.prod(len(truth.variable(name).states) for name in each) for each in blocks)
+    weights, sizes = joint.array([*given, *chain.from_iterable(blocks)]), map(joint.size, blocks)
     rest = weights.reshape(math.prod(weights.shape[: len(given)]), 1, -1)
     for size in sizes:
         table = rest.reshape(len(rest), size, -1)
@@ -50,60 +50,73 @@ def _are_independent(truth: Truth, given: Sequence[str], blocks: Sequence[Sequen
     return True
 
 
-@dataclass(frozen=True)
-class Separated:
-    """A problem whose candidates, by their numbers, fall into independent `blocks`."""
+class Separation(Route[Law[Winners]]):
+    """Applies if the rule's candidates, by their numbers, fall into independent blocks."""
 
-    problem: Problem
-    separator: tuple[str, ...]
-    blocks: tuple[tuple[Winners, JointStates], ...]
+    name = "separation"
+    method = Method.EXACT
 
-    @staticmethod
-    def of(problem: Problem) -> "Separated | None":
-        """None unless there is a separator that makes the work smaller."""
-        families = [family for each in problem.candidates for family in each.families]
-        if len({family.child for family in families}) > 1 or problem.measure.divisor:
-            return None
-        shared = [p for p in families[0].parents if all(p in f.parents for f in families)]
+    def __init__(self, joint: JointStates, rule: BestOf, n: int) -> None:
+        self.what = f"the exact answer at N = {n}"
+        self._joint = joint
+        self._measure = rule.measure
+        self._n = n
+        self._families = [family for each in rule.candidates for family in each.families]
+        self._is_one_child = len(rule.children) == 1 and len(self._families) == len(rule.candidates)
+
+    def obstacle(self) -> str | None:
+        if not self._is_one_child or self._measure.divisor:
+            return "the candidates are no parent sets of one child, scored by a sum or a product"
+        return None if self._blocks else "no separator makes the parent sets independent"
+
+    @cached_property
+    def separator(self) -> tuple[str, ...]:
+        first, families = self._families[0], self._families
+        return (*(p for p in first.parents if all(p in f.parents for f in families)), first.child)
+
+    @cached_property
+    def _blocks(self) -> dict[Winners, JointStates]:
         blocks: dict[Winners, set[str]] = {}
-        for at, family in enumerate(families):
-            own = set(family.parents) - set(shared)
+        for at, family in enumerate(self._families):
+            own = set(family.parents) - set(self.separator)
             touched = [members for members, names in blocks.items() if names & own]
             blocks[(*chain.from_iterable(touched), at)] = own.union(*map(blocks.pop, touched))
-        separator, apart = (*shared, families[0].child), [sorted(b) for b in blocks.values() if b]
-        if len(apart) < 2 or not _are_independent(problem.truth, separator, apart):
-            return None
-        joints = (JointStates.of(problem.truth, (families[at] for at in block)) for block in blocks)
-        return Separated(problem, separator, tuple(zip(blocks, joints, strict=True)))
+        apart = [sorted(names) for names in blocks.values() if names]
+        if len(apart) < 2 or not _are_independent(self._joint, self.separator, apart):
+            return {}
+        named = ((members, {*own, *self.separator}) for members, own in blocks.items())
+        order, truth = self._joint.names, self._joint.truth
+        return {m: JointStates(truth, tuple(n for n in order if n in names)) for m, names in named}
 
     def cost(self, n: int) -> Cost:
-        patterns = [pattern_count(joint.weights, n) for _, joint in self.blocks]
-        looks = sum(len(b[0]) * count for b, count in zip(self.blocks, patterns, strict=True))
+        patterns = [pattern_count(joint.weights, n) for joint in self._blocks.values()]
+        looks = sum(len(block) * count for block, count in zip(self._blocks, patterns, strict=True))
         # Blocks of one shape share their tables, and the order of a table's cells is nothing.
-        tables = max(patterns) / 2 * len({joint.sizes for _, joint in self.blocks})
-        ties = 2.0 ** min(len(self.blocks), 100) * max(patterns)
-        seconds = tables * _SECONDS_PER_TABLE * (1 + n / 200) + looks * _SECONDS_PER_LOOK
-        return Cost(seconds + ties * _SECONDS_PER_PRODUCT, (tables + looks / 5) * _BYTES_PER_TABLE)
+        tables = max(patterns) / 2 * len({joint.sizes for joint in self._blocks.values()})
+        return rates.work(
+            (tables + looks / 5) * _BYTES_PER_TABLE,
+            table_merit=tables,
+            table_merit_row=tables * n,
+            table_lookup=looks,
+            product_of_weights=2.0 ** min(len(self._blocks), 100) * max(patterns),
+        )
 
-    @budget.job()
-    def exact(self) -> dict[Winners, Fraction]:
-        """The chance of each set of candidates that shares the win."""
-        budget.require_size(self.cost, self.problem.n, f"the exact answer at N = {self.problem.n}")
-        levels = _Levels(self.problem)
-        laws = [self._laws(members, joint, levels) for members, joint in self.blocks]
-        whole = sum(self.blocks[0][1].weights) ** self.problem.n
+    def run(self, allowance: Allowance) -> Law[Winners]:
+        levels = _Levels(self._measure)
+        laws = [self._laws(members, joint, levels) for members, joint in self._blocks.items()]
+        whole = sum(next(iter(self._blocks.values())).weights) ** self._n
         chances: defaultdict[Winners, Fraction] = defaultdict(Fraction)
         for counts in laws[0]:
             given = [each[counts] for each in laws]
             others = math.prod(sum(map(Counter.total, law.values())) for law in given[1:])
             for winners, weight in _winners(given, levels).items():
                 chances[winners] += quotient(weight, whole * others)
-        return dict(chances)
+        return Law(dict(chances))
 
     def _laws(self, members: Winners, joint: JointStates, levels: "_Levels") -> dict[bytes, _Law]:
-        families = [self.problem.candidates[at].families[0] for at in members]
+        families = [self._families[at] for at in members]
         laws: defaultdict[bytes, _Law] = defaultdict(lambda: defaultdict(Counter))
-        for counts, ways in weighted_batches(joint.weights, self.problem.n, _BATCH):
+        for counts, ways in weighted_batches(joint.weights, self._n, _BATCH):
             scores = zip(*(levels.of(joint, family, counts) for family in families), strict=True)
             separators = _margin(joint, self.separator, counts)
             for separator, own, weight in zip(separators, scores, ways, strict=True):
@@ -116,9 +129,9 @@ class Separated:
 class _Levels:
     """Numbers the distinct scores. `merits[level]` is exact, and higher if better."""
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, measure: Measure) -> None:
         self.merits: list[Value | float] = []
-        self._measure, self._numbers = problem.measure, dict[Value | float, int]()
+        self._measure, self._numbers = measure, dict[Value | float, int]()
         self._level = cache(self._scored)
 
     def of(self, joint: JointStates, family: Family, counts: np.ndarray) -> list[int]:

@@ -1,11 +1,11 @@
-"""The chance of each label that a caller gives to count patterns: exact, or between bounds."""
+"""The chance of each branch that a rule takes on count patterns: exact, or between bounds."""
 
 import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Generic, TypeVar
+from typing import TypeAlias
 
 import numpy as np
 
@@ -14,34 +14,20 @@ from exact.engine.patterns import kernels
 from exact.engine.patterns.kernels import Array
 from exact.engine.patterns.truncation import LEAST_CHANCE, truncation
 from exact.engine.patterns.walk import Walk, pattern_count
-from exact.errors import BudgetError, argument
-from exact.runtime import budget
+from exact.rules.rule import Branch, Decisions, Outcome
+from exact.runtime import budget, rates
 from exact.runtime.budget import Cost
 from exact.runtime.workers import on_threads
-from exact.values import Enclosure, enclose, quotient
-
-Key = TypeVar("Key")
+from exact.values import quotient
 
 FINEST_TOLERANCE = Fraction(1, 10**10)
 _COUNTS_IN_A_BATCH = 1 << 19
 _MOST_IN_A_BATCH = 65_000
 _UNIT_BITS = 128
 _AIM = 0.75  # The share of the tolerance that the first walk means to leave out.
-_SECONDS_PER_COUNT = 2.5e-9
-_SECONDS_PER_RESIDUE = 2.5e-9
-_SECONDS_PER_FILTERED = 2e-8
 
-
-@dataclass(frozen=True)
-class Bounds(Generic[Key]):
-    """Each outcome's chance is at least its `lower` (0 if absent), and `missing` is unassigned."""
-
-    lower: dict[Key, Fraction]
-    missing: Fraction
-
-    def enclosure(self, lower: Fraction) -> Enclosure:
-        """Encloses a mean of values in [0, 1], from that mean taken over `self.lower`."""
-        return enclose(lower, lower + self.missing)
+# From counts[state, pattern] to each pattern's branches. Several threads call it at once.
+Decide: TypeAlias = Callable[[Array], Decisions[Outcome]]
 
 
 @dataclass(frozen=True)
@@ -49,13 +35,7 @@ class Patterns:
     """n rows fall on states with chances in proportion to `weights`, which are whole numbers.
 
     `symmetries` is a whole group of permutations of the states, one in each row, that change
-    neither the weights nor any label. `width` is how many numbers a labelling holds per pattern.
-
-    A labelling takes `counts[pattern, state]` (uint32) to an array of whole numbers from 0 up.
-    It is called from several threads at once.
-
-    >>> Patterns([1, 3], 2).exact(lambda counts: counts.max(axis=1))
-    {1: Fraction(3, 8), 2: Fraction(5, 8)}
+    neither the weights nor any decision. `width` is how many numbers a rule holds per pattern.
     """
 
     weights: Sequence[int]
@@ -63,16 +43,33 @@ class Patterns:
     symmetries: Array | None = None
     width: int = 0
 
-    def cost(self, seconds_per_label: float, tolerance: Fraction | None = None) -> Cost:
-        """The forecast for `exact`, or with a `tolerance` for `certified`."""
-        states = len(self.weights)
+    @property
+    def orbit(self) -> int:
+        """How many patterns one decision usually serves."""
+        return 1 if self.symmetries is None else len(self.symmetries)
+
+    def cost(self, tolerance: Fraction | None = None) -> Cost:
+        """The forecast for `exact`, or with a `tolerance` for `certified`, without the deciding."""
+        states, patterns = len(self.weights), self.count(tolerance)
         primes = 0 if tolerance else 8 + self.n * sum(self.weights).bit_length() // 26
-        orbit = 1 if self.symmetries is None else len(self.symmetries)
-        each = _SECONDS_PER_COUNT * states + _SECONDS_PER_FILTERED * math.log2(orbit)
-        each += (seconds_per_label + _SECONDS_PER_RESIDUE * primes * (1 + states / 8)) / orbit
         entries = states * (self.n + 1) * max(2, primes)
-        seconds = self.count(tolerance) * each / budget.usable_cores()
-        return Cost(seconds + entries * (1e-8 if tolerance else 5e-8), 12 * entries + 1e8)
+        return rates.work(
+            12 * entries + 1e8,
+            pattern_count=patterns * states,
+            orbit_test=patterns * math.log2(self.orbit),
+            residue=patterns * primes * (1 + states / 8) / self.orbit,
+            poisson_entry=entries if tolerance else 0,
+            residue_entry=0 if tolerance else entries,
+        )
+
+    def is_hopeless(self, tolerance: Fraction | None, most: float) -> bool:
+        """Whether over `most` patterns are needed. It is quick for the states of a large family."""
+        if not tolerance:
+            return self.count() > most
+        # Each count but the largest takes at least as many values as its standard deviation.
+        total = sum(self.weights)
+        means = sorted(self.n * weight / total for weight in self.weights)[:-1]
+        return sum(math.log1p(2 * mean) / 2 for mean in means) > math.log(most)
 
     def count(self, tolerance: Fraction | None = None) -> float:
         """The number of patterns, or about how many a `tolerance` takes."""
@@ -80,10 +77,8 @@ class Patterns:
             return pattern_count(self.weights, self.n)
         return truncation(self.weights, self.n, _AIM * float(tolerance)).patterns
 
-    @budget.job()
-    def exact(self, label: Callable[[Array], Array]) -> dict[int, Fraction]:
-        """The chance of each label that occurs. Weights are summed modulo primes."""
-        budget.require(self.cost(0), f"listing every count pattern of {self.n} rows")
+    def exact(self, decide: Decide[Outcome]) -> dict[Branch[Outcome], Fraction]:
+        """The chance of the patterns that can take each branch. It is summed modulo primes."""
         total, walk = sum(self.weights) ** self.n, Walk(self.weights, self.n, self._batch_size)
         order = walk.order[walk.order < len(self.weights)]
         primes = primes_past(total, 1)
@@ -97,25 +92,22 @@ class Patterns:
             kernels.add_residues(counts, labels, times, order, factors, moduli, inverses, sums)
             return np.asarray(sums % moduli)
 
-        found: dict[int, Array] = {}
-        for key, residues in self._summed(walk, self.count(), label, weigh):
-            found[key] = found.get(key, 0) + residues
-        keys = sorted(found)
-        ways = rebuilt(np.array([found[key] for key in keys]).T, primes)
-        assert sum(ways) == total
-        return {key: quotient(each, total) for key, each in zip(keys, ways, strict=True)}
+        found: dict[Branch[Outcome], Array] = {}
+        for branch, residues in self._summed(walk, self.count(), decide, weigh):
+            found[branch] = found.get(branch, 0) + residues
+        ways = rebuilt(np.array(list(found.values())).T, primes)
+        chances = {branch: quotient(each, total) for branch, each in zip(found, ways, strict=True)}
+        assert sum(chance / branch.odds for branch, chance in chances.items()) == 1
+        return chances
 
-    @budget.job()
-    def certified(self, label: Callable[[Array], Array], tolerance: Fraction) -> Bounds[int]:
-        """Lower bounds on the labels' chances that leave at most `tolerance` missing.
+    def certified(
+        self, decide: Decide[Outcome], tolerance: Fraction
+    ) -> dict[Branch[Outcome], Fraction]:
+        """Lower bounds on those chances, which aim to leave at most `tolerance` missing.
 
-        A pattern's chance is a product of one table entry per state, and perhaps its orbit's
-        size, and a batch's sum adds B of them. With s states that is a relative error below
-        (3s + B)·2^−52. Each sum is cut by as much, and the sums are added as integers.
+        Lemma 4: with s states and B patterns in a batch, a batch's sum has a relative error below
+        (3s + 3 + B)·2^−52. Each sum is cut by as much, and the sums are added as integers.
         """
-        if tolerance < FINEST_TOLERANCE:
-            raise BudgetError(f"count patterns certify no {argument('tolerance')} below 1e-10")
-        budget.require(self.cost(0, tolerance), f"listing the likely patterns of {self.n} rows")
         sure = 1 - Fraction(3 * (len(self.weights) + 1) + self._batch_size, 2**52)
 
         def weigh(_: Array, chances: Array, times: Array | None, labels: Array, size: int) -> Array:
@@ -124,21 +116,19 @@ class Patterns:
             return sums
 
         least, expected = truncation(self.weights, self.n, _AIM * float(tolerance))
-        units: Counter[int] = Counter()
+        units: Counter[Branch[Outcome]] = Counter()
         ceiling = math.inf
-        while ceiling > LEAST_CHANCE:
+        while True:
             walk = Walk(self.weights, self.n, self._batch_size, (least, ceiling))
-            for key, chance in self._summed(walk, expected, label, weigh):
-                units[key] += int(math.ldexp(chance, _UNIT_BITS))
-            lower = {key: sure * Fraction(units[key], 2**_UNIT_BITS) for key in sorted(units)}
-            missing = 1 - sum(lower.values(), Fraction(0))
-            if missing <= tolerance:
-                return Bounds(lower, missing)
-            step = (_AIM * float(tolerance / missing)) ** 1.5
-            least, ceiling, expected = max(least * step, LEAST_CHANCE), least, expected / 4
-        raise BudgetError(
-            f"the patterns are too unlikely to certify; raise {argument('tolerance')}"
-        )
+            for branch, chance in self._summed(walk, expected, decide, weigh):
+                units[branch] += int(math.ldexp(chance, _UNIT_BITS))
+            lower = {branch: sure * Fraction(each, 2**_UNIT_BITS) for branch, each in units.items()}
+            missing = 1 - sum((each / branch.odds for branch, each in lower.items()), Fraction(0))
+            if missing <= tolerance or least <= LEAST_CHANCE:
+                return lower
+            ceiling = least
+            least = max(least * (_AIM * float(tolerance / missing)) ** 1.5, LEAST_CHANCE)
+            expected /= 4
 
     @property
     def _batch_size(self) -> int:
@@ -149,12 +139,12 @@ class Patterns:
         self,
         walk: Walk,
         expected: float,
-        label: Callable[[Array], Array],
+        decide: Decide[Outcome],
         weigh: Callable[[Array, Array, Array | None, Array, int], Array],
-    ) -> Iterator[tuple[int, Array]]:
-        """(label, its weight in one batch), for every batch of the walk, on all cores."""
+    ) -> Iterator[tuple[Branch[Outcome], Array]]:
+        """(branch, its weight in one batch), for every batch of the walk, on all cores."""
 
-        def one_batch(_: int) -> list[tuple[int, Array]]:
+        def one_batch(_: int) -> list[tuple[Branch[Outcome], Array]]:
             (counts, chances), times = walk.take(), None
             if self.symmetries is not None:
                 times = kernels.orbit_sizes(counts, self.symmetries)
@@ -162,16 +152,31 @@ class Patterns:
                 counts, chances, times = counts.take(kept, axis=1), chances[kept], times[kept]
             if not len(chances):
                 return []
-            labels = np.ascontiguousarray(label(counts.T), np.int64)
-            assert labels.shape == chances.shape
-            assert labels.min() >= 0
+            labels, branches, patterns = decide(counts)
+            if patterns is None:
+                return by_branch(counts, chances, times, labels, branches)
+            found = []
+            for start in range(0, len(patterns), self._batch_size):  # No sum may pass B terms.
+                some = slice(start, start + self._batch_size)
+                at = patterns[some]
+                taken = counts.take(at, axis=1), chances[at], None if times is None else times[at]
+                found += by_branch(*taken, np.ascontiguousarray(labels[some]), branches)
+            return found
+
+        def by_branch(
+            counts: Array,
+            chances: Array,
+            times: Array | None,
+            labels: Array,
+            branches: Sequence[Branch[Outcome]],
+        ) -> list[tuple[Branch[Outcome], Array]]:
             if labels.max() < 1024:
                 keys = np.arange(labels.max() + 1)
             else:
                 keys, labels = np.unique(labels, return_inverse=True)
             sums = weigh(counts, chances, times, labels, len(keys))
             used = np.flatnonzero(sums.reshape(len(keys), -1).any(axis=1))
-            return list(zip(keys[used].tolist(), sums[used], strict=True))
+            return [(branches[keys[at]], sums[at]) for at in used]
 
         batches = 1 + int(expected / self._batch_size)
         while not walk.is_done:

@@ -10,7 +10,7 @@ from exact.networks.joints import JointStates
 
 _MOST_TRIED = 1200
 _MOST_STATES_MOVED = 1 << 19
-_MOST_MEMBERS = 128
+MOST_MEMBERS = 128
 
 
 def symmetries(joint: JointStates, fixed: set[str]) -> Array | None:
@@ -25,7 +25,7 @@ def symmetries(joint: JointStates, fixed: set[str]) -> Array | None:
         free.pop()
     while free:
         group = _renamings(joint, free)
-        if len(group) <= _MOST_MEMBERS:
+        if len(group) <= MOST_MEMBERS:
             return group if len(group) > 1 else None
         free.pop()
     return None

@@ -6,11 +6,10 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 import numpy as np
-from flint import arb
 
 from exact.engine.patterns.kernels import Array, advance
+from exact.engine.poisson import poisson_masses
 from exact.runtime.budget import checkpoint
-from exact.values.balls import rational_ball, working_precision
 
 EVERY_CHANCE = (0.0, math.inf)
 
@@ -101,18 +100,9 @@ def _poisson(mean: Fraction, n: int, unit: int) -> Array:
 
     Values below about 1e-30 of the largest may be 0 instead, which leaves their patterns out.
     """
-    reach = 12 * math.isqrt(math.ceil(mean)) + 40
-    first, last = max(0, math.floor(mean) - reach), min(n, math.ceil(mean) + reach)
+    spread = 12 * math.isqrt(math.ceil(mean)) + 40
+    first, last = max(0, math.floor(mean) - spread), min(n, math.ceil(mean) + spread)
     table = np.zeros(n + 1)
     checkpoint()
-    with working_precision(128):
-        rate = rational_ball(mean)
-        value = _poisson_ball(rate, first) / _poisson_ball(arb(unit), unit)
-        for count in range(first, last + 1):
-            assert value.rel_accuracy_bits() > 60
-            table[count], value = float(value), value * rate / (count + 1)
+    table[first : last + 1] = poisson_masses(mean, first, last, given=unit)
     return table
-
-
-def _poisson_ball(mean: arb, count: int) -> arb:
-    return mean**count * (-mean).exp() / arb(count + 1).gamma()

@@ -4,22 +4,23 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
-from exact.analysis.choice.chances import Chance
 from exact.analysis.choice.choose import CandidateChance, Choice, ChoiceRow
 from exact.graphs.equivalence import Cpdag, cpdag, differences
 from exact.measures.families import is_score_equivalent
 from exact.reports import itemize, serialize, tabulate
 from exact.reports.table import Report
 from exact.results import Method, bounds_text, readable
-from exact.values import Enclosure, Estimate
+from exact.values import Chance, Enclosure, Estimate
 
 _MOST_LISTED = 32
 _MOST_GROUPS = 12
+_GAP = ("",) * len(CandidateChance._fields)
 
 
 def title(choice: Choice) -> str:
     several = len({row.alpha for row in choice.rows}) > 1
-    return f"What {choice.measure.name if several else choice.measure} picks"
+    rows = " in a bootstrap of the table" if choice.is_bootstrap else ""
+    return f"What {choice.measure.name if several else choice.measure} picks{rows}"
 
 
 @tabulate.register
@@ -27,8 +28,11 @@ def _choice_table(choice: Choice) -> Report:
     if len(choice.groups) <= _MOST_LISTED:
         return _every_candidate(choice)
     settings = _setting_names(choice)
-    rows = []
+    rows: list[tuple[object, ...]] = []
     for row in choice.rows:
+        if not row.candidates:
+            rows.append((*row[: len(settings)], "", "", "", row.method))
+            continue
         for members in likeliest_groups(choice, [row])[:_MOST_GROUPS]:
             chance = row.candidates[members[0]].probability * len(members)
             label = described(choice, members[0])
@@ -46,7 +50,9 @@ def _choice_table(choice: Choice) -> Report:
 def _every_candidate(choice: Choice) -> Report:
     settings = _setting_names(choice)
     rows = [
-        (*row[: len(settings)], *each, row.method) for row in choice.rows for each in row.candidates
+        (*row[: len(settings)], *each, row.method)
+        for row in choice.rows
+        for each in row.candidates or [_GAP]
     ]
     columns = [*settings, *CandidateChance._fields, "method"]
     return Report(title(choice), columns, rows, _notes(choice, with_alone=True))
@@ -69,18 +75,23 @@ def described(choice: Choice, candidate: int) -> str:
     """How a candidate differs from the true DAG; without one, the candidate itself."""
     dag, true = choice.dags[candidate], choice.truth
     if true is None:
-        return str(dag) + (" (true)" if choice.rows[0].candidates[candidate].true else "")
+        return str(dag) + (" (true)" if choice.answered[0].candidates[candidate].true else "")
     if is_score_equivalent(choice.measure):
         return ", ".join(differences(cpdag(dag), cpdag(true))) or "none: the true class"
     found, wanted = (Cpdag(frozenset(each.edges), frozenset()) for each in (dag, true))
     phrases = ", ".join(differences(found, wanted)) or "none"
-    return phrases + (" (true class)" if choice.rows[0].candidates[candidate].true else "")
+    return phrases + (" (true class)" if choice.answered[0].candidates[candidate].true else "")
 
 
 def _notes(choice: Choice, with_alone: bool = False) -> list[str]:
     alphas = "alpha" in _setting_names(choice)
     notes = [_true_note(row, alphas) for row in choice.rows if row.p_true is not None]
     notes = notes or ["No candidate is known to be true."]
+    if choice.is_bootstrap:
+        notes.append(
+            "Rows are drawn from the table itself, noise included. So a chance says how stable a "
+            "pick is, and not that it is right."
+        )
     alone = "; alone is the chance to win without a tie" if with_alone else ""
     notes.append(f"Tied candidates share the win evenly{alone}.")
     if widths := [_width(each.alone, each.probability) for each in _of(choice, Method.CERTIFIED)]:
@@ -100,10 +111,13 @@ def with_bounds(choice: Choice, digits: int) -> Report:
     def ends(chance: Chance) -> tuple[str | None, ...]:
         return (None, None) if isinstance(chance, Fraction) else bounds_text(chance, digits)
 
-    rows = [
+    rows: list[tuple[object, ...]] = [
         (row.n, row.alpha, *each, row.method, *ends(each.probability), *ends(each.alone))
-        for row in choice.rows
+        for row in choice.answered
         for each in row.candidates
+    ]
+    rows += [
+        (row.n, row.alpha, *_GAP, row.method, *_GAP) for row in choice.rows if not row.candidates
     ]
     bounds = [f"{name} {end}" for name in ("probability", "alone") for end in ("lower", "upper")]
     return Report(title(choice), ["N", "alpha", *CandidateChance._fields, "method", *bounds], rows)
@@ -115,7 +129,13 @@ def _choice_json(choice: Choice) -> dict[str, Any]:
         row._asdict() | {"candidates": [each._asdict() for each in row.candidates]}
         for row in choice.rows
     ]
-    return {"measure": choice.measure.name, "rows": rows, "cautions": choice.cautions}
+    return {
+        "measure": choice.measure.name,
+        "rows": rows,
+        "method": choice.method,
+        "bootstrap": choice.is_bootstrap,
+        "cautions": choice.cautions,
+    }
 
 
 def _true_note(row: ChoiceRow, alphas: bool) -> str:

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 from exact.analysis.distributions.joints import Joint, JointRow
 from exact.analysis.distributions.marginals import Distribution, DistributionBounds
 from exact.analysis.distributions.pattern_tables import PatternTable
-from exact.engine.helman.patterns import Pattern
+from exact.engine.helman import Pattern
 from exact.reports import serialize, tabulate
 from exact.reports.analysis.wording import footnote
 from exact.reports.table import Report

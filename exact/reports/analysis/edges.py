@@ -5,13 +5,12 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
-from exact.analysis.choice.chances import Chance
 from exact.analysis.edges.chances import ends
 from exact.analysis.edges.power import EdgeChance, EdgePower, JointChance
 from exact.reports import itemize, serialize, tabulate
 from exact.reports.table import Report
 from exact.results import Method, proved_decimal, readable
-from exact.values import Estimate, rounded_text
+from exact.values import Chance, Estimate, rounded_text
 
 _PLACES = 4
 
@@ -37,13 +36,15 @@ def _table(power: EdgePower) -> Report:
     if _varies(power, "alpha"):
         columns["alpha"] = [row.alpha for row in power.edges]
     if power.target is not None or _varies(power, "n"):
-        columns["N"] = [row.n or f"over {power.max_n}" for row in power.edges]
+        columns["N"] = [_size(row, power.max_n) for row in power.edges]
     chances = [row.probability for row in power.edges]
     places = _places(power.tolerance) + 1
     columns["chance"] = [_centre(chance, places) for chance in chances]
     if not all(isinstance(chance, Fraction) for chance in chances):
         bounds = (_bounds(chance, places) for chance in chances)
         columns["lower"], columns["upper"] = map(list, zip(*bounds, strict=True))
+    if _has_fewer_runs(power):
+        columns["runs"] = [row.runs or "" for row in power.edges]
     columns["method"] = [row.method for row in power.edges]
     rows = list(zip(*columns.values(), strict=True))
     return Report(title(power), list(columns), rows, list(_notes(power)))
@@ -51,7 +52,7 @@ def _table(power: EdgePower) -> Report:
 
 @itemize.register
 def _items(power: EdgePower) -> Report:
-    return Report(title(power), EdgeChance._fields, power.edges)
+    return Report(title(power), EdgeChance._fields[:-1], [row[:-1] for row in power.edges])
 
 
 @serialize.register
@@ -61,6 +62,7 @@ def _json(power: EdgePower) -> dict[str, Any]:
         "edges": [row._asdict() for row in power.edges],
         "all_kept": list(map(_joint_json, power.all_kept)),
         "all_right": list(map(_joint_json, power.all_right)),
+        "method": power.method,
         "target": power.target,
         "max_n": power.max_n,
         "runs": power.runs if sampled else None,
@@ -91,23 +93,40 @@ def _notes(power: EdgePower) -> Iterator[str]:
             yield f"{event}{where} with a chance {span} ({joint.method})."
     if power.target is not None:
         yield "One row fewer is not known to reach the target. The chance need not rise with N."
-        if any(row.n is None for row in power.edges):
+        if laddered := [row for row in power.edges if row.ladder]:
+            parent, child, *_, rungs = laddered[0]
+            yield (
+                f"Each N holds on a ladder of larger sizes too. For {parent} -> {child} these are "
+                f"{', '.join(map(str, rungs))}."
+            )
+        if any(row.n is None and row.probability is not None for row in power.edges):
             yield f"Where the target is not reached, the chance is that at N = {power.max_n}."
     methods = {row.method for row in power.edges}
     yield "The child's other parents are held fixed, and a tie counts half."
     if Method.CERTIFIED in methods:
         yield "Certified bounds are proved, rounding included."
     if Method.SAMPLED in methods:
-        yield f"Sampled bounds are 99.9% intervals from {power.runs:,} datasets, seed {power.seed}."
+        runs = "as many datasets as fit" if _has_fewer_runs(power) else f"{power.runs:,} datasets"
+        yield f"Sampled bounds are 99.9% intervals from {runs}, seed {power.seed}."
     yield from power.cautions
+
+
+def _size(row: EdgeChance, max_n: int | None) -> object:
+    return row.n or ("" if row.probability is None else f"over {max_n}")
+
+
+def _has_fewer_runs(power: EdgePower) -> bool:
+    return any(row.runs not in (None, power.runs) for row in power.edges)
 
 
 def _varies(power: EdgePower, field: str) -> bool:
     return len({getattr(row, field) for row in power.edges}) > 1
 
 
-def _centre(chance: Chance, places: int) -> object:
+def _centre(chance: Chance | None, places: int) -> object:
     """The chance, with no digit that its bounds do not hold."""
+    if chance is None:
+        return ""
     if isinstance(chance, Estimate):
         return float(chance)
     if isinstance(chance, Fraction) or chance.lower == chance.upper:
@@ -116,8 +135,8 @@ def _centre(chance: Chance, places: int) -> object:
     return "" if digits is None else digits
 
 
-def _bounds(chance: Chance, places: int) -> tuple[object, object]:
-    if isinstance(chance, Fraction):
+def _bounds(chance: Chance | None, places: int) -> tuple[object, object]:
+    if chance is None or isinstance(chance, Fraction):
         return "", ""
     lower, upper = ends(chance)
     low, high = _outward(lower, upper, min(places, _places(upper - lower)))

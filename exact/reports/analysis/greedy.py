@@ -5,15 +5,17 @@ from typing import Any
 from exact.analysis.greedy import GreedyRow, GreedySearch
 from exact.reports import serialize, tabulate
 from exact.reports.table import Report
-from exact.results import Method, readable
+from exact.results import readable
 
 
 @tabulate.register
 def _table(result: GreedySearch) -> Report:
     columns = ["true parents", "false parents", "probability"]
     notes = ["A row counts the truth's parents and the other features that the search ends with."]
-    if result.method is Method.SAMPLED:
-        notes.append(f"Sampled values come from {result.runs:,} searches, with 99.9% intervals.")
+    if runs := sorted({row.runs for row in result.rows if row.runs}):
+        count = f"{runs[0]:,}" + (f" to {runs[-1]:,}" if len(runs) > 1 else "")
+        notes.append(f"Sampled values come from {count} searches, with 99.9% intervals.")
+    notes += result.cautions
     if len(result.rows) == 1:
         (row,) = result.rows
         alpha = "" if row.alpha is None else f", alpha = {readable(row.alpha)}"
@@ -26,7 +28,7 @@ def _table(result: GreedySearch) -> Report:
     rows = [
         (*row[:width], *ending, ending[:2] == (result.truth.k, 0), row.method)
         for row in result.rows
-        for ending in row.outcomes
+        for ending in row.outcomes or [("", "", "")]
     ]
     return Report(
         result.title, [*("N", "F", "alpha")[:width], *columns, "true set", "method"], rows, notes
@@ -35,9 +37,8 @@ def _table(result: GreedySearch) -> Report:
 
 @serialize.register
 def _json(result: GreedySearch) -> dict[str, Any]:
-    if len(result.rows) == 1:
-        return _row_json(result.rows[0])
-    return {"rows": list(map(_row_json, result.rows)), "method": result.method}
+    rows = list(map(_row_json, result.rows))
+    return {"rows": rows, "method": result.method, "cautions": result.cautions}
 
 
 def _row_json(row: GreedyRow) -> dict[str, Any]:

@@ -1,11 +1,12 @@
 """S(W), the least N that reaches a target, and oversearch."""
 
 import math
+from operator import attrgetter
 from typing import Any
 
-from exact.analysis.selection.least_rows import LeastRows
 from exact.analysis.selection.oversearch import Oversearch
-from exact.analysis.selection.select import SelectionChances, SelectionCurves
+from exact.analysis.selection.select import SelectionChances
+from exact.analysis.selection.target import LeastRows
 from exact.reports import serialize, tabulate
 from exact.reports.analysis.wording import count_json
 from exact.reports.table import Report
@@ -14,40 +15,44 @@ from exact.results import readable
 
 @tabulate.register
 def _selection_table(result: SelectionChances) -> Report:
-    width, misses = 2 if result.q is None else 3, 0 if result.rows[0].miss is None else 1
-    return Report(
-        f"Selection by {result.title}",
-        [*("W", "S(W)", "PSelect(W)")[:width], *("miss",)[:misses], "method"],
-        [(*row[:width], *(row.miss,)[:misses], row.method) for row in result.rows],
-        ["The best score among the truth and W − 1 rivals is picked; ties are shared evenly."],
-    )
+    headings = {"n": "N", "w": "W", "s": "S(W)", "p_select": "PSelect(W)", "miss": "miss"}
+    shown = [
+        name for name in headings if any(getattr(row, name) is not None for row in result.rows)
+    ]
+    if len(result.sizes) == 1:
+        shown.remove("n")
+    rows = [
+        (*("" if value is None else value for value in attrgetter(*shown)(row)), row.method)
+        for row in result.rows
+    ]
+    note = "The best score among the truth and W − 1 rivals is picked; ties are shared evenly."
+    columns = [*map(headings.__getitem__, shown), "method"]
+    return Report(f"Selection by {result.title}", columns, rows, [note, *result.cautions])
 
 
 @serialize.register
 def _selection_json(result: SelectionChances) -> dict[str, Any]:
-    rows = [
-        row._asdict() | {"w": count_json(row.w), "miss": row.miss, "method": row.method}
-        for row in result.rows
-    ]
-    return {"rows": rows, "method": result.method}
-
-
-@tabulate.register
-def _curves_table(result: SelectionCurves) -> Report:
-    tables = [(each, _selection_table(each)) for each in result.selections]
-    rows = [(each.setting, each.n, *row) for each, table in tables for row in table.rows]
-    first = tables[0][1]
-    return Report("Selection curves", ("setting", "N", *first.columns), rows, first.notes)
+    rows = [row._asdict() | {"w": count_json(row.w)} for row in result.rows]
+    return {"rows": rows, "method": result.method, "cautions": result.cautions}
 
 
 @tabulate.register
 def _least_rows_table(result: LeastRows) -> Report:
     later = "never lower S(W) here" if result.monotone else "may lower S(W) again"
+    notes = [f"More rows {later}. Method: {result.method}."]
+    if laddered := [row for row in result.rows if row.ladder]:
+        w, rungs = readable(laddered[0].w), ", ".join(map(str, laddered[0].ladder))
+        notes.append(
+            f"Each N holds on a ladder of larger sizes too. For W = {w} these are {rungs}."
+        )
     return Report(
         f"Least N with S(W) ≥ {readable(result.target)} by {result.title}",
         ("W", "least N", "S(W)"),
-        [row if row.n else (row.w, f"none up to {result.max_n}", "") for row in result.rows],
-        [f"More rows {later}. Method: {result.method}."],
+        [
+            (row.w, row.n, row.s) if row.n else (row.w, f"none up to {result.max_n}", "")
+            for row in result.rows
+        ],
+        notes,
     )
 
 

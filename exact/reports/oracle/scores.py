@@ -100,7 +100,7 @@ def _scores_report(
     first = scores[0]
     sizes = {name: len(states) for score in scores for name, states in score.states.items()}
     enclosed = any(isinstance(entry, Enclosure) for row in rows for entry in row)
-    method = "exact logarithm, certified enclosure of the score" if enclosed else "exact"
+    method = "exact logarithm, certified score" if enclosed else "exact"
     columns = (
         ["structure", "score", "ln score"] if first.measure.is_product else ["structure", "score"]
     )

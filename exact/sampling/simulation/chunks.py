@@ -4,7 +4,6 @@ Each chunk has its own random stream, fixed by the seed and the chunk's number, 
 in any order. So the result does not depend on who ran which chunk.
 """
 
-import time
 from collections import Counter
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
@@ -13,15 +12,16 @@ from typing import Generic, Protocol, TypeVar
 import numpy as np
 
 from exact.runtime import budget
+from exact.runtime.pacing import Pace
 from exact.runtime.progress import track
 from exact.runtime.workers import MOST_WORKERS, on_processes
-from exact.sampling.simulation.experiment import Experiment, as_runs, as_seed
+from exact.sampling.simulation.experiment import Experiment
 from exact.values import Number, as_integer
+from exact.values.tolerances import as_runs, as_seed
 
 Outcome = TypeVar("Outcome", bound=Hashable)
 
 _BYTES_PER_ROW = 200
-_PROBE_SECONDS = 0.5
 _SECONDS_WORTH_PROCESSES = 3.0
 _SECONDS_PER_TASK = 2.0
 
@@ -81,15 +81,12 @@ def tally(
     work, trial = _Work(make_trial, schedule), make_trial()
     dataset_bytes = _BYTES_PER_ROW * trial.experiment.n
     budget.require(budget.Cost(bytes=dataset_bytes), "one dataset")
-    total = -(-schedule.runs // trial.chunk)
-    done, pace = _probe(work, trial, total)
-    rest = range(done, total)
-    allowed = budget.current_limits()
-    workers = max(1, int(min(schedule.workers, allowed.gigabytes * 1e9 / dataset_bytes)))
-    cost = budget.Cost(pace * len(rest) / workers)
-    if not allowed.allow(cost):
-        fit = int(float(f"{schedule.runs * share * allowed.seconds / cost.seconds / 2:.1g}"))
-        budget.require(cost, f"sampling {schedule.runs:,} runs", f"about {fit:,} runs would fit")
+    most_workers = budget.current_limits().gigabytes * 1e9 / dataset_bytes
+    workers = max(1, int(min(schedule.workers, most_workers)))
+    chunks = Pace(schedule.runs, trial.chunk, workers, share)
+    for number in chunks.timed():
+        work.run_chunk(trial, number)
+    rest, pace = chunks.rest, chunks.seconds_per_batch
     if workers == 1 or pace * len(rest) < _SECONDS_WORTH_PROCESSES:
         for number in track(rest, "sampling"):
             work.run_chunk(trial, number)
@@ -100,16 +97,3 @@ def tally(
     for more in track(on_processes(work, shares, workers), "sampling", -(-len(rest) // size)):
         counts.update(more)
     return counts
-
-
-def _probe(work: _Work[Outcome], trial: Trial[Outcome], total: int) -> tuple[int, float]:
-    """Run the first chunks. Returns their number, and the seconds that a chunk then takes."""
-    clock = [time.thread_time()]
-    for number in range(total):
-        work.run_chunk(trial, number)
-        clock.append(time.thread_time())
-        if number and clock[-1] - clock[0] >= _PROBE_SECONDS:
-            break
-    done = len(clock) - 1
-    warm = done // 2  # The earliest chunks also pay for scores that the later ones reuse.
-    return done, max((clock[-1] - clock[warm]) / (done - warm), 1e-6)

@@ -7,10 +7,7 @@ from exact.errors import InputError
 from exact.measures import ER, Measure, named
 from exact.models import Model
 from exact.problems import ModelProblem
-from exact.values import Number, as_integer
-
-MAX_RUNS = 10**12
-_MOST_SEED_DIGITS = 4300  # Python prints no longer integer.
+from exact.values import Number
 
 
 @dataclass(frozen=True)
@@ -32,14 +29,3 @@ class Experiment(ModelProblem):
     def __post_init__(self) -> None:
         if self.is_symbolic:
             raise InputError("sampling needs numbers for θ, not a symbol")
-
-
-def as_runs(runs: Number) -> int:
-    return as_integer(runs, "the number of runs", 1, MAX_RUNS)
-
-
-def as_seed(seed: Number) -> int:
-    value = as_integer(seed, "the seed")
-    if value >= 10**_MOST_SEED_DIGITS:
-        raise InputError(f"the seed has at most {_MOST_SEED_DIGITS:,} digits")
-    return value

@@ -10,7 +10,7 @@ from types import MappingProxyType
 from typing import TypeAlias
 
 from exact.errors import InputError
-from exact.measures import Measure
+from exact.measures import Measure, named
 from exact.models import Model
 from exact.results import Method, Result
 from exact.runtime import budget
@@ -166,6 +166,7 @@ def sample(
     rival: Model,
     n: Number,
     *,
+    alpha: Number | None = None,
     shared: Number = 0,
     runs: Number = DEFAULT_RUNS,
     seed: Number = 0,
@@ -179,6 +180,8 @@ def sample(
     `workers`, which are processes, by default one per core. Intervals are Clopper and Pearson's
     (1934), at the level `confidence`.
 
+    `alpha` is the prior's equivalent sample size, for a measure that has one.
+
     Returns a SampledJoint. Raises InputError for a bad argument or a symbolic θ, and BudgetError if
     the runs would not fit the budget.
 
@@ -186,6 +189,7 @@ def sample(
     >>> dict(drawn.counts)
     {(Fraction(0, 1), Fraction(0, 1)): 1000}
     """
+    measure = named(measure, alpha)
     experiment = Experiment.of(measure, truth, rival, n, shared)
     return _draw(experiment, Schedule.of(runs, seed, workers), confidence)
 
@@ -197,6 +201,7 @@ def sample_comparison(
     second: Model,
     n: Number,
     *,
+    alpha: Number | None = None,
     shared: Number = 0,
     runs: Number = DEFAULT_RUNS,
     seed: Number = 0,
@@ -208,6 +213,8 @@ def sample_comparison(
     `first` and `second` each generate `runs` datasets of `n` rows, on which `measure` scores both.
     `shared`, `seed`, `workers` and `confidence` are as in `sample`.
 
+    `alpha` is the prior's equivalent sample size, for a measure that has one.
+
     Returns a SampledComparison. Raises InputError for a bad argument or a symbolic θ, and
     BudgetError if the runs would not fit the budget.
 
@@ -216,6 +223,7 @@ def sample_comparison(
     >>> odds.lower < 755 / 710 < odds.upper
     True
     """
+    measure = named(measure, alpha)
     experiment = Experiment.of(measure, first, second, n, shared)
     schedule = Schedule.of(runs, seed, workers)
     return SampledComparison(
@@ -232,6 +240,7 @@ def sample_selection(
     n: Number,
     w: Number | Iterable[Number],
     *,
+    alpha: Number | None = None,
     runs: Number = DEFAULT_RUNS,
     seed: Number = 0,
     workers: Number | None = None,
@@ -243,6 +252,8 @@ def sample_selection(
     `measure` scores it and W − 1 copies of `rival`, each with features of its own. A tie goes by
     lot. `seed`, `workers` and `confidence` are as in `sample`.
 
+    `alpha` is the prior's equivalent sample size, for a measure that has one.
+
     Returns a SampledSelection. Raises InputError for a bad argument or a symbolic θ, and
     BudgetError if the runs would not fit the budget.
 
@@ -250,6 +261,7 @@ def sample_selection(
     >>> [row.wins for row in sample_selection("er", sure, sure, 60, [2, 5], runs=100).rows]
     [100, 100]
     """
+    measure = named(measure, alpha)
     experiment, schedule = Experiment.of(measure, truth, rival, n), Schedule.of(runs, seed, workers)
     level = as_rate(confidence, "the confidence")
     typed = w if isinstance(w, Iterable) and not isinstance(w, str) else [w]

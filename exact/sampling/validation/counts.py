@@ -13,13 +13,13 @@ from flint import arb
 
 from exact.analysis.distributions.joints import joint
 from exact.errors import InputError
-from exact.measures import Measure
+from exact.measures import Measure, named
 from exact.models import Model
 from exact.results import readable
 from exact.runtime import budget
 from exact.sampling.counts_file import Entry, read_counts
 from exact.sampling.intervals import as_rate
-from exact.sampling.simulation.experiment import Experiment, as_runs
+from exact.sampling.simulation.experiment import Experiment
 from exact.sampling.simulation.rows import Integers
 from exact.sampling.simulation.samples import SampledJoint
 from exact.sampling.validation.events import EventFamily, Events
@@ -33,6 +33,7 @@ from exact.sampling.validation.verdicts import (
     rejects,
 )
 from exact.values import Number, TypedScore, Value, as_integer, as_value, match_level, nearest_level
+from exact.values.tolerances import as_runs
 
 PairCounts: TypeAlias = (
     str | os.PathLike[str] | SampledJoint | Mapping[Any, Any] | Iterable[Sequence[TypedScore]]
@@ -41,7 +42,7 @@ PairCounts: TypeAlias = (
 DEFAULT_TOLERANCE = "0.05"
 _MOST_FINDINGS = 50
 _LEAST_EXPECTED_DRAWN = 0.01
-_METHOD = "exact binomial tails with Bonferroni's correction; certified enclosure"
+_METHOD = "exact binomial tails with Bonferroni's correction; certified"
 
 
 @budget.job()
@@ -52,6 +53,7 @@ def validate(
     rival: Model,
     n: Number,
     *,
+    alpha: Number | None = None,
     shared: Number = 0,
     false_alarm: Number = DEFAULT_FALSE_ALARM,
     tolerance: Number = DEFAULT_TOLERANCE,
@@ -68,6 +70,8 @@ def validate(
     conclusive when an error of `tolerance` in any of their probabilities would be caught nine times
     in ten.
 
+    `alpha` is the prior's equivalent sample size, for a measure that has one.
+
     Returns a CountsVerdict. Raises InputError for a bad argument, and BudgetError if the true value
     is out of reach.
 
@@ -75,6 +79,7 @@ def validate(
     >>> validate({(0, 0): 10_000}, "er", coins, coins, n=2).consistent
     False
     """
+    measure = named(measure, alpha)
     experiment = Experiment.of(measure, truth, rival, n, shared)
     rate, allowed = (
         as_rate(false_alarm, "the false-alarm rate"),
@@ -122,11 +127,14 @@ def assert_consistent(
     rival: Model,
     n: Number,
     *,
+    alpha: Number | None = None,
     shared: Number = 0,
     false_alarm: Number = DEFAULT_FALSE_ALARM,
     tolerance: Number = DEFAULT_TOLERANCE,
 ) -> None:
     """`validate` for a test suite: raises AssertionError on a rejection, or on too few runs.
+
+    `alpha` is the prior's equivalent sample size, for a measure that has one.
 
     `counts`, `measure`, `truth`, `rival`, `n`, `shared`, `false_alarm` and `tolerance` are as in
     `validate`, and so are the other errors.
@@ -134,6 +142,7 @@ def assert_consistent(
     >>> sure = Model.symmetric(1, 1)
     >>> assert_consistent({(0, 0): 10_000}, "er", sure, sure, n=1)
     """
+    measure = named(measure, alpha)
     __tracebackhide__ = True
     settings = {"shared": shared, "false_alarm": false_alarm, "tolerance": tolerance}
     validate(counts, measure, truth, rival, n, **settings).assert_consistent()

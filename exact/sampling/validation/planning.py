@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from exact.errors import InputError, argument
-from exact.measures import Measure
+from exact.measures import Measure, named
 from exact.models import Model
 from exact.results import Result
 from exact.runtime import budget
 from exact.sampling.intervals import as_rate
-from exact.sampling.simulation.experiment import Experiment, as_runs
+from exact.sampling.simulation.experiment import Experiment
 from exact.sampling.simulation.samples import DEFAULT_CONFIDENCE
 from exact.sampling.validation.ratio_counts import RatioChances
 from exact.sampling.validation.reported import Reported
@@ -18,6 +18,7 @@ from exact.sampling.validation.tails import normal_quantile, square_root
 from exact.sampling.validation.targets import ratio_targets
 from exact.sampling.validation.verdicts import PValue
 from exact.values import Number, TypedScore, Value
+from exact.values.tolerances import as_runs
 
 DEFAULT_ERROR = "0.05"
 
@@ -64,6 +65,7 @@ def plan(
     second: Model,
     n: Number,
     *,
+    alpha: Number | None = None,
     scores: tuple[TypedScore, TypedScore],
     error: Number = DEFAULT_ERROR,
     confidence: Number = DEFAULT_CONFIDENCE,
@@ -78,6 +80,8 @@ def plan(
     `runs`, the plan also says what so many runs deliver; with the two `observed` ratios of such a
     simulation, how many joint hits they imply.
 
+    `alpha` is the prior's equivalent sample size, for a measure that has one.
+
     Returns a RunPlan. Raises InputError for a bad argument or scores that cannot occur together,
     and BudgetError if the exact ratios are out of reach.
 
@@ -85,6 +89,7 @@ def plan(
     >>> plan("er", one, two, 2, scores=(0, 0), runs=1000).ratios[0].expected_hits
     Fraction(710, 1)
     """
+    measure = named(measure, alpha)
     experiment = Experiment.of(measure, first, second, n, shared)
     allowed, level = as_rate(error, "the relative error"), as_rate(confidence, "the confidence")
     total = None if runs is None else as_runs(runs)

@@ -7,12 +7,12 @@ from fractions import Fraction
 
 from exact.analysis.selection.select import select
 from exact.errors import InputError
-from exact.measures import Measure
+from exact.measures import Measure, named
 from exact.models import Model
 from exact.results import bounds_text, readable
 from exact.runtime import budget
 from exact.sampling.intervals import as_rate
-from exact.sampling.simulation.experiment import Experiment, as_runs
+from exact.sampling.simulation.experiment import Experiment
 from exact.sampling.validation.reported import Reported
 from exact.sampling.validation.tails import (
     certified_p_value,
@@ -30,6 +30,7 @@ from exact.sampling.validation.verdicts import (
     rejects,
 )
 from exact.values import Enclosure, Number, TypedScore, as_integer
+from exact.values.tolerances import as_runs
 
 DEFAULT_TOLERANCE = "0.25"
 _SELECTION_DIGITS = 40
@@ -133,6 +134,7 @@ def validate_probability(
     rival: Model,
     n: Number,
     *,
+    alpha: Number | None = None,
     scores: tuple[TypedScore | None, TypedScore | None],
     runs: Number,
     shared: Number = 0,
@@ -147,6 +149,8 @@ def validate_probability(
     `false_alarm`. Agreement is conclusive when a relative error of `tolerance` would be caught nine
     times in ten.
 
+    `alpha` is the prior's equivalent sample size, for a measure that has one.
+
     Returns a ValueVerdict. Raises InputError for a bad argument, and BudgetError if the true value
     is out of reach.
 
@@ -155,6 +159,7 @@ def validate_probability(
     >>> bool(verdict), verdict.exact
     (True, Fraction(151, 200))
     """
+    measure = named(measure, alpha)
     experiment = Experiment.of(measure, truth, rival, n, shared)
     standard = _Standard.of(runs, false_alarm, tolerance)
     reported, total = Reported.of(estimate, "a probability", 1), standard.runs
@@ -167,7 +172,7 @@ def validate_probability(
             return Fraction(hits == total * p)
         return certified_p_value(lambda: 2 * outer_tail(hits, total, p))
 
-    method = "exact binomial tail, doubled; certified enclosure"
+    method = "exact binomial tail, doubled; certified"
     target = _Target(name, p, _relative_variance(p), p, p_value, method)
     return standard.judge(experiment.title(), reported, target)
 
@@ -180,6 +185,7 @@ def validate_ratio(
     second: Model,
     n: Number,
     *,
+    alpha: Number | None = None,
     scores: tuple[TypedScore, TypedScore],
     runs: Number,
     which: str = "first",
@@ -195,6 +201,8 @@ def validate_ratio(
     ratio. A correct estimate is rejected with a probability of at most `false_alarm`. Agreement is
     conclusive when a relative error of `tolerance` would be caught nine times in ten.
 
+    `alpha` is the prior's equivalent sample size, for a measure that has one.
+
     Returns a ValueVerdict. Raises InputError for a bad argument or an undefined ratio, and
     BudgetError if the true value is out of reach.
 
@@ -202,6 +210,7 @@ def validate_ratio(
     >>> validate_ratio(2, "er", one, two, 2, scores=(0, 0), runs=10_000).consistent
     False
     """
+    measure = named(measure, alpha)
     if which not in ("first", "second"):
         raise InputError("which must be 'first' or 'second'")
     experiment = Experiment.of(measure, first, second, n, shared)
@@ -218,7 +227,7 @@ def validate_ratio(
         chances.relative_variance or Fraction(0),
         chances.joint or chances.other,
         lambda seen: chances.p_value(seen.low, seen.high, standard.runs),
-        "a bound from the exact binomial tails of three counts; certified enclosure",
+        "a bound from the exact binomial tails of three counts; certified",
         chances.tested_variance,
     )
     return standard.judge(experiment.title("first", "second"), reported, target)
@@ -232,6 +241,7 @@ def validate_selection(
     rival: Model,
     n: Number,
     *,
+    alpha: Number | None = None,
     w: Number,
     runs: Number,
     false_alarm: Number = DEFAULT_FALSE_ALARM,
@@ -245,6 +255,8 @@ def validate_selection(
     rejected with a probability of at most `false_alarm`. Agreement is conclusive when a relative
     error of `tolerance` would be caught nine times in ten.
 
+    `alpha` is the prior's equivalent sample size, for a measure that has one.
+
     Returns a ValueVerdict. Raises InputError for a bad argument, and BudgetError if the true value
     is out of reach.
 
@@ -253,6 +265,7 @@ def validate_selection(
     >>> bool(verdict), verdict.exact
     (True, Fraction(13, 20))
     """
+    measure = named(measure, alpha)
     experiment = Experiment.of(measure, truth, rival, n)
     standard = _Standard.of(runs, false_alarm, tolerance)
     reported, size = Reported.of(estimate, "S(W)", 1), as_integer(w, "W", 1)
@@ -266,7 +279,7 @@ def validate_selection(
         nearer = low if mean < low else high
         return certified_p_value(lambda: 2 * mean_tail(mean, standard.runs, nearer))
 
-    method = "Hoeffding's bound, doubled; certified enclosure"
+    method = "Hoeffding's bound, doubled; certified"
     s = low if high - low <= _SHARP * low else (low + high) / 2
     target = _Target(f"S({readable(size)})", exact, _relative_variance(s), s, p_value, method)
     return standard.judge(experiment.title(), reported, target)

@@ -2,23 +2,26 @@
 
 import math
 import random
+import re
+from dataclasses import replace
 from fractions import Fraction
 from itertools import accumulate, product
 
 import pytest
 
 from exact import Model, distribution, joint, measures, select
-from exact.engine.certified import chances
-from exact.engine.certified.fourier import refinement
+from exact.engine.certified.fourier import chances, refinement
 from exact.engine.certified.fourier.chances import (
     cumulative_chances,
     miss_chances,
     quantiles,
     selection_chances,
 )
+from exact.engine.certified.fourier.families import scored_families
+from exact.engine.certified.fourier.laws import TotalLaw
 from exact.engine.certified.fourier.partitions import Cells, Partition, partitions
-from exact.engine.certified.rounding import ToleranceError
-from exact.errors import BudgetError, InputError
+from exact.engine.certified.fourier.totals import Total
+from exact.errors import BudgetError, ExactError
 from exact.runtime.budget import limits
 from tests import cases
 
@@ -33,10 +36,20 @@ def brief_trials(monkeypatch):
 
 
 def reached(function, *arguments, **options):
-    try:
-        return function(*arguments, **options)
-    except ToleranceError as error:
-        return error.reached
+    return function(*arguments, **options).enclosures
+
+
+def met(function, *arguments):
+    enclosures, shortfall = function(*arguments)
+    assert not shortfall
+    return enclosures
+
+
+def short(words, *arguments):
+    enclosures, shortfall = selection_chances(*arguments)
+    assert re.search(words, shortfall.reason)
+    assert shortfall.width == pytest.approx(max(map(width, enclosures)))
+    return enclosures
 
 
 def width(enclosure):
@@ -91,7 +104,9 @@ def test_a_mixture_of_rivals_meets_the_tolerance(name, n, tolerance):
     truth, rivals = Model.of(["0.9", "0.3"]), [Model.symmetric(k, "0.6") for k in (2, 3)]
     measure, shares = measures.named(name), [Fraction(1), Fraction(3)]
     for ws in [2], [3, 100]:
-        found = selection_chances(measure, *partitions(truth, rivals), n, ws, tolerance, shares)
+        found = met(
+            selection_chances, measure, *partitions(truth, rivals), n, ws, tolerance, shares
+        )
         assert_hold(found, exact_chances(measure, truth, rivals, n, ws, shares=shares), tolerance)
 
 
@@ -112,18 +127,34 @@ def test_bounds_hold_when_much_is_truncated_and_aliased(monkeypatch, loss, share
         assert_hold(found, accumulate(masses), 20 * loss)
 
 
+@pytest.mark.parametrize(("truncated", "aliased"), [(0.2, 1e-12), (1e-12, 0.5), (1e-3, 0.2)])
+def test_the_truncated_and_the_aliased_mass_are_each_needed(truncated, aliased):
+    """The limits lose next to nothing here, so their term hides neither."""
+    truth, n = Model.symmetric(2, "0.7"), 24
+    scored = scored_families(measures.ER, [partitions(truth, [])[0]], n, truncated)
+    total = Total(replace(scored, loss=aliased), [scored.families[0].mapped(-1)])
+    total.scored = replace(scored, loss=1e-12)
+    law = TotalLaw(total)
+    law.extend(1023)
+    exact = distribution("er", truth, n)
+    for errors in range(n // 2 + 1):
+        lower, upper = law.at_most(errors // scored.unit, errors // scored.unit)
+        assert lower <= exact.cdf(errors) <= upper
+
+
 def test_rivals_with_only_shared_parents_all_tie():
     truth, rival, ws = Model.of(["0.9", "0.4", "0", "1"]), Model.symmetric(1, "0.5"), [2, 5, 90]
-    found = selection_chances(measures.XER, *partitions(truth, [rival], 1), 12, ws, 1e-6)
+    found = met(selection_chances, measures.XER, *partitions(truth, [rival], 1), 12, ws, 1e-6)
     assert_hold(found, exact_chances("xer", truth, rival, 12, ws, shared=1), 1e-6)
 
 
 def test_many_rivals_with_shared_parents_get_coarse_bounds():
     truth, ws = Model.symmetric(2, "0.9"), [2, 4]
-    with pytest.raises(ToleranceError, match=r"through S\(2\) alone") as caught:
-        selection_chances(measures.ER, *partitions(truth, [truth], 1), 12, ws, 1e-6)
-    assert_hold(caught.value.reached, exact_chances("er", truth, truth, 12, ws, shared=1), 0.3)
-    assert width(caught.value.reached[0]) <= 1e-6
+    found = short(
+        r"through S\(2\) alone", measures.ER, *partitions(truth, [truth], 1), 12, ws, 1e-6
+    )
+    assert_hold(found, exact_chances("er", truth, truth, 12, ws, shared=1), 0.3)
+    assert width(found[0]) <= 1e-6
 
 
 @pytest.mark.parametrize("name", ["mdl", "bdeu", "xer"])
@@ -143,10 +174,10 @@ def test_distribution_functions_and_quantiles(name):
         found = reached(cumulative_chances, measure, ours, n, scores[some], 0.1, minus)
         assert_hold(found, sums[some], max(law.values()) + Fraction(1, 10))
         beyond = [scores[0] - 1000, scores[-1] + 1]
-        assert_hold(cumulative_chances(measure, ours, n, beyond, 1e-3, minus), [0, 1], 1e-3)
+        assert_hold(met(cumulative_chances, measure, ours, n, beyond, 1e-3, minus), [0, 1], 1e-3)
         levels = [Fraction(1, 101), Fraction(50, 101), Fraction(97, 101)]
         least = [next(x for x, p in zip(scores, sums, strict=True) if p >= at) for at in levels]
-        assert_hold(quantiles(measure, ours, n, levels, 0.1, minus), least, 0.1)
+        assert_hold(met(quantiles, measure, ours, n, levels, 0.1, minus), least, 0.1)
 
 
 def test_cells_of_tiny_and_zero_probability():
@@ -161,7 +192,7 @@ def test_cells_of_tiny_and_zero_probability():
         law[score] = law.get(score, 0) + chance
     scores = sorted(law)
     between = [score + Fraction(1, 10) for score in scores]
-    found = cumulative_chances(measures.BIC, family, n, between, 1e-4)
+    found = met(cumulative_chances, measures.BIC, family, n, between, 1e-4)
     assert_hold(found, accumulate(law[score] for score in scores), 1e-4)
 
 
@@ -207,15 +238,22 @@ def test_a_miss_near_the_least_chance_against_binomial_sums():
 
 def test_a_width_past_the_budget_names_one_that_fits():
     ours, theirs = partitions(Model.symmetric(3, "0.69"), [Model.symmetric(2, "0.69")])
-    with pytest.raises(ToleranceError, match=r"needs about .* of about \S+ would fit") as caught:
-        selection_chances(measures.BIC, ours, theirs, 100, [1, 2], 1e-10)
-    assert [round(float(each), 2) for each in caught.value.reached] == [1, 0.5]
+    found = short(
+        r"needs about .* of about \S+ would fit", measures.BIC, ours, theirs, 100, [1, 2], 1e-10
+    )
+    assert [round(float(each), 2) for each in found] == [1, 0.5]
 
 
 def test_ties_name_the_width_that_can_be_had():
     model = Model.symmetric(1, "0.7")
-    with pytest.raises(ToleranceError, match=r"ties .* set tolerance to 0\.\d+ or more"):
-        selection_chances(measures.BIC, *partitions(model, [model]), 5, [2], 1e-3)
+    short(
+        r"ties .* set tolerance to 0\.\d+ or more",
+        measures.BIC,
+        *partitions(model, [model]),
+        5,
+        [2],
+        1e-3,
+    )
 
 
 @pytest.mark.parametrize("constant", [0, 2**300])
@@ -226,23 +264,16 @@ def test_scores_that_underflow_are_not_taken_for_ties(scale, constant):
         return scale * min(cell.counts)
 
     model = Model.symmetric(1, "0.9")
-    with pytest.raises(ToleranceError, match="use exact or sampled values") as caught:
-        selection_chances(faint, *partitions(model, [model]), 8, [2], 0.01)
-    assert_hold(caught.value.reached, exact_chances("er", model, model, 8, [2]))
+    found = short("use exact or sampled values", faint, *partitions(model, [model]), 8, [2], 0.01)
+    assert_hold(found, exact_chances("er", model, model, 8, [2]))
 
 
 def test_refusals():
     truth = Model.symmetric(1, "0.7")
     ours, theirs = partitions(truth, [Model.symmetric(1, "1")])
-    other = Partition.of([Cells(Fraction(1), Fraction(1, 3))], 0)
-    for measure, rivals, n, tolerance, words in [
-        (measures.BDS, theirs, 9, 0.1, "sum or product of cell scores"),
-        (measures.LIKELIHOOD, theirs, 9, 0.1, "scores above 0"),
-        (measures.BIC, [other], 9, 0.1, "must agree"),
-        (measures.BIC, theirs, 10**6, 0.1, "rows"),
-        (measures.BIC, theirs, 9, math.nan, "above 0"),
-    ]:
-        with pytest.raises(InputError, match=words):
-            selection_chances(measure, ours, rivals, n, [2], tolerance)
+    assert "sum or product of cell scores" in chances.obstacle(measures.BDS, 9, 2)
+    assert "rows" in chances.obstacle(measures.BIC, 10**6, 2)
+    with pytest.raises(ExactError, match="products above 0"):
+        selection_chances(measures.LIKELIHOOD, ours, theirs, 9, [2], 0.1)
     with limits(seconds=0.5), pytest.raises(BudgetError, match="likely cells needs"):
         selection_chances(measures.ER, ours, theirs, 10**5, [2], 0.1)

@@ -8,13 +8,14 @@ import pytest
 from flint import acb, arb
 
 from exact import Model, measures
-from exact.engine.certified import rounding
-from exact.engine.certified.fourier import fft, windows
+from exact.engine.certified import fft, rounding
+from exact.engine.certified.fourier import windows
 from exact.engine.certified.fourier.families import scored_families
 from exact.engine.certified.fourier.laws import TotalLaw
 from exact.engine.certified.fourier.partitions import partitions
 from exact.engine.certified.fourier.totals import Total
 from exact.engine.certified.fourier.vaaler import Bracket, Circle
+from exact.engine.poisson import poisson
 from exact.values import ball, working_precision
 
 
@@ -64,7 +65,7 @@ def test_vaaler_brackets_a_point_wherever_it_is(degree):
 
 def test_aliased_masses_against_a_table():
     means, counts = (Fraction(30), Fraction(12)), np.arange(120)
-    table = np.outer(*(windows.poisson(mean).at(counts) for mean in means))
+    table = np.outer(*(poisson(mean).at(counts) for mean in means))
     zeros, ones = np.meshgrid(counts, counts, indexing="ij")
     for window in windows.line_window(means, 42, 0.01), windows.plane_window(means, 60, 0.01):
         height, width = window.row_plan.size, window.ones_plan.size

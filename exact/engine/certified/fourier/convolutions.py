@@ -22,13 +22,12 @@ from exact.engine.certified.fourier.families import CellTable
 from exact.engine.certified.fourier.windows import MASS_ROUNDINGS, Window
 from exact.engine.certified.rounding import SAFE, Floats, exp2, gamma, log2_above
 from exact.engine.certified.vectors import LANES, vectors
+from exact.runtime import rates
 from exact.runtime.budget import Cost
 
 TILT_ERROR = 2.0**-40
 # What the floor in `tilted` can add to 2^30 cells, whose weights are over 1e-61.
 _FLOOR_MASS = 1e-35
-_SECONDS_PER_POINT = 8e-9
-_SECONDS_PER_ENTRY = 8e-9
 _BYTES_PER_VECTOR = 16 * LANES
 
 
@@ -123,7 +122,7 @@ class Grid:
         """Seconds for one frequency on one core, and bytes for one thread."""
         height, width = (plan.size for plan in self.plans)
         lines = len(self.entries.run_rows) + height * len(self.tables) + 2 * wanted_rows
-        seconds = lines * width * _SECONDS_PER_POINT + len(self.entries.scores) * _SECONDS_PER_ENTRY
+        seconds = rates.seconds(fourier_point=lines * width + len(self.entries.scores))
         return Cost(seconds, sum(self._workspace_sizes(wanted_rows)) * _BYTES_PER_VECTOR)
 
     def _workspace_sizes(self, wanted_rows: int) -> list[int]:

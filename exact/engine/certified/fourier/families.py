@@ -11,22 +11,20 @@ from typing import NamedTuple
 import numpy as np
 
 from exact.engine.certified.fft import Integers
-from exact.engine.certified.fourier.memory import (
-    require_memory,
-)
 from exact.engine.certified.fourier.partitions import Cells, Partition
 from exact.engine.certified.fourier.windows import likely_counts
+from exact.engine.certified.memory import (
+    charge,
+)
 from exact.engine.certified.rounding import Floats
-from exact.errors import InputError
+from exact.engine.planner import Allowance
 from exact.measures import LIKELIHOOD, Measure
 from exact.runtime import rates
-from exact.runtime.budget import checkpoint
+from exact.runtime.budget import Cost, checkpoint
 from exact.scoring.cells import CellMerits, is_additively_separable
 from exact.scoring.doubles import RoundedMerits, rounded_binary_cells, rounded_merits
 from exact.scoring.fixed_point import OutOfRangeError, in_relative_units
 
-MOST_CELLS = 1 << 30
-MOST_ROWS = 100_000
 # No total of scores passes 2^50 units, which leaves 64-bit integers room to centre them.
 _BITS = 50
 
@@ -53,7 +51,7 @@ class CellTable(NamedTuple):
 
 @dataclass(frozen=True)
 class ScoredFamily:
-    """A score is within `rounding_bound` of `constant` plus the scores of the cells in all states."""
+    """A merit is `constant` plus those of the cells in all states, within `rounding_bound`."""
 
     states: tuple[tuple[CellTable, ...], ...]
     constant: int
@@ -73,7 +71,8 @@ class ScoredFamilies:
     """Families on the same `n` rows. `means[i]` are the class counts expected in state i.
 
     Scores count `unit`s, and are multiples of `step`, which is 1 unless all are exact. Each
-    truncation aims to lose `loss`; what it does lose is bounded separately.
+    truncation aims to lose `loss`; what it does lose is bounded separately. All work on the
+    families is charged to the `allowance`.
     """
 
     n: int
@@ -83,12 +82,18 @@ class ScoredFamilies:
     unit: Fraction
     step: int
     loss: float
+    allowance: Allowance
 
 
 def scored_families(
-    measure: Measure, partitions: Sequence[Partition], n: int, loss: float
+    measure: Measure,
+    partitions: Sequence[Partition],
+    n: int,
+    loss: float,
+    allowance: Allowance | None = None,
 ) -> ScoredFamilies:
-    _check(measure, partitions, n, loss)
+    allowance = allowance or Allowance()
+    charge(allowance, _cost(measure, partitions, n, loss), "scoring the likely cells")
     scored = [_Scored(measure, partition, n, loss) for partition in partitions]
     unit = 2.0 ** (math.frexp(max(*(each.size for each in scored), 1e-100))[1] - _BITS)
     families = tuple(each.in_units(unit) for each in scored)
@@ -100,16 +105,11 @@ def scored_families(
         step = union & -union
     first = partitions[0]
     means = tuple((n * zero, n * one) for zero, one in first.class_chances)
-    return ScoredFamilies(n, means, first.repeats, families, Fraction(unit), step, loss)
+    return ScoredFamilies(n, means, first.repeats, families, Fraction(unit), step, loss, allowance)
 
 
-def _check(measure: Measure, partitions: Sequence[Partition], n: int, loss: float) -> None:
-    if not measure.is_local:
-        raise InputError(f"certified bounds need a sum or product of cell scores, unlike {measure}")
-    if len({(each.repeats, each.class_chances) for each in partitions}) > 1:
-        raise InputError("the families must agree on the chance of each class")
-    if not 1 <= n <= MOST_ROWS or max(each.cells for each in partitions) > MOST_CELLS:
-        raise InputError(f"certified bounds take 1 to {MOST_ROWS:,} rows and at most 2^30 cells")
+def _cost(measure: Measure, partitions: Sequence[Partition], n: int, loss: float) -> Cost:
+    assert len({(each.repeats, each.class_chances) for each in partitions}) == 1
     groups = [g for each in partitions for state in each.states for g in _merged(measure, state)]
     # A cell's likely counts fill an ellipse.
     spreads = (math.sqrt(g.theta * (1 - g.theta)) * float(g.probability) * n + 1 for g in groups)
@@ -117,7 +117,7 @@ def _check(measure: Measure, partitions: Sequence[Partition], n: int, loss: floa
     is_quick = is_additively_separable(measure) or measure == LIKELIHOOD
     scoring = rates.work(cell_merit=0 if is_quick else entries / 3)
     listing = rates.work(entries * 200, fourier_cell=entries, cell_group=len(groups))
-    require_memory(scoring + listing, "scoring the likely cells")
+    return scoring + listing
 
 
 def _merged(measure: Measure, state: Sequence[Cells]) -> list[Cells]:

@@ -6,13 +6,13 @@ from fractions import Fraction
 import numpy as np
 
 from exact.engine.certified.fft import TURN, roots
-from exact.engine.certified.fourier.memory import (
-    on_all_threads,
-)
 from exact.engine.certified.fourier.refinement import Bounds
 from exact.engine.certified.fourier.screening import Screen
 from exact.engine.certified.fourier.totals import Total
 from exact.engine.certified.fourier.vaaler import Bracket, Circle
+from exact.engine.certified.memory import (
+    on_all_threads,
+)
 from exact.engine.certified.rounding import SAFE
 from exact.engine.certified.vectors import LANES
 from exact.errors import BudgetError
@@ -73,6 +73,7 @@ class TotalLaw:
         upper = bracket.of_arc(
             self._mass, self._values, self.circle.arc(high + total.rounding_bound)
         )[1]
+        # This is Lemma 8 of docs/method.md.
         skipped = float(self._skipped[0] + 2 * self._skipped[1] / bracket.degree)
         error = bracket.gain * total.error + skipped + 2 * total.scored.loss
         lost = max(1 - self._mass, 0) + total.error + total.aliased
@@ -109,6 +110,6 @@ class TotalLaw:
 
         if not bounds(first)[1] < level <= bounds(last)[0]:
             raise BudgetError(f"rounding hides the quantile at the level {float(level):g}")
-        # Without rounding_bound the total is a whole number of steps, so it passes `below` by one.
+        # Without rounding, the total is a whole number of steps, so it passes `below` by one.
         lowest = crossing(1)[0] + (not rounding_bound)
         return lowest * circle.step * unit, crossing(0)[1] * circle.step * unit

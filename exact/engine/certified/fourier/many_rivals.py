@@ -10,15 +10,16 @@ import numpy as np
 from exact.engine.certified.fft import roots
 from exact.engine.certified.fourier.convolutions import trend_of
 from exact.engine.certified.fourier.families import ScoredFamilies
-from exact.engine.certified.fourier.memory import (
-    on_all_threads,
-    threads_for,
-)
 from exact.engine.certified.fourier.refinement import Bounds
 from exact.engine.certified.fourier.totals import Total
 from exact.engine.certified.fourier.vaaler import Bracket, Circle
+from exact.engine.certified.memory import (
+    on_all_threads,
+    threads_for,
+)
 from exact.engine.certified.rounding import SAFE, UNDERFLOW, Floats, gamma
 from exact.engine.certified.vectors import LANES
+from exact.runtime import rates
 from exact.runtime.budget import Cost, checkpoint
 from exact.runtime.compiling import compiled
 from exact.runtime.workers import on_threads
@@ -86,7 +87,8 @@ class ManyRivals:
         powers = sum(min(w, MOST_MODELS).bit_length() for w in self._ws)
         room = max(total.cost.bytes for total in self._totals)
         summing = on_all_threads(
-            arcs * counts * (laws * 8e-8 + powers * 3e-9), arcs * _BYTES_PER_ARC
+            rates.seconds(arc=arcs * counts * laws, arc_power=arcs * counts * powers),
+            arcs * _BYTES_PER_ARC,
         )
         working = on_all_threads(spectra, room)
         stored = degree * counts * 16 * (laws + 2)

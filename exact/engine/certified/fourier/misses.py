@@ -6,9 +6,9 @@ from fractions import Fraction
 
 from exact.engine.certified.fourier.families import ScoredFamilies
 from exact.engine.certified.fourier.many_rivals import MOST_MODELS
-from exact.engine.certified.fourier.refinement import Bounds, refined
+from exact.engine.certified.fourier.refinement import Bounds, Reached, refined
 from exact.engine.certified.fourier.tails import CEILING_MARGIN, Tail
-from exact.engine.certified.rounding import ToleranceError
+from exact.engine.planner import Allowance, Shortfall
 from exact.runtime.budget import Cost
 from exact.values import Enclosure, enclose
 
@@ -23,8 +23,9 @@ def misses(
     ws: Sequence[int],
     tolerance: float,
     loss: float,
-) -> list[Enclosure]:
-    """For the first family of the scored, which `scored_at` builds for a given absolute loss.
+    allowance: Allowance,
+) -> Reached:
+    """For the first family of those that `scored_at` builds for a given absolute loss.
 
     `tolerance` and `loss` are relative.
     """
@@ -53,16 +54,17 @@ def misses(
 
     twice = mixed(tail.twice() for tail in fine) if max(ws) > 2 else Fraction(1)
     last, aim = max(tail.last_degree for tail in fine), tolerance * (0.8 if max(ws) > 2 else 1)
-    try:
-        (pairwise,) = refined(bounds, cost, aim, last, lambda ends: _relative_width(*ends, least))
-    except ToleranceError as error:
-        raise ToleranceError(str(error), _bonferroni(error.reached[0], twice, ws)) from None
-    found = _bonferroni(pairwise, twice, ws)
+    (once,), shortfall = refined(
+        bounds, cost, aim, allowance, last, lambda ends: _relative_width(*ends, least)
+    )
+    found = _bonferroni(once, twice, ws)
     for w, each in zip(ws, found, strict=True):
         if _relative_width(each.lower, each.upper, _LEAST_MISS) > tolerance:
-            reason = "two rivals beat the truth at once too often for closer bounds"
-            raise ToleranceError(f"1 − S({w}) is only known to be in {each}: {reason}", found)
-    return found
+            # No tolerance of the user's applies here, so the refinement's advice would mislead.
+            cause = "ties or the budget" if shortfall else "two rivals winning at once"
+            reason = f"1 − S({w}) is only known to be in {each}, for {cause} keep the bounds apart"
+            return Reached(found, Shortfall(reason))
+    return Reached(found)
 
 
 def _relative_width(lower: Fraction, upper: Fraction, least: Fraction) -> Fraction:

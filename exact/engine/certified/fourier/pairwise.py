@@ -1,7 +1,6 @@
-"""S(2) from the law of the truth's difference, and what that alone says of S(W)."""
+"""S(2) from the law of the difference of two scores, and what that alone says of S(W)."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from fractions import Fraction
 
 import numpy as np
@@ -9,17 +8,18 @@ import numpy as np
 from exact.engine.certified.fourier.families import ScoredFamilies
 from exact.engine.certified.fourier.laws import TotalLaw
 from exact.engine.certified.fourier.many_rivals import MOST_MODELS
-from exact.engine.certified.fourier.refinement import Bounds, refined
+from exact.engine.certified.fourier.refinement import Bounds, Reached, refined
 from exact.engine.certified.fourier.totals import Total
-from exact.engine.certified.rounding import UNDERFLOW, ToleranceError, gamma, power
+from exact.engine.certified.rounding import UNDERFLOW, gamma, power
+from exact.engine.planner import Shortfall
 from exact.errors import argument
 from exact.runtime.budget import Cost
-from exact.values import Enclosure, enclose
+from exact.values import enclose
 
 
 def from_pairwise(
     scored: ScoredFamilies, shares: Sequence[Fraction], ws: Sequence[int], tolerance: float
-) -> list[Enclosure]:
+) -> Reached:
     """S(W) for the first family of `scored`."""
     truth, *rivals = scored.families
     laws = [TotalLaw(Total(scored, [truth, rival.mapped(-1)])) for rival in rivals]
@@ -36,7 +36,7 @@ def from_pairwise(
     def bounds(degree: int, ws: Sequence[int]) -> list[Bounds]:
         for law in laws:
             law.extend(degree)
-        # A difference below 0 is below −1 or within the rounding_bound, which `at_most` allows for.
+        # A difference below 0 is below −1 or within the rounding, which `at_most` allows for.
         wins, holds = mixed(0), mixed(-1)
         found = []
         for w in ws:
@@ -50,23 +50,20 @@ def from_pairwise(
 
     last, degrees = max(law.last_degree for law in laws), [0]
     if alike or ws == [2]:
-        return refined(lambda degree: bounds(degree, ws), cost, tolerance, last)
+        return refined(lambda degree: bounds(degree, ws), cost, tolerance, scored.allowance, last)
 
     def pairwise(degree: int) -> list[Bounds]:
         degrees.append(degree)
         return bounds(degree, [2])
 
-    with suppress(ToleranceError):
-        refined(pairwise, cost, tolerance, last)
+    refined(pairwise, cost, tolerance, scored.allowance, last)
     reached = [enclose(*each) for each in bounds(degrees[-1], ws)]
-    width = max(each.upper - each.lower for each in reached)
-    if width > tolerance:
-        raise ToleranceError(
-            f"with shared parents S(W) is bounded through S(2) alone, here to a width of "
-            f"{float(width):.2g}; ask for W = 2, or raise {argument('tolerance')}",
-            reached,
-        )
-    return reached
+    width = float(max(each.upper - each.lower for each in reached))
+    reason = (
+        f"with shared parents S(W) is bounded through S(2) alone, here to a width of "
+        f"{width:.2g}; ask for W = 2, or raise {argument('tolerance')}"
+    )
+    return Reached(reached, Shortfall(reason, width) if width > tolerance else None)
 
 
 def _power_below(chance: Fraction, exponent: int) -> Fraction:

@@ -3,14 +3,14 @@
 import math
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
-from exact.engine.certified.fourier.memory import (
+from exact.engine.certified.memory import (
     MOST_GIGABYTES,
 )
-from exact.engine.certified.rounding import ToleranceError
-from exact.errors import BudgetError, argument
-from exact.runtime.budget import Cost, Limits, current_limits
+from exact.engine.planner import Allowance, Shortfall
+from exact.errors import argument
+from exact.runtime.budget import Cost, Limits
 from exact.values import Enclosure, enclose
 
 Bounds: TypeAlias = tuple[Fraction, Fraction]
@@ -23,28 +23,36 @@ _TRIAL_SECONDS = 0.5
 _TRIAL_DEGREE = 1 << 17
 
 
+class Reached(NamedTuple):
+    """The `enclosures` that were proved, and the `shortfall` if they are too wide."""
+
+    enclosures: list[Enclosure]
+    shortfall: Shortfall | None = None
+
+
 def refined(
     bounds_at: Callable[[int], Sequence[Bounds]],
     cost_at: Callable[[int], Cost],
     tolerance: float,
+    allowance: Allowance,
     last_degree: float = math.inf,
     width_of: Callable[[Bounds], Fraction] = lambda bounds: bounds[1] - bounds[0],
-) -> list[Enclosure]:
-    """The bounds at a degree that makes all narrow enough.
+) -> Reached:
+    """The bounds at a degree that makes all narrow enough, if the `allowance` has room for one.
 
     Widths fall as 1/degree, down to a floor that ties and rounding set.
     """
-    given = current_limits()
-    allowed = Limits(given.seconds, min(given.gigabytes, MOST_GIGABYTES))
 
     def fits(degree: int) -> bool:
-        return allowed.allow(cost_at(degree))
+        cost = cost_at(degree)
+        return allowance.allows(cost) and cost.bytes <= MOST_GIGABYTES * 1e9
 
     def widest() -> float:
         return math.nextafter(float(max(map(width_of, found))), math.inf)
 
-    degree, found, floor = _FIRST_DEGREE, bounds_at(_FIRST_DEGREE), 0.0
-    while (width := widest()) > tolerance:
+    allowance.spend(cost_at(_FIRST_DEGREE))
+    degree, found, floor, reason = _FIRST_DEGREE, bounds_at(_FIRST_DEGREE), 0.0, None
+    while not reason and (width := widest()) > tolerance:
         # The margin pays for truncation. Degrees are 3 modulo 4, to fill the last vector.
         needed = int(min(degree * max(1.1 * width / tolerance, 1.25), last_degree, 1e15)) | 3
         following = min(needed, _MOST_GROWTH * degree | 7)
@@ -52,24 +60,18 @@ def refined(
         # On a lattice, all doubt about ties ends at the last degree.
         is_stuck = floor > max(tolerance, 0.7 * width) and last_degree > _TRIAL_DEGREE
         if degree >= last_degree or (is_stuck and not is_trial):
-            raise ToleranceError(_stuck(width, tolerance), _enclosed(found))
-        if not fits(following if is_trial else needed):
+            reason = _stuck(width, tolerance)
+        elif not fits(following if is_trial else needed):
             possible = width * degree / _greatest(degree, needed, fits)
-            message = _too_costly(cost_at(needed), tolerance, possible, given)
-            raise ToleranceError(message, _enclosed(found))
-        try:
+            reason = _too_costly(cost_at(needed), tolerance, possible, allowance.limits)
+        else:
+            allowance.spend(cost_at(following))
             pairs = zip(found, bounds_at(following), strict=True)
-        except BudgetError as error:
-            message = f"{error}; a width of {_above(width)} was reached"
-            raise ToleranceError(message, _enclosed(found)) from None
-        found = [(max(old[0], new[0]), min(old[1], new[1])) for old, new in pairs]
-        floor = max((following * widest() - degree * width) / (following - degree), 0)
-        degree = following
-    return _enclosed(found)
-
-
-def _enclosed(found: Sequence[Bounds]) -> list[Enclosure]:
-    return [enclose(*bounds) for bounds in found]
+            found = [(max(old[0], new[0]), min(old[1], new[1])) for old, new in pairs]
+            floor = max((following * widest() - degree * width) / (following - degree), 0)
+            degree = following
+    enclosures = [enclose(*bounds) for bounds in found]
+    return Reached(enclosures, Shortfall(reason, widest()) if reason else None)
 
 
 def _greatest(fits: int, too_large: int, is_allowed: Callable[[int], bool]) -> int:
@@ -84,7 +86,7 @@ def _stuck(width: float, tolerance: float) -> str:
     if width > _WIDEST_OF_USE:
         advice = f"they stay {_above(width)} wide, so use exact or sampled values"
     return (
-        f"a width of {tolerance:g} is out of reach, since ties or rounding stop the bounds from "
+        f"a width of {tolerance:.2g} is out of reach, since ties or rounding stop the bounds from "
         f"closing; {advice}"
     )
 
@@ -96,7 +98,7 @@ def _too_costly(cost: Cost, tolerance: float, width: float, given: Limits) -> st
         most = min(given.gigabytes, MOST_GIGABYTES)
         need = f"about {_above(cost.bytes / 1e9)} GB, past the {most:g} GB that bounds may take"
     return (
-        f"a width of {tolerance:g} needs {need}; "
+        f"a width of {tolerance:.2g} needs {need}; "
         f"{argument('tolerance')} of about {_above(1.25 * width)} would fit"
     )
 

@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-from scipy.optimize import minimize
 
 from exact.engine.certified.fourier.convolutions import Trend, trend_of
 from exact.engine.certified.fourier.families import ScoredFamily
@@ -20,7 +19,7 @@ def saddle(
 ) -> tuple[float, list[Trend]]:
     """The tilt t < 0 that minimizes E[2^(t·Σ differences)] over so many `rivals`, and two trends.
 
-    A difference is the sum of the two families' scores. With its trend taken out and its tilt put in,
+    The difference is a sum of two families' scores. With its trend taken out and its tilt put in,
     each family has about `n` rows, `ones` of class 1.
     """
     states = [truth.states[0], rival.states[0]]
@@ -56,6 +55,8 @@ def saddle(
         return value, slope
 
     limits = [_SCORE_TILTS, *[_COUNT_TILTS] * 4]
+    from scipy.optimize import minimize  # It takes half a second to load.
+
     best = minimize(objective, [1, 0, 0, 0, 0], jac=True, bounds=limits, tol=1e-7).x
     tilt, limit = -best[0] / spread, 2.0**58 / (2 * n + 100)
     moved = []

@@ -12,11 +12,11 @@ import numpy as np
 
 from exact.engine.certified.fft import TURN
 from exact.engine.certified.fourier.convolutions import Convolution
-from exact.engine.certified.fourier.memory import (
-    threads_for,
-)
 from exact.engine.certified.fourier.norms import Mesh, Norm
 from exact.engine.certified.fourier.totals import SECONDS_PER_CALL, Total
+from exact.engine.certified.memory import (
+    threads_for,
+)
 from exact.engine.certified.rounding import SAFE, UNDERFLOW, Floats, power
 from exact.engine.certified.vectors import LANES
 from exact.runtime.caching import cached_property

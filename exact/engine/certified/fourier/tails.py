@@ -9,21 +9,24 @@ from fractions import Fraction
 
 import numpy as np
 
+from exact.engine.certified.chernoff import Moment, limit_of
 from exact.engine.certified.fft import TURN, Complexes, Integers, roots
 from exact.engine.certified.fourier import windows
 from exact.engine.certified.fourier.convolutions import TILT_ERROR, Convolution, Trend, tilted
 from exact.engine.certified.fourier.families import ScoredFamilies, ScoredFamily
-from exact.engine.certified.fourier.memory import (
-    on_all_threads,
-    require_memory,
-)
 from exact.engine.certified.fourier.refinement import Bounds
 from exact.engine.certified.fourier.saddles import saddle
 from exact.engine.certified.fourier.totals import in_calls
 from exact.engine.certified.fourier.vaaler import Bracket, Circle
 from exact.engine.certified.fourier.windows import Window
+from exact.engine.certified.memory import (
+    charge,
+    on_all_threads,
+)
 from exact.engine.certified.rounding import SAFE, UNDERFLOW, exp2, gamma, log2_above
 from exact.engine.certified.vectors import LANES
+from exact.engine.planner import Allowance
+from exact.engine.poisson import FAR_MASS, chance_of_rows
 from exact.runtime.budget import Cost
 
 # Truncations aim this far below the tolerance, since Chernoff's bound can be 1000 times too high.
@@ -35,9 +38,9 @@ _NO_TREND = Trend(0, 0, 0.0)
 
 
 class _Band:
-    """The truth's difference over each of so many `rivals`, at the class counts of `window`, tilted.
+    """The truth's merit less that of each of so many `rivals`, tilted, within `window`.
 
-    The chance of the differences is 2^(`exponent` − `tilt`·Σ differences) times their tilted measure.
+    The differences have the chance 2^(`exponent` − `tilt`·Σ differences) times their tilted mass.
     """
 
     def __init__(
@@ -63,7 +66,7 @@ class _Band:
         self._doubt = Fraction(SAFE * (1 + 2 * cells * TILT_ERROR))
         self.seconds = sum(part.cost.seconds for part in self._parts)
         self.bytes = max(part.cost.bytes for part in self._parts)
-        require_memory(Cost(100 * self.seconds, self.bytes), "tilting the scores")
+        charge(Allowance(), Cost(100 * self.seconds, self.bytes), "tilting the scores")
         self._factors = exp2((self._differences - least) * (rivals * self.tilt))
         self._factors /= window.masses if rivals == 1 else np.square(window.masses)
         at_zero = np.zeros(1, np.int64)
@@ -92,7 +95,7 @@ class _Band:
         """Choose a circle so long that at most 3·`share` of the tilted mass winds onto a miss."""
         bits, reaches = log2_above(SAFE / (share * self._mass)), []
         for sign in (-1, 1):
-            tilts, ends = [sign * -self.tilt * nudge for nudge in _NUDGES], []
+            tilts, moments = [sign * -self.tilt * nudge for nudge in _NUDGES], []
             top = int(self._differences.max() if sign > 0 else self._differences.min())
             for tilt, ours, theirs in zip(
                 tilts, *(p.moments(tilts) for p in self._parts), strict=True
@@ -108,11 +111,15 @@ class _Band:
                     + ours.exponent
                     + theirs.exponent
                 )
-                ends.append(sign * top + (log + bits) / abs(Fraction(tilt)))
-            reaches.append(min(ends))
+                moments.append(Moment(Fraction(tilt), log + Fraction(tilt) * top))
+            reaches.append(sign * limit_of(moments, bits))
         # A difference that wins winds to where the untilting factor is `share` at most.
         damped = reaches[1] + log2_above(1 / share) / Fraction(-self.tilt)
-        length = math.ceil(max(reaches[0], damped, 0)) + self.rounding_bound + 2 * step
+        length = (
+            math.ceil(max(reaches[0], Fraction(damped), Fraction(0)))
+            + self.rounding_bound
+            + 2 * step
+        )
         self._circle, self._wound = (
             Circle.around(-length, 0, step, self.rounding_bound),
             3 * share * self._mass,
@@ -136,7 +143,7 @@ class _Band:
         self._error = (inherited + gamma(len(errors) + 32) * (self._mass + inherited)) * SAFE
 
     def at_most(self, difference: int, degree: int, side: int) -> Fraction:
-        """A lower (`side` −1) or upper (1) bound on the chance of a difference of `difference` or less."""
+        """A lower (`side` −1) or upper (1) bound on the chance of `difference` or less."""
         circle = self._circle
         blocks = np.arange(len(self.values) // LANES, degree // LANES + 1)
         if len(blocks):
@@ -163,13 +170,13 @@ class Tail:
 
     def __init__(self, scored: ScoredFamilies, truth: ScoredFamily, rival: ScoredFamily) -> None:
         self._step, self._families = scored.step, (truth, rival)
-        self.chance = windows.chance_of_rows(scored.n)
+        self.chance = chance_of_rows(scored.n)
         self._scale = 1 / Fraction(self.chance)
         window = windows.line_window(scored.means[0], scored.n, scored.loss)
         self._aliased = Fraction(float((window.aliased * (1 + window.excess)).sum()) * SAFE)
         # The window and each of three families drop 9/8 of the loss at most, and the far masses.
         cells = sum(table.copies for family in (truth, rival) for table in family.states[0])
-        self._lost = Fraction(5 * scored.loss + (4 * cells + 4) * windows.FAR_MASS)
+        self._lost = Fraction(5 * scored.loss + (4 * cells + 4) * FAR_MASS)
         deviation = math.sqrt(math.prod(scored.means[0]) / scored.n)
         count = math.ceil(len(window.ones) / (_DEVIATIONS_PER_BAND * deviation + 1)) | 1
         parts = np.array_split(np.arange(len(window.ones)), min(count, len(window.ones)))
@@ -208,7 +215,7 @@ class Tail:
         return on_all_threads(seconds, room) + Cost(0, min(degree, self.last_degree) * 16_000)
 
     def bounds(self, degree: int) -> Bounds:
-        """A tie counts half, so the chances of a difference below 0 and of one up to 0 are averaged."""
+        """A tie counts half, so the chances of falling below 0 and of at most 0 are averaged."""
         lower, upper = (
             sum(
                 band.at_most(

@@ -11,6 +11,7 @@ from typing import TypeAlias
 
 import numpy as np
 
+from exact.engine.certified.chernoff import Moment, limit_of
 from exact.engine.certified.fft import (
     PRODUCT_ROUNDINGS,
     ROOT_ROUNDINGS,
@@ -22,15 +23,17 @@ from exact.engine.certified.fft import (
 from exact.engine.certified.fourier import windows
 from exact.engine.certified.fourier.convolutions import Convolution, Moments
 from exact.engine.certified.fourier.families import ScoredFamilies, ScoredFamily
-from exact.engine.certified.fourier.memory import (
+from exact.engine.certified.fourier.windows import MASS_ROUNDINGS, Window
+from exact.engine.certified.memory import (
+    charge,
     on_all_threads,
-    require_memory,
     threads_for,
 )
-from exact.engine.certified.fourier.windows import MASS_ROUNDINGS, Window
 from exact.engine.certified.rounding import SAFE, UNDERFLOW, Floats, exp2, gamma, log2_above, power
 from exact.engine.certified.vectors import LANES
+from exact.engine.poisson import chance_of_rows
 from exact.errors import BudgetError
+from exact.runtime import rates
 from exact.runtime.budget import Cost, checkpoint
 from exact.runtime.caching import cached_property
 from exact.runtime.workers import on_threads
@@ -103,7 +106,7 @@ class Total:
         self.scored, n = scored, scored.n
         self.constant = sum(family.constant for family in families)
         self.rounding_bound = sum(family.rounding_bound for family in families)
-        self.chance = windows.chance_of_rows(n)
+        self.chance = chance_of_rows(n)
         self.is_shared = scored.repeats != (1,)
         self.states = []
         for index, (means, repeats) in enumerate(zip(scored.means, scored.repeats, strict=True)):
@@ -140,7 +143,7 @@ class Total:
     def cost(self) -> Cost:
         """Seconds for one frequency on one core, and bytes for one thread."""
         costs = [part.cost for state in self.states for part in state.parts]
-        seconds = sum(cost.seconds for cost in costs) + 1e-8 * self._pairs
+        seconds = sum(cost.seconds for cost in costs) + rates.seconds(fourier_point=self._pairs)
         return Cost(seconds, max(cost.bytes for cost in costs) + 64 * _VALUES_PER_CALL)
 
     @property
@@ -150,8 +153,9 @@ class Total:
     def limits(self) -> tuple[int, int]:
         """Two sums, each passed by untruncated data with chance `loss` at most (Chernoff 1952)."""
         scored = self.scored
-        require_memory(
-            on_all_threads(self.cost.seconds * 200, self.cost.bytes),
+        charge(
+            scored.allowance,
+            on_all_threads(self.cost.seconds * 4 * len(_TILTS), self.cost.bytes),
             "finding the range of the scores",
         )
         bits = log2_above(SAFE / (scored.loss * self.chance))
@@ -159,19 +163,22 @@ class Total:
         normal = math.sqrt(-2 * math.log(scored.loss) / max(variance, 1.0)) / math.log(2)
         tilts = [sign * normal * factor for sign in (-1, 1) for factor in _TILTS]
 
-        def reach(four: Sequence[float]) -> list[Fraction]:
-            logs = [bits] * LANES
+        def moments_at(four: Sequence[float]) -> list[Moment]:
+            logs = [Fraction(0)] * LANES
             for state in self.states:
                 checkpoint()
                 moments = [part.moments(four) for part in state.parts]
                 for lane, tilt in enumerate(four):
                     logs[lane] += state.repeats * state.log_moment(tilt, [m[lane] for m in moments])
-            return [log / Fraction(tilt) for log, tilt in zip(logs, four, strict=True)]
+            return list(map(Moment, map(Fraction, four), logs))
 
         fours = [tilts[start : start + LANES] for start in range(0, len(tilts), LANES)]
-        reaches = on_threads(reach, fours, "range of the scores", threads_for(self.cost.bytes))
-        ends = [end for four in reaches for end in four]
-        lowest, highest = max(ends[: len(_TILTS)]), min(ends[len(_TILTS) :])
+        found = on_threads(moments_at, fours, "range of the scores", threads_for(self.cost.bytes))
+        moments = [moment for four in found for moment in four]
+        lowest, highest = (
+            limit_of(moments[: len(_TILTS)], bits),
+            limit_of(moments[len(_TILTS) :], bits),
+        )
         return self.constant + math.floor(lowest), self.constant + math.ceil(highest)
 
     def spectrum(self, phase: int) -> Spectrum:

@@ -3,43 +3,17 @@
 The number of rows is Poisson here, which makes the class counts of all cells independent.
 """
 
-import math
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
 from exact.engine.certified.fft import Integers, Plan, plan_for
 from exact.engine.certified.rounding import SAFE, Floats
-from exact.engine.poisson import poisson_masses
+from exact.engine.poisson import FAR_MASS, Poisson, chance_of_rows, poisson
 
 # The product of two Poisson masses, each within 2^-51 of itself.
 MASS_ROUNDINGS = 9
-# By Bernstein's inequality, 2·exp(−128) bounds the mass over 16σ + 90 from the mean.
-FAR_MASS = 5.2e-56
-
-
-class Poisson(NamedTuple):
-    counts: Integers
-    masses: Floats
-
-    def at(self, counts: Integers) -> Floats:
-        """The masses, with 0 for counts that are far away."""
-        index = counts - self.counts[0]
-        inside = (index >= 0) & (index < len(self.counts))
-        return np.where(inside, self.masses[np.where(inside, index, 0)], 0.0)
-
-    def folded(self, size: int) -> Floats:
-        return np.bincount(self.counts % size, self.masses, size).astype(float)
-
-
-@lru_cache(maxsize=256)
-def poisson(mean: Fraction) -> Poisson:
-    reach = 16 * (math.isqrt(math.ceil(mean)) + 1) + 91 if mean else 0
-    first, last = max(0, math.floor(mean) - reach), math.floor(mean) + reach
-    return Poisson(np.arange(first, last + 1), poisson_masses(mean, first, last))
 
 
 def likeliest(masses: Floats, loss: float) -> Integers:
@@ -91,11 +65,6 @@ class Window:
     def excess(self) -> Floats:
         """Bounds on the mass that each pair may hold, over its own."""
         return (1 + self.aliased / self.masses) * SAFE
-
-
-def chance_of_rows(n: int) -> float:
-    """The Poisson chance of exactly the mean number of rows."""
-    return float(poisson_masses(Fraction(n), n, n)[0])
 
 
 def plan_for_rows(n: int, loss: float) -> Plan:

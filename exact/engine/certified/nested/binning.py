@@ -1,4 +1,4 @@
-"""The masses that surely win and surely lose, when each state's difference is cut down to its bin."""
+"""The masses that surely win and surely lose, when each state's difference is put in a bin."""
 
 import math
 from collections.abc import Sequence
@@ -12,8 +12,9 @@ from exact.engine.certified.nested import kernels, likely
 from exact.engine.certified.nested.kernels import Floats
 from exact.engine.certified.nested.products import BinnedLaw, multiplied, transform_size
 from exact.engine.certified.nested.states import SharedState
-from exact.engine.poisson import poisson_masses
-from exact.runtime.budget import Cost, usable_cores
+from exact.engine.poisson import chance_of_rows
+from exact.runtime import rates
+from exact.runtime.budget import Cost
 from exact.runtime.workers import on_threads
 from exact.scoring.fixed_point import OutOfRangeError
 
@@ -42,8 +43,9 @@ class Masses(NamedTuple):
 class Binning:
     """Bins of `width` units that count from each state's floor.
 
-    The states' differences must sum to `threshold` for a tie; within `margin` of it, nothing is sure.
-    If `margin` is 0, the differences and floors are multiples of `step`, and the width a power of 2.
+    The states' differences tie if they sum to `threshold`. Nothing is sure within `margin` of it.
+    If `margin` is 0, the differences and floors are multiples of `step`, and the width is a
+    power of 2.
     """
 
     floors: tuple[int, ...]
@@ -84,12 +86,13 @@ class Binning:
 
     def cost(self, states: Sequence[SharedState]) -> Cost:
         """The cost of combining the states, beyond that of going through their tables."""
-        rows, cores = max(len(state.merged) for state in states), usable_cores()
+        rows = max(len(state.merged) for state in states)
         if len(states) <= 2:
-            return Cost(rows * self.count * 8e-9 / cores, 16 * self.count * cores)
+            return rates.work(32.0 * self.count, bin=rows * self.count)
         size = transform_size(max(self.count, 2))
-        products = (len(states) - 2) * size * rows * (rows * 8e-10 + size.bit_length() * 8e-9)
-        return Cost(products / cores, rows * (56 * size + 28 * self.count))
+        points = (len(states) - 2) * size * rows
+        memory = rows * (56 * size + 28 * self.count)
+        return rates.work(memory, bin_product=points * rows, bin=points * size.bit_length())
 
 
 class Sorted(NamedTuple):
@@ -144,7 +147,7 @@ def conditioned(
     Each is a sum of positive terms that were rounded at most `steps` times, apart from an
     absolute `error` in units of 2^−53.
     """
-    exactly_n = Fraction(poisson_masses(Fraction(n), n, n)[0])
+    exactly_n = Fraction(chance_of_rows(n))
     rounding = Fraction(101, 100) * (steps + 4 + error / exactly_n) * _ROUNDOFF + _UNDERFLOW
     assert rounding < Fraction(1, 1000)  # The factor above then covers all products of errors.
     return (*(mass / exactly_n for mass in masses), rounding)

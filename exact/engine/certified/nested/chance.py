@@ -4,105 +4,111 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any
 
 from numpy.typing import NDArray
 
-from exact.engine.certified.nested.binning import Binning, Masses, least_differences, sort_tables
+from exact.engine.certified.memory import MOST_GIGABYTES
+from exact.engine.certified.nested.binning import (
+    Binning,
+    Masses,
+    Sorted,
+    least_differences,
+    sort_tables,
+)
 from exact.engine.certified.nested.differences import Difference
-from exact.engine.certified.nested.one_sided import one_sided
+from exact.engine.certified.nested.one_sided import one_sided, one_sided_cost
 from exact.engine.certified.nested.products import transform_size
-from exact.engine.certified.nested.spectral import from_spectrum
 from exact.engine.certified.nested.states import Means, SharedState, Truncation
 from exact.engine.certified.nested.ties import near_ties
-from exact.engine.certified.rounding import ToleranceError
-from exact.errors import BudgetError, InputError, argument
+from exact.engine.planner import Allowance, Shortfall
+from exact.errors import argument
 from exact.measures import Measure
-from exact.runtime.budget import Cost, checkpoint, current_limits, job
+from exact.runtime import rates
+from exact.runtime.budget import Cost
+from exact.runtime.caching import cached_property
 from exact.scoring.cells import CellMerits
 from exact.scoring.fixed_point import UNIT, FixedCells, in_units
-from exact.values import Enclosure, enclose
 
 MOST_ROWS = 100_000
 FINEST_TOLERANCE = 1e-10
-_MOST_BYTES = 1.6e9
 _MOST_CELLS = 4096
 _MOST_TERMS = 250
 _MOST_PASSES = 16
-_SKIPPED = 0.3  # Of the tolerance.
+_SKIPPED = 0.3  # This is a share of the tolerance.
 _ROUNDING = "rounding leaves wider bounds"
 _FIRST_BINS = 2048
 _PILOT_TABLES = 1e7
 _FEWEST_NEAR_TIES = 3000
-_SECONDS_PER_NEAR_TIE = 2e-5
-_SECONDS_PER_SEARCHED_TABLE = 3e-9
 
 
-class NestedChance(NamedTuple):
-    """The chance that the larger family wins, a tie counting half; and the three outcomes'."""
-
-    probability: Enclosure
-    alone: Enclosure
-    tie: Enclosure
-    lost: Enclosure
-
-
-@job()
-def nested_chance(
-    weights: NDArray[Any],
-    measure: Measure,
-    n: int,
-    parents: tuple[int, int],
-    tolerance: Fraction | float = 1e-4,
-    seconds: float = math.inf,
-) -> NestedChance:
-    """Proved bounds on the chance that a family scores better with extra parents than without.
+@dataclass(frozen=True)
+class Nested:
+    """A family with extra parents against the family without, scored by `measure` on `n` rows.
 
     `weights` holds whole numbers in proportion to the probabilities, by state of the shared
-    parents, state of the extra parents and class. `measure` scores both families on `n` rows.
-    `parents` counts the parents of the smaller family and of the larger. The bounds are at most
-    `tolerance` apart.
-
-    Raises ToleranceError, which names a tolerance that can be met if there is one, when a step's
-    forecast is past `seconds` or the budget, or if the measure has no certified bounds.
+    parents, state of the extra parents and class. `parents` counts the parents of the smaller
+    family and of the larger.
 
     >>> import numpy as np
     >>> from exact.measures import BIC
-    >>> tub_by_asia = np.array([[[5, 95], [99, 9801]]])
-    >>> chance = nested_chance(tub_by_asia, BIC, 1000, (0, 1), 1e-8).probability
-    >>> round(float(chance.lower), 7), round(float(chance.upper), 7)
-    (0.0694993, 0.0694993)
+    >>> tub_by_asia = Nested(np.array([[[5, 95], [99, 9801]]]), BIC, 1000, (0, 1))
+    >>> round(float(tub_by_asia.masses(1e-8, Allowance()).won), 7)
+    0.0694993
     """
-    states, extras, classes = weights.shape
-    if measure.uses_theta or not measure.is_local:
-        raise ToleranceError(f"the measure {measure.name} has no certified bounds")
-    if n > MOST_ROWS:
-        raise ToleranceError(f"certified bounds reach N = {MOST_ROWS:,} at most")
-    if tolerance < FINEST_TOLERANCE:
-        raise _TooFineError(_ROUNDING, 100 * FINEST_TOLERANCE)
-    if weights.size > _MOST_CELLS:
-        raise ToleranceError(f"certified bounds take at most {_MOST_CELLS:,} cells and classes")
-    smaller = FixedCells(CellMerits(measure, measure.context(parents[0], states, classes, n)))
-    larger = FixedCells(
-        CellMerits(measure, measure.context(parents[1], states * extras, classes, n))
-    )
-    difference, table = Difference(larger, smaller, states, extras), weights.tolist()
-    whole = sum(weight for state in table for cell in state for weight in cell)
-    means = [
-        [[Fraction(n * weight, whole) for weight in cell] for cell in state]
-        for state in table
-        if any(map(any, state))
-    ]
-    allowed = current_limits()
-    limit = Cost(min(seconds, allowed.seconds), min(_MOST_BYTES, allowed.gigabytes * 1e9))
-    narrowing = _Narrowing(means, difference, n, float(tolerance) * (1 - 1e-6), limit)
-    won, tied, lost = narrowing.masses(seconds)
-    return NestedChance(
-        _between(won + tied / 2, 1 - lost - tied / 2),
-        _between(won, 1 - lost - tied),
-        _between(tied, 1 - won - lost),
-        _between(lost, 1 - won - tied),
-    )
+
+    weights: NDArray[Any]
+    measure: Measure
+    n: int
+    parents: tuple[int, int]
+
+    def obstacle(self, tolerance: float) -> str | None:
+        """Why this method does not apply, if it does not."""
+        if self.measure.uses_theta or not self.measure.is_local:
+            return f"the measure {self.measure.name} has no certified bounds"
+        if self.n > MOST_ROWS:
+            return f"certified bounds reach N = {MOST_ROWS:,} at most"
+        if self.weights.size > _MOST_CELLS:
+            return f"certified bounds take at most {_MOST_CELLS:,} cells and classes"
+        if tolerance < FINEST_TOLERANCE / 2:
+            return _too_fine(_ROUNDING, 100 * FINEST_TOLERANCE).reason
+        return None
+
+    def one_sided(self, tolerance: float, allowance: Allowance) -> Masses | Shortfall:
+        """Chernoff's bound on the likelier outcome, if it leaves at most `tolerance` open."""
+        if not allowance.allows(cost := one_sided_cost(self.means)):
+            return _too_fine("the cells are too many", math.inf)
+        allowance.spend(cost)
+        masses = one_sided(self.means, self.difference, self.n, tolerance / 1000)
+        if masses.width > tolerance:
+            return _too_fine(
+                "neither side nearly always wins", masses.width if masses.width < 0.2 else math.inf
+            )
+        return masses
+
+    def masses(self, tolerance: float, allowance: Allowance) -> Masses | Shortfall:
+        """The masses on which the larger family wins, ties and loses, but for `tolerance`."""
+        return _Narrowing(self.means, self.difference, self.n, tolerance, allowance).masses()
+
+    @cached_property
+    def difference(self) -> Difference:
+        states, extras, classes = self.weights.shape
+        smaller, larger = (
+            FixedCells(CellMerits(self.measure, self.measure.context(k, q, classes, self.n)))
+            for k, q in zip(self.parents, (states, states * extras), strict=True)
+        )
+        return Difference(larger, smaller, states, extras)
+
+    @cached_property
+    def means(self) -> list[Means]:
+        """The expected counts in each state of the shared parents that can occur."""
+        table = self.weights.tolist()
+        whole = sum(weight for state in table for cell in state for weight in cell)
+        return [
+            [[Fraction(self.n * weight, whole) for weight in cell] for cell in state]
+            for state in table
+            if any(map(any, state))
+        ]
 
 
 @dataclass(frozen=True)
@@ -113,52 +119,35 @@ class _Narrowing:
     difference: Difference
     n: int
     tolerance: float
-    limit: Cost
+    allowance: Allowance
 
-    def masses(self, seconds: float) -> Masses:
-        """By the first route that will do: Chernoff bounds, the tables, or the spectrum."""
-        tails = Masses()
-        if self.difference.is_separable:
-            tails = one_sided(self.means, self.difference, self.n, self.tolerance / 1000)
-            if tails.width <= self.tolerance:
-                return tails
-        try:
-            found = self._from_tables(self._skipped())
-        except _TooFineError as error:
-            width = min(error.width, float(tails.width))
-            if self.difference.larger.cells.context.r != 2 or error.reason == _ROUNDING:
-                raise _TooFineError(error.reason, width) from None
-            try:
-                found = from_spectrum(self.means, self.difference, self.n, self.tolerance, seconds)
-            except (BudgetError, InputError) as last:
-                checkpoint()  # If the whole job's budget is spent, that is the news.
-                if width > 10 * self.tolerance and seconds == math.inf:
-                    raise ToleranceError(str(last)) from None
-                raise _TooFineError(error.reason, width) from None
-        return Masses(*map(max, found, tails))
-
-    def _skipped(self) -> float:
-        """The mass of the tables to leave out, if the others can be listed."""
-
+    def masses(self) -> Masses | Shortfall:
         def cost(tolerance: float) -> Cost:
             return self._listing_cost(self._truncations(_SKIPPED * tolerance))
 
-        if (self.difference.extras + 1) * (
-            self.difference.larger.cells.context.r + 1
-        ) > _MOST_TERMS:
-            raise _TooFineError("the tables have too many cells", 1)
+        planning = rates.work(
+            cell_group=sum(len(cell) for state in self.means for cell in state) / 4
+        )
+        is_wide = (self.difference.extras + 1) * (len(self.means[0][0]) + 1) > _MOST_TERMS
+        if is_wide or not self._fits(planning):
+            return _too_fine("the tables have too many cells", 1)
+        self.allowance.spend(planning)
         if not self._fits(cost(self.tolerance)):
             coarser = (self.tolerance * 10**power for power in range(1, 10))
             fitting = (each for each in coarser if each < 0.2 and self._fits(cost(each)))
-            raise _TooFineError("the likely tables are too many", next(fitting, 1))
+            # Only a refusal needs the tolerance that would fit.
+            width = next(fitting, 1) if self.allowance.is_last else 1
+            return _too_fine("the likely tables are too many", width)
         # What is skipped hides how near a chance is to 0 or 1, so skip less where that is cheap.
         is_cheap = cost(self.tolerance / 300).seconds < 0.03
-        return _SKIPPED * self.tolerance / (300 if is_cheap else 1)
+        return self._from_tables(_SKIPPED * self.tolerance / (300 if is_cheap else 1))
 
-    def _from_tables(self, skipped: float) -> Masses:
+    def _from_tables(self, skipped: float) -> Masses | Shortfall:
         states = self._listed(skipped)
         bins, near, most, last = self._first_bins(states), Masses(), 0, math.inf
-        found = sort_tables(states, bins)
+        if isinstance(bins, Shortfall):
+            return bins
+        found = self._sorted(states, bins)
         for _ in range(_MOST_PASSES):
             masses = found.masses.beside(near)
             if masses.width <= self.tolerance:
@@ -167,31 +156,38 @@ class _Narrowing:
             unlisted = float(masses.width) - undecided - found.rounding
             room = self.tolerance - found.rounding - min(unlisted, self.tolerance / 2)
             if found.rounding > self.tolerance / 3:
-                raise _TooFineError(_ROUNDING, 3 * found.rounding)
+                return _too_fine(_ROUNDING, 3 * found.rounding)
             if undecided <= room:
                 skipped *= min(0.5, 0.2 * self.tolerance / unlisted)
                 if not self._fits(self._listing_cost(self._truncations(skipped))):
                     break
                 states = self._listed(skipped)
                 bins = self._bins(states, states, max(bins.count, _FIRST_BINS))
-                found = sort_tables(states, bins)
+                found = self._sorted(states, bins)
                 continue
             finer = self._finer(bins, states, min(1.2 * undecided / room, 32))
-            is_dear = (
-                not most and finer.cost(states).seconds > 0.5 + self._tie_cost(states, 1).seconds
-            )
-            stalled = finer == bins or undecided > last or is_dear
+            is_dear = finer.cost(states).seconds > 0.5 + self._tie_cost(states, 1).seconds
+            stalled = finer == bins or undecided > last or (is_dear and not most)
             more = max(8 * most, _FEWEST_NEAR_TIES)
             if stalled and bins.margin and self._fits(self._tie_cost(states, more)):
+                self.allowance.spend(self._tie_cost(states, more))
                 near, most, last = near_ties(states, self.difference, more), more, math.inf
             elif finer != bins:
                 bins, last = finer, undecided * math.sqrt(finer.width / bins.width)
-                found = sort_tables(states, bins)
+                found = self._sorted(states, bins)
             else:
                 break
-        raise _TooFineError("the bounds stay wider", found.masses.beside(near).width)
+        return _too_fine("the bounds stay wider", found.masses.beside(near).width)
 
-    def _first_bins(self, states: Sequence[SharedState]) -> Binning:
+    def _sorted(self, states: Sequence[SharedState], bins: Binning) -> Sorted:
+        self.allowance.spend(self._pass_cost(states, bins))
+        return sort_tables(states, bins)
+
+    def _pass_cost(self, states: Sequence[SharedState], bins: Binning) -> Cost:
+        tables = sum(state.truncation.tables for state in states)
+        return bins.cost(states) + rates.work(binned_table=tables)
+
+    def _first_bins(self, states: Sequence[SharedState]) -> Binning | Shortfall:
         """Bins that should be fine enough, judged from a sample of the tables if they are many."""
         pilots = [state.thinned(state.truncation.tables / _PILOT_TABLES) for state in states]
         bins = self._bins(states, pilots, _FIRST_BINS)
@@ -204,7 +200,7 @@ class _Narrowing:
             return finer
         # Atoms do not shrink with the bins, but exact verdicts may yet remove them.
         if sort_tables(pilots, bins.cut_into(_FIRST_BINS // 4)).undecided > 3 * undecided:
-            raise _TooFineError("the bins would be too many", reached / 0.7)
+            return _too_fine("the bins would be too many", reached / 0.7)
         return finer
 
     def _bins(
@@ -214,7 +210,7 @@ class _Narrowing:
             -in_units(self.difference.offset(len(states)))[0],
             self.difference.rounding(len(states)),
         )
-        # Workspace for the rounding of scores, for what `near_ties` decides, and for finding the bins.
+        # The margin covers the scores' rounding, what `near_ties` decides, and finding the bins.
         margin = 3 * rounding_bound + len(states) if rounding_bound else 0
         step = 1 if margin else min(self.difference.larger.step, self.difference.smaller.step)
         if len(states) == 1:
@@ -234,7 +230,7 @@ class _Narrowing:
         count = math.ceil(bins.count * factor)
         if len(states) > 2 or not bins.margin:
             count = transform_size(count)
-        while count > bins.count and not self._fits(bins.cut_into(count).cost(states)):
+        while count > bins.count and not self._fits(self._pass_cost(states, bins.cut_into(count))):
             count //= 2
         return bins.cut_into(count) if count > bins.count else bins
 
@@ -242,10 +238,10 @@ class _Narrowing:
         return [Truncation(each, self.n, skipped / len(self.means)) for each in self.means]
 
     def _listed(self, skipped: float) -> list[SharedState]:
-        return [
-            SharedState.listing(truncation, self.difference)
-            for truncation in self._truncations(skipped)
-        ]
+        truncations = self._truncations(skipped)
+        binning = rates.seconds(binned_table=sum(each.tables for each in truncations))
+        self.allowance.spend(Cost(self._listing_cost(truncations).seconds - binning))
+        return [SharedState.listing(each, self.difference) for each in truncations]
 
     def _listing_cost(self, truncations: Sequence[Truncation]) -> Cost:
         return sum((each.cost(self.difference.is_separable) for each in truncations), Cost())
@@ -254,33 +250,17 @@ class _Narrowing:
         key_bytes = 300 + 6 * self.n / math.log(self.n + 1)
         levels = most * (2 * len(states) - 1)
         sifting = 64 * 100 * most if len(states) > 2 else 0
-        search = sum(state.truncation.tables for state in states) * _SECONDS_PER_SEARCHED_TABLE
-        return Cost(search + levels * _SECONDS_PER_NEAR_TIE, levels * key_bytes + sifting)
+        tables = sum(state.truncation.tables for state in states)
+        return rates.work(levels * key_bytes + sifting, searched_table=tables, near_tie=levels)
 
     def _fits(self, cost: Cost) -> bool:
-        return cost.seconds <= self.limit.seconds and cost.bytes <= self.limit.bytes
+        return self.allowance.allows(cost) and cost.bytes <= MOST_GIGABYTES * 1e9
 
 
-class _TooFineError(ToleranceError):
+def _too_fine(reason: str, width: Fraction | float) -> Shortfall:
     """The tolerance cannot be met for this `reason`, but one of about `width` can."""
-
-    def __init__(self, reason: str, width: Fraction | float) -> None:
-        self.reason, self.width = reason, float(width)
-        message = f"no certified bounds this narrow are in reach: {reason}"
-        if width < 0.2:
-            step = 10 ** math.floor(math.log10(width))
-            message += f"; try {argument('tolerance')} {math.ceil(width / step - 1e-3) * step:.1g}"
-        super().__init__(message)
-
-    def __reduce__(self) -> tuple[type, tuple[str]]:
-        return ToleranceError, (str(self),)
-
-
-def _between(lower: Fraction, upper: Fraction) -> Enclosure:
-    """The bounds, rounded outward to short fractions."""
-    scale = 1 << 60
-    lower, upper = (
-        Fraction(math.floor(lower * scale), scale),
-        Fraction(math.ceil(upper * scale), scale),
-    )
-    return enclose(lower, upper)
+    message = f"no certified bounds this narrow are in reach: {reason}"
+    if width < 0.2:
+        step = 10 ** math.floor(math.log10(width))
+        message += f"; try {argument('tolerance')} {math.ceil(width / step - 1e-3) * step:.1g}"
+    return Shortfall(message, float(width))

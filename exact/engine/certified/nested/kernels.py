@@ -35,7 +35,7 @@ class Half(NamedTuple):
 def bin_tables(
     left: Half, right: Half, total: int, depth: float, merged: Floats, scale: float, bins: Floats
 ) -> float:
-    """Add the mass of each table with `total` rows to bin 1 + ⌊difference · scale⌋; give the least difference.
+    """Add the mass of each table with `total` rows to bin 1 + ⌊difference · scale⌋.
 
     The first bin and the last take all that lies beyond them.
     """
@@ -65,7 +65,7 @@ def bin_tables(
 def find_tables(
     left: Half, right: Half, total: int, depth: float, merged: Floats, most: float, found: Integers
 ) -> int:
-    """Count the tables with `total` rows and |difference| ≤ `most`, and list in `found` all that fit."""
+    """Count the tables with `total` rows and |difference| ≤ `most`, and list those that fit."""
     count = 0
     for ours in range(max(0, total + 2 - len(right.starts)), min(total + 1, len(left.starts) - 1)):
         for i in range(left.starts[ours], left.starts[ours + 1]):
@@ -94,33 +94,6 @@ def mass_below(first: Floats, second: Floats, lower: int) -> tuple[float, float]
             short += second[at]
             below_lower += first[lower - 1 - at] * short
     return below_lower, below_count
-
-
-@_kernel
-def butterflies(real: Floats, imaginary: Floats, roots: Floats, inverse: bool) -> None:
-    """Evaluate a polynomial at the roots of x^n = i, in place; or undo that, but for a factor n.
-
-    Block b of the level with `blocks` blocks is split by roots[blocks + b].
-    """
-    size = len(real)
-    blocks = size // 2 if inverse else 1
-    while 0 < blocks < size:
-        half = np.uint64(size // blocks // 2)
-        for block in range(blocks):
-            cos, sin = roots[blocks + block, 0], roots[blocks + block, 1]
-            start = np.uint64(2 * block) * half
-            for low in range(start, start + half):
-                high = low + half
-                a, b, c, d = real[low], imaginary[low], real[high], imaginary[high]
-                if inverse:
-                    real[low], imaginary[low] = a + c, b + d
-                    c, d = a - c, b - d
-                    real[high], imaginary[high] = c * cos + d * sin, d * cos - c * sin
-                else:
-                    c, d = c * cos - d * sin, d * cos + c * sin
-                    real[low], imaginary[low] = a + c, b + d
-                    real[high], imaginary[high] = a - c, b - d
-        blocks = blocks // 2 if inverse else blocks * 2
 
 
 @_kernel

@@ -1,24 +1,27 @@
-"""Chernoff bounds, which settle a difference that is nearly sure to have one sign, for any table shape.
+"""Chernoff bounds for a difference of two merits that nearly always has one sign.
 
-Take from both scores the same linear function of the counts. Hölder's inequality then bounds the
-difference's moment generating function by those of the two scores, and each is a product over cells.
+Take from both merits the same linear function of the counts. Hölder's inequality then bounds the
+difference's exponential moments by those of the two merits, and each is a product over cells.
 """
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import product
 
 import numpy as np
 from flint import arb, arb_poly
 
+from exact.engine.certified.chernoff import Moment, log2_tail
 from exact.engine.certified.nested import likely
 from exact.engine.certified.nested.binning import Masses
 from exact.engine.certified.nested.differences import Difference
 from exact.engine.certified.nested.kernels import Floats
 from exact.engine.certified.nested.states import Means
 from exact.engine.poisson import poisson_balls
-from exact.runtime.budget import checkpoint
+from exact.runtime import rates
+from exact.runtime.budget import Cost, checkpoint
 from exact.scoring.fixed_point import UNIT, FixedCells
 from exact.values import ball, ball_ends, working_precision
 
@@ -58,20 +61,29 @@ def one_sided(states: Sequence[Means], difference: Difference, n: int, tolerance
         rest = ball(offset) * UNIT * nats + arb(gain / n) * n
         against = (-rest if winning else rest) + arb(difference.rounding(len(states))) * nats
 
-        def moments(cells: list[_Cell], exponents: Sequence[float]) -> list[tuple[arb, arb]]:
+        def log_moments(cells: list[_Cell], exponents: Sequence[float]) -> list[tuple[arb, arb]]:
             logs = ([cell.moment(each).log() for cell in cells] for each in exponents)
             sums = (sum(each, -exactly_n.log()) for each in logs)
             return [(abs(arb(each)), log) for each, log in zip(exponents, sums, strict=True)]
 
-        ours, theirs = map(moments, (larger, smaller), _WINNING if winning else _LOSING)
+        ours, theirs = map(log_moments, (larger, smaller), _WINNING if winning else _LOSING)
         skipped = sum((cell.skipped for cell in larger + smaller), arb(0)) / exactly_n
-        bounds = [
-            ((first / a + second / b + against) * a * b / (a + b)).exp() + skipped
-            for a, first in ours
-            for b, second in theirs
-        ]
-        sure = 1 - min([Fraction(1), *(ball_ends(each + 2**-60)[1] for each in bounds if each < 1)])
+        # This is Lemma 10 of docs/method.md.
+        # X is the difference, or its negative, so that the unlikely outcome is X ≥ 0.
+        moments = [Moment(Fraction(0), Fraction(0))]
+        for (a, first), (b, second) in product(ours, theirs):
+            tilt = a * b / (a + b)
+            log = (first / a + second / b + against) * tilt / arb.const_log2()
+            if log.is_finite():
+                moments.append(Moment(ball_ends(tilt)[0], ball_ends(log)[1]))
+        unlikely = arb(2) ** ball(max(log2_tail(moments, 0), Fraction(-60))) + skipped
+        sure = max(Fraction(0), 1 - ball_ends(unlikely)[1])
     return Masses(won=sure) if winning else Masses(lost=sure)
+
+
+def one_sided_cost(states: Sequence[Means]) -> Cost:
+    counts = (4 + 12 * math.sqrt(mean) for state in states for cell in state for mean in cell)
+    return rates.work(tilted_count=sum(counts))
 
 
 def _nats(scores: FixedCells) -> float:
@@ -131,9 +143,9 @@ class _Cell:
     def moment(self, exponent: float) -> arb:
         """The mean of exp(exponent · score), over the likely counts that total at most N."""
         checkpoint()
-        product, power = arb_poly([1]), arb(exponent)
+        by_total, power = arb_poly([1]), arb(exponent)
         for chances, terms in self.classes:
             tilted = zip(chances, terms, strict=True)
-            product *= arb_poly([chance * (power * term).exp() for chance, term in tilted])
-        pairs = zip(product.coeffs(), self.by_total, strict=False)
+            by_total *= arb_poly([chance * (power * term).exp() for chance, term in tilted])
+        pairs = zip(by_total.coeffs(), self.by_total, strict=False)
         return sum((each * (-power * term).exp() for each, term in pairs), arb(0))

@@ -1,24 +1,25 @@
 """The law of a sum of states' differences: a product of polynomials in the rows and in the bins.
 
-The bins are multiplied by a fast Fourier transform (Cooley and Tukey 1965) of our own, so that
-its rounding error is known. Real polynomials are taken modulo x^n − i, which leaves the product's
-low half in the real parts without any padding.
+The bins are multiplied through the proved FFT. Real polynomials are taken modulo x^n − i, which
+leaves the product's low half in the real parts without any padding. Turning coefficient j by the
+angle πj/2n makes that an ordinary cyclic convolution.
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
-from flint import acb, arb
 
+from exact.engine.certified import fft
+from exact.engine.certified.fft import Complexes, Plan, transform
 from exact.engine.certified.nested import kernels
 from exact.engine.certified.nested.kernels import Floats
+from exact.engine.certified.vectors import LANES, vectors
+from exact.runtime.compiling import UNCHECKED, compiled
 from exact.runtime.workers import on_threads
-from exact.values import working_precision
 
 _COLUMNS_PER_CALL = 4096
-_FINE_ROOTS = 1024
 
 
 @dataclass(frozen=True)
@@ -59,47 +60,58 @@ def multiplied(ours: BinnedLaw, theirs: BinnedLaw, wanted: range) -> BinnedLaw:
 
     list(on_threads(convolve, range(0, size, _COLUMNS_PER_CALL), "frequencies"))
     left = right = np.empty(0)
-    _transform(product, inverse=True)
-    bins = product[:, 0, :count] / size
-    levels, terms = size.bit_length(), min(len(ours.masses), len(theirs.masses))
-    error = 2 * (math.isqrt(size) + 1) * (3 * 16 * levels + 4 * terms)
-    return BinnedLaw(
-        first, np.maximum(bins, 0, out=bins), masses, ours.error + theirs.error + error
-    )
+    bins = np.empty((len(masses), count))
+    _in_vectors(_invert, product, bins)
+    # Lemma 9: three transforms with their turns, and a sum over the rows.
+    each = fft.plan_for(size).roundings + fft.ROOT_ROUNDINGS + fft.PRODUCT_ROUNDINGS
+    terms = min(len(ours.masses), len(theirs.masses))
+    error = 2 * (math.isqrt(size) + 1) * (3 * each + 4 * terms)
+    return BinnedLaw(first, bins, masses, ours.error + theirs.error + error)
 
 
 def _transformed(bins: Floats, size: int) -> Floats:
-    rows = np.zeros((len(bins), 2, size))
-    rows[:, 0, : bins.shape[1]] = bins
-    _transform(rows, inverse=False)
-    return rows
+    """spectra[row, real or imaginary part, frequency], with the frequencies in the FFT's order."""
+    spectra = np.empty((len(bins), 2, size))
+    _in_vectors(_transform, spectra, bins)
+    return spectra
 
 
-def _transform(rows: Floats, inverse: bool) -> None:
-    roots = _roots(rows.shape[2])
+def _in_vectors(kernel: Callable[..., None], spectra: Floats, bins: Floats) -> None:
+    size = spectra.shape[2]
+    plan, turns = fft.plan_for(size), fft.roots(np.arange(size), fft.TURN // (4 * size))
 
-    def transform(start: int) -> None:
-        for real, imaginary in rows[start : start + 8]:
-            kernels.butterflies(real, imaginary, roots, inverse)
+    def some_rows(start: int) -> None:
+        rows = slice(start, start + LANES)
+        kernel(spectra[rows], bins[rows], turns, plan, vectors(size))
 
-    list(on_threads(transform, range(0, len(rows), 8), "transforms"))
+    list(on_threads(some_rows, range(0, len(bins), LANES), "transforms"))
 
 
-@lru_cache(maxsize=4)
-def _roots(size: int) -> Floats:
-    """The cosine and sine that split each block, within 8·2^−53 as a complex number.
+@compiled(**UNCHECKED)
+def _transform(spectra: Floats, bins: Floats, turns: Complexes, plan: Plan, data: Floats) -> None:
+    for at in range(len(data)):
+        for lane in range(LANES):
+            mass = bins[lane, at] if lane < len(bins) and at < bins.shape[1] else 0.0
+            data[at, lane] = mass * turns[at].real
+            data[at, LANES + lane] = mass * turns[at].imag
+    transform(data, plan.radices, plan.twiddles)
+    for at in range(len(data)):
+        for lane in range(len(bins)):
+            spectra[lane, 0, at] = data[at, lane]
+            spectra[lane, 1, at] = data[at, LANES + lane]
 
-    Block 1 is x^size − i. A block x^2h − w² splits into x^h − w and x^h + w.
-    """
-    turn = 4 * size  # Angles are whole numbers of 1/turn of a circle.
-    levels = [np.array([0]), np.array([size // 2])]
-    while 2 * len(levels[-1]) < size:
-        levels.append(np.stack([levels[-1] // 2, (levels[-1] + turn // 2) // 2], axis=1).ravel())
-    coarse, fine = np.divmod(np.concatenate(levels), _FINE_ROOTS)
 
-    def points(angles: range) -> np.typing.NDArray[np.complex128]:
-        with working_precision(128):
-            return np.array([complex(acb(arb(2 * angle) / turn).exp_pi_i()) for angle in angles])
-
-    roots = points(range(0, turn, _FINE_ROOTS))[coarse] * points(range(_FINE_ROOTS))[fine]
-    return np.stack([roots.real, roots.imag], axis=1)
+@compiled(**UNCHECKED)
+def _invert(spectra: Floats, bins: Floats, turns: Complexes, plan: Plan, data: Floats) -> None:
+    """The inverse transform is the conjugate of the transform of the conjugate, over the size."""
+    for at in range(len(data)):
+        for lane in range(LANES):
+            row = min(lane, len(bins) - 1)
+            data[at, lane] = spectra[row, 0, plan.places[at]]
+            data[at, LANES + lane] = -spectra[row, 1, plan.places[at]]
+    transform(data, plan.radices, plan.twiddles)
+    for at in range(bins.shape[1]):
+        for lane in range(len(bins)):
+            real, imaginary = data[plan.places[at], lane], data[plan.places[at], LANES + lane]
+            mass = real * turns[at].real - imaginary * turns[at].imag
+            bins[lane, at] = max(mass / len(data), 0.0)

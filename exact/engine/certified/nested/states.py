@@ -17,16 +17,14 @@ from exact.engine.certified.nested import kernels, likely
 from exact.engine.certified.nested.differences import Difference
 from exact.engine.certified.nested.kernels import Floats, Half, Integers
 from exact.engine.poisson import poisson_masses
-from exact.runtime.budget import Cost, checkpoint, usable_cores
+from exact.runtime import rates
+from exact.runtime.budget import Cost, checkpoint
 from exact.runtime.caching import cached_property
 from exact.scoring.fixed_point import as_doubles
 
 Means: TypeAlias = Sequence[Sequence[Fraction]]  # Expected counts, by cell and class.
 Counts: TypeAlias = NDArray[np.int32]  # By entry, cell and class.
 
-_SECONDS_PER_TABLE = 4e-9
-_SECONDS_PER_ENTRY = 4e-7
-_SECONDS_PER_OWN_SCORE = 6e-5
 _FEWEST_ENTRIES = 400
 
 
@@ -66,7 +64,7 @@ class Truncation:
         thinning = max(math.sqrt(1 - self.share), 1 / math.sqrt(2 * self.depth * self.n))
         return self._count(range(len(self.means))) * thinning
 
-    def cost(self, split: bool) -> Cost:
+    def cost(self, is_separable: bool) -> Cost:
         """The cost of listing the halves and binning the tables once."""
         entries = sum(map(self._count, self.halves))
         spans = sorted(
@@ -74,12 +72,13 @@ class Truncation:
             for column in zip(*self.means, strict=True)
         )
         merged = len(self.totals) * math.prod(1.5 * span for span in spans[:-1])
-        seconds = self.tables * _SECONDS_PER_TABLE / usable_cores()
-        seconds += (entries + merged / 8) * _SECONDS_PER_ENTRY
-        if not split:
-            cells = sum(self._count([cell]) for cell in range(len(self.means)))
-            seconds += (cells + merged) * _SECONDS_PER_OWN_SCORE
-        return Cost(seconds, entries * (120 + 6 * len(self.means) * len(spans)) + 8 * merged)
+        cells = sum(self._count([cell]) for cell in range(len(self.means)))
+        return rates.work(
+            entries * (120 + 6 * len(self.means) * len(spans)) + 8 * merged,
+            binned_table=self.tables,
+            half_entry=entries + merged / 8,
+            cell_merit=0 if is_separable else cells + merged,
+        )
 
     def _of(self, cells: Sequence[int]) -> list[Fraction]:
         return [mean for cell in cells for mean in self.means[cell]]

@@ -27,11 +27,11 @@ _DIFFERENCE_BITS = 44
 
 
 def near_ties(states: Sequence[SharedState], difference: Difference, most: int) -> Masses:
-    """Sort datasets whose difference is within twice the rounding_bound of 0, from `most` tables of each state."""
+    """Decide the datasets within twice the rounding bound of a tie, from `most` tables a state."""
     keys, n = Keys(), states[0].truncation.n
     offset, rounding_bound = difference.offset(len(states)), difference.rounding(len(states))
     start: _Levels = {(0, keys.of_value(offset)): (in_units(offset)[0], 1.0)}
-    # A state whose own difference is 0 ties in many light tables, as when one of two cells is empty.
+    # A state whose own difference is 0 ties in many light tables, as when a cell is empty.
     windows = (
         [(0, rounding_bound), (0, _ANY_DIFFERENCE)]
         if len(states) > 1
@@ -85,7 +85,7 @@ def _levels(
 
 
 def _likeliest(state: SharedState, centre: int, radius: int, most: int) -> Integers:
-    """At most `most` likely tables with a difference near `centre`, as two entries and the difference."""
+    """At most `most` likely tables near `centre`, each as two entries and its difference."""
     found, shallower = np.empty((most, 3), np.int64), 0.0
     if radius == _ANY_DIFFERENCE:
         shallower = state.truncation.depth * (

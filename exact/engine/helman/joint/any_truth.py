@@ -17,23 +17,26 @@ from typing import TypeAlias
 from exact.engine.helman.joint.laws import ListedLaw
 from exact.engine.helman.tables.series import polynomial, product_series, terms
 from exact.engine.helman.tables.weights import Weight, WeightScale
+from exact.engine.patterns.listing import tables, weighted_tables
 from exact.graphs.dag import Family
 from exact.measures import Cell
 from exact.measures.definition import multiplied_out
 from exact.measures.families import family_score
 from exact.networks.truths import Truth
 from exact.problems import NetworkProblem, Problem
+from exact.runtime import rates
 from exact.runtime.budget import Cost, checkpoint
 from exact.runtime.progress import track
-from exact.scoring.cell_keys import summand_of
 from exact.scoring.lattice import Lattice
+from exact.scoring.merits import summand
 from exact.values import Factored, Value, factored_product, power
 from exact.values.logsum import log_sum
 
 _State: TypeAlias = tuple[int, ...]
-_Counts: TypeAlias = dict[_State, int]
+_Counts: TypeAlias = Sequence[tuple[_State, int]]
 _Cell: TypeAlias = tuple[_State, tuple[int, ...]]  # The parents' states, and the class counts.
 _PILOT_TABLES = 3000
+_MOST_PILOT_ROWS = 12
 
 
 def truth_law(problem: Problem) -> ListedLaw:
@@ -53,37 +56,47 @@ def truth_forecast(problem: Problem) -> Callable[[int], tuple[Cost, float, float
     """The cost, the score pairs and the bits in a weight at any N, from two small sizes."""
     layout = _Layout(problem)
     states, sides = len(layout.row_weights), len(problem.candidates)
-    sizes = [len(group) for group in layout.groups]
+    families = sum(len(candidate.families) for candidate in problem.candidates)
 
-    def tables(n: int) -> float:
+    def patterns(n: int) -> float:
         return math.exp(math.lgamma(n + states) - math.lgamma(n + 1) - math.lgamma(states))
 
-    rows = max(n for n in range(min(problem.n, 12) + 1) if n <= 1 or tables(n) < _PILOT_TABLES)
-    known, exponent, on_grid = tables(rows), 1.0, False
+    def listed(n: int) -> float:
+        return sum(float(math.comb(n + len(g), n)) * (4 + len(g)) for g in layout.groups)
+
+    @cache
+    def pilot(n: int) -> list[tuple[Value, ...]]:
+        return list(_Layout(replace(problem, n=n)).weights(n))
+
+    most = min(problem.n - 1, _MOST_PILOT_ROWS)
+    rows = max(n for n in range(most + 2) if n <= 1 or patterns(n) < _PILOT_TABLES)
+    rows = min(rows, _MOST_PILOT_ROWS)
+    # A separator lists far fewer tables than there are, so its pilot grows while scores are few.
+    while layout.is_separated and rows < most and listed(rows + 1) < 10 * _PILOT_TABLES:
+        if len(pilot(rows)) * patterns(rows + 1) / patterns(rows) > _PILOT_TABLES:
+            break
+        rows += 1
+    known, exponent, on_grid = patterns(rows), 1.0, False
     if 3 <= rows < problem.n and states > 1:
-        found, fewer = (_Layout(replace(problem, n=n)).weights(n) for n in (rows, rows * 2 // 3))
-        known, growth = len(found), tables(rows) / tables(rows * 2 // 3)
-        exponent = min(1.0, math.log(known / len(fewer), growth))
-        plain = not problem.measure.is_product
-        on_grid = plain and all(
-            isinstance(v, Fraction) and v.denominator < 7 for s in found for v in s
-        )
+        known, fewer = len(pilot(rows)), rows * 2 // 3
+        exponent = min(1.0, math.log(known / len(pilot(fewer)), patterns(rows) / patterns(fewer)))
+        scores = (score for pair in pilot(rows) for score in pair)
+        on_grid = all(isinstance(score, Fraction) and score.denominator < 7 for score in scores)
+        on_grid &= not problem.measure.is_product
 
     def cost(n: int) -> tuple[Cost, float, float]:
         bits = n * math.log2(sum(layout.row_weights.values()) + 1)
-        pairs = known * ((n / rows) ** sides if on_grid else (tables(n) / tables(rows)) ** exponent)
-        if layout.is_separated:
-            listed = sum(float(math.comb(n + size, size)) * (4 + size) for size in sizes)
-            seconds = listed * 1.5e-6 + math.comb(n + layout.classes, n) * (5e-5 + n * 2e-6)
-            products = len(sizes) * n * (n * pairs / 16 if on_grid else 1)
-            seconds += pairs * products * (5e-8 + bits**1.3 * 1e-11)
-        else:
-            seconds = (
-                tables(n)
-                * (3e-5 + states * 2e-6)
-                * sum(len(c.families) for c in problem.candidates)
-            )
-        return Cost(seconds + pairs * sides * 3e-4, pairs * (2500 + 2 * bits + 30 * n)), pairs, bits
+        growth = (n / rows) ** sides if on_grid else (patterns(n) / patterns(rows)) ** exponent
+        pairs = known * growth
+        total = rates.work(pairs * (2500 + 2 * bits + 30 * n), level=10 * pairs * sides)
+        if not layout.is_separated:
+            scored = patterns(n) * families
+            return total + rates.work(pattern=scored, listed_count=scored * states), pairs, bits
+        cells = math.comb(n + layout.classes, n)
+        products = pairs * len(layout.groups) * n * (n * pairs / 16 if on_grid else 1)
+        total += rates.work(listed_count=listed(n), cell_merit=cells, keyed_factor=2 * n * cells)
+        total += rates.work(series_product=products, series_product_digit=products * bits**1.3 / 2)
+        return total, pairs, bits
 
     return cost
 
@@ -125,12 +138,8 @@ class _Layout:
             for rows in track(range(n + 1), "tables of a state"):
                 by_key: Counter[int] = Counter()
                 for counts, weight in self._tables(group, rows):
-                    by_key[
-                        sum(
-                            side.key(counts) * unit
-                            for side, unit in zip(sides, (stride, 1), strict=False)
-                        )
-                    ] += weight
+                    second = sides[1].key(counts) if len(sides) > 1 else 0
+                    by_key[sides[0].key(counts) * stride + second] += weight
                 series.append(polynomial(by_key))
             factors.append((series, 1))
         found: defaultdict[tuple[Value, ...], Weight] = defaultdict(int)
@@ -148,7 +157,7 @@ class _Layout:
             found: defaultdict[_State, list[int]] = defaultdict(
                 lambda: [0] * self._sizes[family.child]
             )
-            for state, count in counts.items():
+            for state, count in counts:
                 found[onto(state)][state[child]] += count
             return [(state, tuple(each)) for state, each in found.items()]
 
@@ -170,19 +179,9 @@ class _Layout:
             found[tuple(total(*(score(counts) for score in each)) for each in scorers)] += weight
         return found
 
-    def _tables(
-        self, states: Sequence[_State], rows: int, start: int = 0
-    ) -> Iterator[tuple[_Counts, int]]:
-        """The occupied states' counts from `start` on, with the weight of all their orders."""
-        if rows == 0:
-            yield {}, 1
-            return
-        checkpoint()
-        for at in range(start, len(states)):
-            for count in range(rows if at == len(states) - 1 else 1, rows + 1):
-                here = math.comb(rows, count) * self.row_weights[states[at]] ** count
-                for rest, weight in self._tables(states, rows - count, at + 1):
-                    yield {states[at]: count, **rest}, here * weight
+    def _tables(self, states: Sequence[_State], rows: int) -> Iterator[tuple[_Counts, int]]:
+        for table, weight in weighted_tables([self.row_weights[each] for each in states], rows):
+            yield [(states[at], count) for at, count in table.items()], weight
 
     def _onto(self, names: Sequence[str]) -> Callable[[_State], _State]:
         places = [self._names.index(name) for name in names]
@@ -202,18 +201,14 @@ class _CellKeys:
         kinds = set(self._thetas.values()) or {()}
         empty = self._measure.of_cell(Cell((0,) * layout.classes, context, min(kinds)))
         self._base = self._measure.score([], context)
-        self.is_keyed = summand_of(empty) is not None
+        self.is_keyed = summand(empty) is not None
         self.score = cache(self._score)
         summands = {}
-        for theta, counts in product(
-            kinds, _class_counts(n, layout.classes) if self.is_keyed else ()
-        ):
-            checkpoint()
-            if any(counts):
+        sizes = range(1, n + 1) if self.is_keyed else ()
+        for theta, size in product(kinds, sizes):
+            for counts in tables(size, layout.classes):
                 part = self._measure.of_cell(Cell(counts, context, theta))
-                summands[theta, counts] = summand_of(
-                    self._measure.combine([(part, 1), (empty, -1)])
-                )
+                summands[theta, counts] = summand(self._measure.combine([(part, 1), (empty, -1)]))
         values = [Fraction(0) if value is None else value for value in summands.values()]
         rows = [sum(counts) for _, counts in summands]
         self._lattice = Lattice(values, rows, n)
@@ -242,14 +237,6 @@ class _CellKeys:
         else:
             part = log_sum(rational, logs, self._lattice.logarithm)
         return multiplied_out(self._measure.combine([(self._base, 1), (part, 1)]))
-
-
-def _class_counts(most: int, classes: int) -> Iterator[tuple[int, ...]]:
-    if classes == 0:
-        yield ()
-        return
-    for first in range(most + 1):
-        yield from ((first, *rest) for rest in _class_counts(most - first, classes - 1))
 
 
 def _thetas(problem: Problem, side: int) -> dict[_State, tuple[Fraction, ...]]:

@@ -26,6 +26,7 @@ from exact.models import Model
 from exact.problems import ModelProblem
 from exact.runtime.budget import Cost, checkpoint
 from exact.runtime.progress import track
+from exact.runtime.rates import work
 from exact.scoring.cell_keys import score_keys
 from exact.values import Value
 
@@ -97,8 +98,14 @@ def shared_rank_forecast(problem: ModelProblem) -> Callable[[int], tuple[Cost, f
     def cost(n: int) -> tuple[Cost, float]:
         count = known * (pattern_count(kinds, n) / pattern_count(kinds, rows)) ** exponent
         splits = math.comb(n + 4, 4) * min(states, n) if states > 2 else 0
-        seconds = count * 4e-5 + splits * 3e-5 + states * n * n * (1e-4 + n * 7e-6)
-        return Cost(seconds, count * (1000 + 10 * n)), count
+        series = states * n * n
+        making = work(
+            count * (1000 + 10 * n),
+            shared_case=count + splits * 3 / 4,
+            shared_series=series,
+            shared_series_row=series * n,
+        )
+        return making, count
 
     return cost
 

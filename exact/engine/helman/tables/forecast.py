@@ -16,6 +16,7 @@ from exact.measures import LOWER, Measure
 from exact.measures.definition import multiplied_out
 from exact.models import Groups
 from exact.runtime.budget import Cost
+from exact.runtime.rates import work
 from exact.scoring.cell_keys import score_keys, scored_groups
 from exact.values import Value, ball, working_precision
 from exact.values.symbolic import numeric
@@ -55,7 +56,7 @@ def pattern_bound(question: TableQuestion) -> Forecast:
 
 
 def table_forecast(question: TableQuestion, most_rows: int = _PILOT_ROWS) -> Forecast:
-    """The cost at any N. The constants are calibrated by tests/benchmarks/bench_forecast.py."""
+    """The cost at any N."""
     if question.n == 1:
         return pattern_bound(question)
     groups = _groups(question)
@@ -96,7 +97,7 @@ def _cut_forecast(question: TableQuestion, pilot: TableQuestion, whole: Forecast
         share = max(0, bisect_right(heights, cut) - 1) / max(1, len(heights))
         everything = whole(n).cost if share else Cost()
         part = Cost(everything.seconds * share, everything.bytes * share)
-        cost = like.cost + part + _keying_cost(question, n) + Cost(n**3 * 3e-8)
+        cost = like.cost + part + _keying_cost(question, n) + work(series_cut=n**3)
         return Size(cost, 1, _bits(question, n))
 
     return size
@@ -137,7 +138,9 @@ def _grid_forecast(question: TableQuestion, pilot: TableQuestion) -> Forecast:
             degree = min(degree, per_cell * question.model.cells)
         job = replace(small, n=n, degree=degree, bits=small.bits * n / pilot.n)
         entries = (n + 1) * (degree + 1)
-        cost = Cost(min(job.seconds().values()) + entries * 2e-6, entries * (200 + job.bits))
+        cost = Cost(min(job.seconds().values())) + work(
+            entries * (200 + job.bits), series_term=entries
+        )
         return Size(cost + _keying_cost(question, n, logarithms=False), degree + 1, job.bits)
 
     return size
@@ -147,17 +150,21 @@ def _sparse_size(question: TableQuestion, n: int, terms: float, levels: float) -
     bits = _bits(question, n)
     groups, cells = len(_groups(question)), question.model.cells
     products = min(cells, 4) if groups == 1 else min(cells, 8) ** 1.6 * groups**0.5 / 3
-    multiplying = terms * n * products * (7e-8 + bits**1.3 * 2e-11)
-    seconds = multiplying + terms * 2e-6 + levels * 3e-5
-    memory = terms * (700 + bits) + levels * (900 + 8 * n)
-    return Size(Cost(seconds, memory) + _keying_cost(question, n), levels, bits)
+    making = work(
+        terms * (700 + bits) + levels * (900 + 8 * n),
+        series_product=terms * n * products,
+        series_product_digit=terms * n * products * bits**1.3,
+        series_term=terms,
+        level=levels,
+    )
+    return Size(making + _keying_cost(question, n), levels, bits)
 
 
 def _keying_cost(question: TableQuestion, n: int, logarithms: bool = True) -> Cost:
     cells = len(scored_groups(question.measure, question.model)) * n * n / 2
     if logarithms:  # A cell's value has a term for each of about n factors.
-        return Cost(cells * (3e-5 + n * 1e-6), cells * (600 + 30 * n))
-    return Cost(cells * 8e-6, cells * 600)
+        return work(cells * (600 + 30 * n), keyed_logarithm=cells, keyed_factor=cells * n)
+    return work(cells * 600, keyed_cell=cells)
 
 
 def _terms_and_levels(question: TableQuestion) -> tuple[int, int]:

@@ -13,6 +13,7 @@ from exact.engine.helman.tables.weights import WeightScale
 from exact.measures import LIKELIHOOD
 from exact.models import Model
 from exact.runtime.budget import Cost, checkpoint
+from exact.runtime.rates import work
 from exact.values import Value
 from exact.values.symbolic import Theta
 
@@ -28,7 +29,7 @@ def has_closed_form(question: TableQuestion) -> bool:
 def closed_form_cost(question: TableQuestion, n: int) -> Cost:
     scaling = WeightScale.of(question.model, n)
     bits = n * (2 * scaling.scale.bit_length() + scaling.bits)
-    return Cost(n * (2e-5 + bits**1.3 * 2e-10), n * (300 + bits / 2))
+    return work(n * (300 + bits / 2), fraction=n, weight_digit=n * bits**1.3)
 
 
 def hit_table(question: TableQuestion) -> ScoreTable:

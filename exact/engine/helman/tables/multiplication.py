@@ -2,20 +2,19 @@
 
 import math
 import sys
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from exact.engine.helman.tables.cell_groups import CellGroup, Columns, row_weights
 from exact.engine.helman.tables.series import sparse_columns
-from exact.runtime.budget import usable_cores
+from exact.runtime import rates
 
-Route: TypeAlias = Literal["sparse", "arrays", "compiled"]
+Way: TypeAlias = Literal["sparse", "arrays", "compiled"]
 
 # Past this, the points of the key axis and the primes that suit them run out.
 _LARGEST_GRID_DEGREE = 4000
 _BITS_PER_PRIME = 22
-_SECONDS_WORTH_COUNTING_CORES = 0.1  # Counting them imports the process pool.
 
 
 @dataclass(frozen=True)
@@ -29,27 +28,28 @@ class GridJob:
     bits: float
     mirrored: bool
 
-    def seconds(self) -> dict[Route, float]:
-        """Forecasts, calibrated by tests/benchmarks/bench_forecast.py."""
+    def seconds(self, loaded: Container[str] = ()) -> dict[Way, float]:
+        """The forecast for each way, if the modules called `loaded` need no importing."""
         n, keys = self.n + 1, self.degree + 1
         products = n**3 * (self.groups * keys * (1 + n / 100) if self.cells > 2 else 1)
-        seconds: dict[Route, float] = {"sparse": products * (2.5e-8 + self.bits * 4e-11)}
-        if self.degree <= _LARGEST_GRID_DEGREE:
-            primes = math.ceil((self.bits + 1) / _BITS_PER_PRIME)
-            points = (keys + 1) * n * (0.3 if self.mirrored else 0.6)
-            sweeps = primes * self.groups
-            upkeep = primes * ((n + keys) * 3e-5 + n * n * 8e-8 + keys * keys * 4e-8)
-            arrays = sweeps * (n * 1e-5 + points * n * (n + 20) * 1e-9)
-            compiled = sweeps * points * n * (n + 150) * 8e-11
-            if compiled > _SECONDS_WORTH_COUNTING_CORES:
-                compiled /= min(usable_cores(), primes)
-            seconds["arrays"] = _start_up("numpy", 0.08) + upkeep + arrays
-            seconds["compiled"] = _start_up("numba", 2.0) + upkeep + compiled
-        return seconds
-
-
-def _start_up(module: str, seconds: float) -> float:
-    return 0 if module in sys.modules else seconds
+        sparse = rates.seconds(line_product=products, line_product_bit=products * self.bits)
+        if self.degree > _LARGEST_GRID_DEGREE:
+            return {"sparse": sparse}
+        primes = math.ceil((self.bits + 1) / _BITS_PER_PRIME)
+        sweeps = primes * self.groups
+        steps = sweeps * (keys + 1) * n * n * (0.3 if self.mirrored else 0.6)
+        upkeep = rates.seconds(
+            interpolation_line=primes * (n + keys),
+            interpolation_entry=primes * (2 * n * n + keys * keys),
+        )
+        arrays = rates.seconds(
+            numpy_import="numpy" not in loaded, array_call=sweeps * n, array_entry=steps * (n + 20)
+        )
+        compiled = rates.seconds(
+            numba_import="numba" not in loaded,
+            modular_product=steps * (n + 150) / min(rates.CORES, primes),
+        )
+        return {"sparse": sparse, "arrays": upkeep + arrays, "compiled": upkeep + compiled}
 
 
 def columns_of(
@@ -57,16 +57,16 @@ def columns_of(
     n: int,
     bound: int | None,
     on_grid: bool,
-    route: Route | None = None,
+    way: Way | None = None,
 ) -> Columns:
-    """The weights of all datasets by total key and class count, by the cheapest route."""
-    if route is None:
-        route = _cheapest(groups, n) if on_grid else "sparse"
-    if route == "sparse":
+    """The weights of all datasets by total key and class count, by the cheapest way."""
+    if way is None:
+        way = _cheapest(groups, n) if on_grid else "sparse"
+    if way == "sparse":
         return sparse_columns(groups, n, bound)
     from exact.engine.helman.tables.modular.columns import modular_columns
 
-    return modular_columns(groups, n, bound, compiled=route == "compiled")
+    return modular_columns(groups, n, bound, compiled=way == "compiled")
 
 
 def grid_job(groups: Sequence[CellGroup], n: int) -> GridJob:
@@ -79,8 +79,9 @@ def grid_job(groups: Sequence[CellGroup], n: int) -> GridJob:
     return GridJob(n, degree, len(groups), cells, n * math.log2(max(zero, one)), zero == one)
 
 
-def _cheapest(groups: Sequence[CellGroup], n: int) -> Route:
+def _cheapest(groups: Sequence[CellGroup], n: int) -> Way:
     if any(group.keys[0][0] is None for group in groups):
         return "sparse"  # The modular kernels need the empty cell's factor to be 1.
-    seconds = grid_job(groups, n).seconds()
+    # All the ways give the same integers, so this choice may look at what is loaded.
+    seconds = grid_job(groups, n).seconds(sys.modules)
     return min(seconds, key=seconds.__getitem__)

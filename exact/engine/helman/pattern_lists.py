@@ -8,12 +8,14 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from exact.engine.helman.pattern_counts import pattern_count
+from exact.engine.patterns.listing import cell_multisets
 from exact.measures import Measure, named
 from exact.measures.definition import multiplied_out
 from exact.models import Groups, Model
 from exact.problems import MAX_ROWS
 from exact.results import row_repr
 from exact.runtime.budget import Cost, checkpoint, require_size
+from exact.runtime.rates import work
 from exact.scoring.cell_keys import scored_groups
 from exact.values import Number, Value, as_integer
 from exact.values.symbolic import Probability, Theta, numeric
@@ -75,7 +77,7 @@ def patterns(model: Model, n: Number, *, truth: Model | None = None) -> Iterator
     (0, 2) 1 1/25
     """
     rows = as_integer(n, "N", 1, MAX_ROWS)
-    require_pattern_budget(model, rows, Cost(seconds=4e-5))
+    require_pattern_budget(model, rows, work(pattern=1))
     # A rival's cells say nothing of the class, which has the truth's mean probability.
     mean = truth.mean if truth else None
     return (_pattern(model, cells, mean) for cells in _fillings(model.groups, rows))
@@ -98,22 +100,9 @@ def _fillings(groups: Groups, rows: int, start: int = 0) -> Iterator[tuple[Occup
         theta, cells = groups[index]
         fewest = rows if index == len(groups) - 1 else 1
         for taken in range(rows, fewest - 1, -1):
-            for counts in _multisets(taken, cells, (taken, taken)):
+            for counts in cell_multisets(taken, cells):
                 here = tuple(OccupiedCell(theta, ones, size - ones) for size, ones in counts)
                 yield from (here + rest for rest in _fillings(groups, rows - taken, index + 1))
-
-
-def _multisets(
-    rows: int, cells: int, largest: tuple[int, int]
-) -> Iterator[tuple[tuple[int, int], ...]]:
-    """Descending lists of at most `cells` (size, ones) pairs, none above `largest`."""
-    if rows == 0:
-        yield ()
-        return
-    for size in range(min(rows, largest[0]), (rows - 1) // cells, -1):
-        for ones in range(largest[1] if size == largest[0] else size, -1, -1):
-            for rest in _multisets(rows - size, cells - 1, (size, ones)):
-                yield ((size, ones), *rest)
 
 
 def _pattern(model: Model, cells: tuple[OccupiedCell, ...], mean: Theta | None) -> Pattern:

@@ -1,4 +1,4 @@
-"""`exact search`."""
+"""`exact counterexample`."""
 
 from typing import TYPE_CHECKING
 
@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from exact.measures import Measure
 
 
-@click.command("search")
+@click.command("counterexample")
 @options.measure
 @click.option(
     "--for",
@@ -44,9 +44,11 @@ def command(
 
     \b
     Examples:
-      exact search -m bic --for reversal
-      exact search -m k2 --for oversearch --max-n 6
+      exact counterexample -m bic --for reversal
+      exact counterexample -m k2 --for oversearch --max-n 6
     """
-    from exact.analysis.search import search
+    from exact.analysis.counterexamples import counterexample
 
-    output.show(search(measure, fault, max_n=max_n, max_k=max_k, pr=pr, shared=shared, prior=prior))
+    output.show(
+        counterexample(measure, fault, max_n=max_n, max_k=max_k, pr=pr, shared=shared, prior=prior)
+    )

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from exact.analysis.search import Search
+from exact.analysis.counterexamples import Search
 from exact.reports import serialize, tabulate
 from exact.reports.analysis.wording import count_json
 from exact.reports.table import Report

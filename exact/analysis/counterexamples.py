@@ -8,8 +8,7 @@ from typing import NamedTuple
 from exact.analysis.coherence.comparisons import EQUAL_PRIOR, compare
 from exact.analysis.coherence.thresholds import thresholds
 from exact.analysis.selection.oversearch import trends
-from exact.engine.helman.needs import Ranks
-from exact.engine.helman.solving import solve
+from exact.engine.helman import Ranks, ranks_of
 from exact.errors import BudgetError, InputError, quoted
 from exact.measures import LIKELIHOOD, Measure, named
 from exact.models import MAX_PARENTS, Model
@@ -40,7 +39,7 @@ class Counterexample(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Search(Result):
-    """Made by `search`. `found` is None if the range that `method` states holds no example."""
+    """Made by `counterexample`. `found` is None if the range in `method` holds no example."""
 
     title: str
     found: Counterexample | None
@@ -51,10 +50,11 @@ class Search(Result):
 
 
 @job()
-def search(
+def counterexample(
     measure: Measure | str,
     fault: str = "incoherence",
     *,
+    alpha: Number | None = None,
     max_n: Number = 8,
     max_k: Number = 3,
     pr: Number | Iterable[Number] | None = None,
@@ -72,12 +72,15 @@ def search(
     `pr` is a value or a list. Without it, the first two faults are sought at every pr in (1/2, 1]
     where the measure allows it; all else is tried at 0.6, 0.7, 0.8, 0.9 and 1.
 
+    `alpha` is the prior's equivalent sample size, for a measure that has one.
+
     The result's `found` is the counterexample, or None if the range holds none. Raises InputError
     for a bad argument, and BudgetError, with the N that was cleared, if the budget runs out.
 
-    >>> search("er").found[:2], search("likelihood", max_n=4).found
+    >>> counterexample("er").found[:2], counterexample("likelihood", max_n=4).found
     ((2, (1, 2)), None)
     """
+    measure = named(measure, alpha)
     chosen, fault = named(measure), str(fault)
     if fault not in FAULTS:
         raise InputError(f"unknown fault {quoted(fault)}; choose from {', '.join(FAULTS)}")
@@ -149,7 +152,7 @@ class _Search:
     def _at(self, n: int, ks: tuple[int, int], pr: Fraction) -> Iterator[Counterexample]:
         first, second = (Model.symmetric(k, pr) for k in ks)
         if self.fault == "oversearch":
-            ranks = solve(ModelProblem.of(self.measure, first, second, n, self.shared), Ranks())
+            ranks = ranks_of(ModelProblem.of(self.measure, first, second, n, self.shared), Ranks())
             falls = (w for w, sign in trends(ranks, None) if sign < 0)
             yield from (Counterexample(n, ks, pr, w=w) for w in falls)
             return

@@ -1,0 +1,49 @@
+from . import classifiers, measures, oracle, sampling
+from .analysis.choice.choose import choose
+from .analysis.coherence.comparisons import compare
+from .analysis.coherence.penalties import penalties
+from .analysis.coherence.thresholds import thresholds
+from .analysis.counterexamples import counterexample
+from .analysis.distributions.joints import joint
+from .analysis.distributions.marginals import distribution
+from .analysis.edges.power import edges
+from .analysis.greedy import greedy
+from .analysis.selection.oversearch import oversearch
+from .analysis.selection.select import select
+from .engine.helman import patterns
+from .errors import BudgetError, Caution, ExactError, InputError
+from .grids import sweep
+from .models import Model
+from .oracle.scoring import score
+from .plots import plot
+from .runtime.budget import limits
+from .values import bounds
+
+__all__ = [
+    "BudgetError",
+    "Caution",
+    "ExactError",
+    "InputError",
+    "Model",
+    "bounds",
+    "choose",
+    "classifiers",
+    "compare",
+    "counterexample",
+    "distribution",
+    "edges",
+    "greedy",
+    "joint",
+    "limits",
+    "measures",
+    "oracle",
+    "oversearch",
+    "patterns",
+    "penalties",
+    "plot",
+    "sampling",
+    "score",
+    "select",
+    "sweep",
+    "thresholds",
+]

@@ -1,0 +1,1 @@
+"""The law of any rule from sampled datasets."""

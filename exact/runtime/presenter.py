@@ -1,0 +1,7 @@
+"""Who shows results. The package fills this in, so that no mathematics depends on its reports."""
+
+from collections.abc import Callable
+from typing import Any
+
+# It gives an object with `report(result, *arguments)` and `frame(result, exact)`.
+load: Callable[[], Any]
