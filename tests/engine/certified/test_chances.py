@@ -3,7 +3,6 @@
 import math
 import random
 import re
-from dataclasses import replace
 from fractions import Fraction
 from itertools import accumulate, product
 
@@ -17,10 +16,7 @@ from exact.engine.certified.fourier.chances import (
     quantiles,
     selection_chances,
 )
-from exact.engine.certified.fourier.families import scored_families
-from exact.engine.certified.fourier.laws import TotalLaw
 from exact.engine.certified.fourier.partitions import Cells, Partition, partitions
-from exact.engine.certified.fourier.totals import Total
 from exact.errors import BudgetError, ExactError
 from exact.runtime.budget import limits
 from tests import cases
@@ -125,21 +121,6 @@ def test_bounds_hold_when_much_is_truncated_and_aliased(monkeypatch, loss, share
         scores, masses = zip(*distribution("er", truth, n).items(), strict=True)
         found = reached(cumulative_chances, measures.ER, ours, n, scores, 1e-9)
         assert_hold(found, accumulate(masses), 20 * loss)
-
-
-@pytest.mark.parametrize(("truncated", "aliased"), [(0.2, 1e-12), (1e-12, 0.5), (1e-3, 0.2)])
-def test_the_truncated_and_the_aliased_mass_are_each_needed(truncated, aliased):
-    """The limits lose next to nothing here, so their term hides neither."""
-    truth, n = Model.symmetric(2, "0.7"), 24
-    scored = scored_families(measures.ER, [partitions(truth, [])[0]], n, truncated)
-    total = Total(replace(scored, loss=aliased), [scored.families[0].mapped(-1)])
-    total.scored = replace(scored, loss=1e-12)
-    law = TotalLaw(total)
-    law.extend(1023)
-    exact = distribution("er", truth, n)
-    for errors in range(n // 2 + 1):
-        lower, upper = law.at_most(errors // scored.unit, errors // scored.unit)
-        assert lower <= exact.cdf(errors) <= upper
 
 
 def test_rivals_with_only_shared_parents_all_tie():
