@@ -1,11 +1,13 @@
 """The one DAG: which variable has which parents."""
 
 import graphlib
-from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple, TypeAlias
 
 from exact.errors import InputError, quoted
 from exact.runtime.caching import cached_property
+
+Parents: TypeAlias = Mapping[str, Iterable[str]]
 
 _LONGEST_CYCLE_SHOWN = 8
 
@@ -35,6 +37,35 @@ class Dag(dict[str, tuple[str, ...]]):
     >>> str(dag), dag.edges, dag.descendants("A") == {"A", "B"}
     ('[A][B|A]', (('A', 'B'),), True)
     """
+
+    @staticmethod
+    def of(parents: Parents) -> "Dag":
+        """From a mapping of each node to its `parents`. Raises InputError if it has a cycle.
+
+        >>> print(Dag.of({"A": [], "B": ["A"]}))
+        [A][B|A]
+        """
+        if isinstance(parents, Dag):
+            dag = parents
+        elif isinstance(parents, Mapping) and not any(isinstance(p, str) for p in parents.values()):
+            dag = Dag({child: tuple(dict.fromkeys(each)) for child, each in parents.items()})
+        else:
+            raise InputError("a DAG maps each node to a list of its parents")
+        dag.require_acyclic()
+        return dag
+
+    @staticmethod
+    def of_edges(nodes: Sequence[str], edges: Iterable[tuple[str, str]]) -> "Dag":
+        """From the `nodes` and (parent, child) `edges`. Parents come in the order of the nodes.
+
+        >>> print(Dag.of_edges("ABC", [("B", "C"), ("A", "C")]))
+        [A][B][C|A:B]
+        """
+        place = {name: at for at, name in enumerate(nodes)}
+        parents: dict[str, list[str]] = {name: [] for name in nodes}
+        for parent, child in sorted(edges, key=lambda edge: place[edge[0]]):
+            parents[child].append(parent)
+        return Dag({child: tuple(each) for child, each in parents.items()})
 
     def __hash__(self) -> int:  # type: ignore[override]
         return hash(frozenset(self.items()))
@@ -83,18 +114,19 @@ class Dag(dict[str, tuple[str, ...]]):
 
     def descendants(self, name: str) -> set[str]:
         """`name` and every node that a directed path from it reaches."""
-        return _reached([name], self.children)
+        return reached([name], self.children)
 
     def ancestors(self, names: Iterable[str]) -> set[str]:
         """`names` and every name from which a directed path leads to one of them."""
-        return _reached(names, self)
+        return reached(names, self)
 
     def sorted(self) -> "Dag":
         """The same graph with each node's parents in alphabetical order."""
         return Dag({child: tuple(sorted(parents)) for child, parents in self.items()})
 
 
-def _reached(starts: Iterable[str], steps: Mapping[str, Iterable[str]]) -> set[str]:
+def reached(starts: Iterable[str], steps: Mapping[str, Iterable[str]]) -> set[str]:
+    """`starts`, and every name to which some `steps` lead from them."""
     found = set(starts)
     waiting = list(found)
     while waiting:
