@@ -324,7 +324,8 @@ def answer_rows(
                 budget.renew()
             with budget.ending_early(_CLOCK_SHARE if len(rows) > 1 else 1):
                 found.append(_attempt(partial(answer_row, row, allowance)))
-        budget.renew()  # Finished rows must not be lost for want of time to show them.
+        if not share_budget or budget.is_overdue():
+            budget.renew()  # Finished rows must not be lost for want of time to show them.
     return answered(rows, found, name_row)
 
 

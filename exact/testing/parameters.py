@@ -1,10 +1,10 @@
 """Decorators that run a pytest test once for each test vector."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
 from functools import cache
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from exact.errors import InputError, MissingExtraError, quoted
 from exact.reports.vectors import read_vectors, vectors
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 File: TypeAlias = str | os.PathLike[str] | None
 Vector: TypeAlias = ScoreVector | JointVector
+Kind = TypeVar("Kind", ScoreVector, JointVector)
 
 _current_vectors = cache(vectors)
 
@@ -32,7 +33,7 @@ def score_vectors(
     ... def test_k2(vector):
     ...     vector.check(vector.case.expected("k2"))
     """
-    found = score_vectors_of(_document(file))
+    found = _read(file, score_vectors_of)
     return _parametrize(_chosen(found, [vector.score for vector in found], scores), xfail or {})
 
 
@@ -47,12 +48,19 @@ def joint_vectors(
     ... def test_joint(vector):
     ...     vector.check(vector.expected)
     """
-    found = joint_vectors_of(_document(file))
+    found = _read(file, joint_vectors_of)
     return _parametrize(_chosen(found, [vector.measure for vector in found], measures), xfail or {})
 
 
-def _document(file: File) -> dict[str, Any]:
-    return _current_vectors() if file is None else read_vectors(file)
+def _read(file: File, vectors_of: Callable[[dict[str, Any]], list[Kind]]) -> list[Kind]:
+    if file is None:
+        return vectors_of(_current_vectors())
+    document = read_vectors(file)
+    try:
+        return vectors_of(document)
+    except (KeyError, TypeError) as error:
+        cause = f"a vector lacks the field {error}" if isinstance(error, KeyError) else error
+        raise InputError(f"{quoted(file, 200)} is damaged: {cause}") from None
 
 
 def _chosen(found: Iterable[Vector], names: list[str], wanted: Sequence[str]) -> list[Vector]:

@@ -5,6 +5,7 @@ from pathlib import Path
 import jsonschema
 import pytest
 
+from exact import InputError
 from exact.errors import InputError
 from exact.reports.vectors import read_vectors, schema, vectors
 from exact.testing import joint_vectors, score_vectors
@@ -92,3 +93,11 @@ def test_the_reader_refuses_other_files(tmp_path, text, words):
     (tmp_path / "v.json").write_text(text)
     with pytest.raises(InputError, match=words):
         score_vectors(file=tmp_path / "v.json")
+
+
+def test_a_damaged_file_of_vectors_names_the_missing_field(tmp_path):
+    document = read_vectors(VERSION_1)
+    del document["tables"][0]["rows"]
+    (tmp_path / "vectors.json").write_text(json.dumps(document))
+    with pytest.raises(InputError, match="lacks the field 'rows'"):
+        score_vectors(file=tmp_path / "vectors.json")
