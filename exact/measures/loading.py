@@ -18,17 +18,28 @@ def load_measure(reference: str) -> Measure:
     path, _, name = reference.rpartition(":")
     if not path.endswith(".py"):
         return named(reference)
-    try:
-        defined = runpy.run_path(path)
-    except Exception as error:
-        raise InputError(f"cannot load {quoted(path, 200)}: {_summary(error)}") from None
-    for variable, found in defined.items():
+    for variable, found in definitions_in(path).items():
         if isinstance(found, Measure) and name in (variable, found.name):
             model_term = _blamed(found.model_term, found.name, path) if found.model_term else None
             cell_score = _blamed(found.cell_score, found.name, path)
             divisor = _blamed(found.divisor, found.name, path) if found.divisor else None
             return replace(found, cell_score=cell_score, model_term=model_term, divisor=divisor)
     raise InputError(f"{quoted(path, 200)} defines no measure called {quoted(name)}")
+
+
+def definitions_in(path: str) -> dict[str, object]:
+    """Run the user's Python file, and give what it defines."""
+    try:
+        return runpy.run_path(path)
+    except (Exception, SystemExit) as error:
+        raise InputError(f"cannot load {quoted(path, 200)}: {_summary(error)}") from None
+
+
+def failure(error: BaseException, path: str) -> str:
+    """The words for an `error` that a function in the user's file raised."""
+    frames = traceback.extract_tb(error.__traceback__)
+    lines = [f" at line {frame.lineno}" for frame in frames if frame.filename == path]
+    return f"failed{''.join(lines[-1:])}: {_summary(error)}"
 
 
 def _blamed(
@@ -42,13 +53,10 @@ def _blamed(
         except ExactError:
             raise
         except Exception as error:
-            frames = traceback.extract_tb(error.__traceback__)
-            lines = [f" at line {frame.lineno}" for frame in frames if frame.filename == path]
-            message = f"the measure {name} failed{''.join(lines[-1:])}: {_summary(error)}"
-            raise InputError(message) from None
+            raise InputError(f"the measure {name} {failure(error, path)}") from None
 
     return guarded
 
 
-def _summary(error: Exception) -> str:
+def _summary(error: BaseException) -> str:
     return f"{type(error).__name__}: {error}"

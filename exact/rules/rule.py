@@ -65,7 +65,8 @@ class Rule(Protocol[Outcome]):
     def variables(self) -> tuple[Variable, ...]: ...
 
     @property
-    def measure(self) -> Measure: ...
+    def measure(self) -> Measure | None:
+        """None for a rule that scores in some way of its own."""
 
     @property
     def children(self) -> set[str]:

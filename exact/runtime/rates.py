@@ -41,6 +41,10 @@ SECONDS = {
     "state_draw": 5e-9,
     "python_draw": 1e-6,
     "outcome": 2e-5,
+    # Whole graphs. The time of a user's learner is a guess.
+    "graph_node": 1e-5,
+    "learner_call": 2e-3,
+    "information_entry": 1e-7,
     # Variable elimination.
     "network_table": 1e-4,
     "factor_entry": 8e-8,

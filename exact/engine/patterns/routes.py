@@ -55,9 +55,8 @@ class _Enumeration(Route[Law[Outcome]]):
     def _symmetries(self) -> Array | None:
         rule = self._question.rule
         # A user's measure may treat one class unlike another.
-        return symmetries(
-            self._question.joint, set() if is_built_in(rule.measure) else rule.children
-        )
+        is_known = rule.measure is not None and is_built_in(rule.measure)
+        return symmetries(self._question.joint, set() if is_known else rule.children)
 
 
 class ExactEnumeration(_Enumeration[Outcome]):
