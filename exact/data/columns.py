@@ -137,6 +137,12 @@ class Columns:
                 self._read[name] = self._numbered(name, column)
         return [self._read[name] for name in found.values()]
 
+    def has_gap(self, name: str) -> bool:
+        """Whether `read` would refuse this column for a missing value."""
+        column = self.table.find(name)
+        gaps = self._gaps(column)
+        return bool(gaps - {""} if self._is_empty_a_state(column, gaps) else gaps)
+
     @cached_property
     def _variables(self) -> list[int]:
         aside, names = set(self.set_aside), self.table.names
@@ -244,11 +250,14 @@ class Columns:
         codes = np.array(positions, np.min_scalar_type(len(states)))[labels.codes]
         return Column(Variable(name, states), codes)
 
+    def _is_empty_a_state(self, column: int, gaps: set[str]) -> bool:
+        is_text = self.table.separator is not None and not self._known_states(column)
+        return self._literal and is_text and "" in gaps - self._marks.among(gaps)
+
     def _check_complete(self, name: str, column: int) -> None:
         table, gaps = self.table, self._gaps(column)
         labels = table.labels(column)
-        is_text = table.separator is not None and not self._known_states(column)
-        if self._literal and is_text and "" in gaps - self._marks.among(gaps):
+        if self._is_empty_a_state(column, gaps):
             gaps.remove("")
             self._notes.append(f"An empty cell in column {quoted(name)} counts as a state.")
         for text in filter(gaps.__contains__, labels.texts):
