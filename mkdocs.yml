@@ -49,6 +49,7 @@ nav:
       - greedy.md
       - selection.md
       - distributions.md
+      - conjectures.md
       - sweeps.md
       - sampling.md
       - tables.md

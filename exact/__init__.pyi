@@ -10,6 +10,7 @@ from .analysis.edges.power import edges
 from .analysis.greedy import greedy
 from .analysis.selection.oversearch import oversearch
 from .analysis.selection.select import select
+from .analysis.strengths.prove import prove
 from .engine.helman import patterns
 from .errors import BudgetError, Caution, ExactError, InputError
 from .grids import sweep
@@ -41,6 +42,7 @@ __all__ = [
     "patterns",
     "penalties",
     "plot",
+    "prove",
     "sampling",
     "score",
     "select",

@@ -19,6 +19,7 @@ from exact.values import (
     exact_text,
     rounded_text,
 )
+from exact.values.polynomials import expression_text, is_expression
 
 _Row = TypeVar("_Row")
 
@@ -135,7 +136,7 @@ def readable(entry: object, digits: int | None = None) -> str:
         return _logarithmic_text(entry, digits or READABLE_DIGITS)
     if isinstance(entry, Fraction | int | float | Enclosure | Tiny):
         return approximate_text(entry, digits or READABLE_DIGITS)
-    return printable(str(entry))
+    return printable(expression_text(entry) if is_expression(entry) else str(entry))
 
 
 def is_wide(entry: object, digits: int) -> bool:

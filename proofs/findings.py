@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import combinations, pairwise
+from typing import Any
 
 from exact import (
     Model,
@@ -14,6 +15,7 @@ from exact import (
     select,
     thresholds,
 )
+from exact.analysis.coherence.penalties import Penalties
 from exact.analysis.selection.oversearch import Oversearch
 from exact.values import ln
 from proofs.checking.claims import claim
@@ -23,6 +25,12 @@ from proofs.setting import HALF, TENTHS, pair
 PR = Fraction(4, 5)
 NOISY_TENTHS = TENTHS[:-1]
 UNLIKE = tuple(map(Model.parse, ("0.6,0.4", "0.9,0.1", "0.9,0.9,0.9,0.1", "0.3,0.5,0.8,1")))
+
+
+def _penalties(*arguments: Any, **options: Any) -> Penalties:
+    found = penalties(*arguments, **options)
+    assert isinstance(found, Penalties)  # No strength here is a symbol.
+    return found
 
 
 def _model(k: int, pr: Fraction = PR) -> Model:
@@ -46,7 +54,7 @@ def _exact_chances(truth: Model, rivals: tuple[Model, ...], n: int, most: int) -
     ours=True,
 )
 def no_penalty_is_coherent(n: int, k2: int, pr: Fraction) -> Iterator[Obligation]:
-    for_first, for_second = penalties("er", _model(1, pr), _model(k2, pr), n, beside=()).obstacle
+    for_first, for_second = _penalties("er", _model(1, pr), _model(k2, pr), n, beside=()).obstacle
     high, low = (pair("er", n, 1, k2, pr).odds(*scores) for scores in (for_first, for_second))
     gaps = [first - second for first, second in (for_first, for_second)]
     yield AtMost("the odds at one pair are at least 1", 1, high)
@@ -66,10 +74,10 @@ def no_penalty_is_coherent(n: int, k2: int, pr: Fraction) -> Iterator[Obligation
 )
 def criteria_overshoot(pr: Fraction) -> Iterator[Obligation]:
     models, extra_cells = (_model(1, pr), _model(3, pr)), 2**3 - 2**1
-    largest = penalties("ll", *models, 10, beside=()).best[-1].upper
+    largest = _penalties("ll", *models, 10, beside=()).best[-1].upper
     yield Less("twice the best penalty < AIC's", 2 * largest, extra_cells)
     yield Less("and < BIC's", 2 * largest, ln(10) * extra_cells / 2)
-    by_error = penalties("er", *models, 10)
+    by_error = _penalties("er", *models, 10)
     for name, chance in by_error.criteria.items():
         yield Less(f"{name} picks the truth less often", chance, by_error.penalized)
 
@@ -206,7 +214,7 @@ def nested_rivals_oversearch(n: int, pr: Fraction) -> Obligation:
     ours=True,
 )
 def prior_odds_are_a_penalty(n: int, shared: int, prior: Fraction) -> Obligation:
-    found = penalties("likelihood", UNLIKE[1], UNLIKE[2], n, shared=shared, prior=prior, beside=())
+    found = _penalties("likelihood", UNLIKE[1], UNLIKE[2], n, shared=shared, prior=prior, beside=())
     penalty, allowed = ln(prior / (1 - prior)), found.coherent
     return Equal("it is a coherent penalty", allowed and allowed.allows(penalty), True)
 

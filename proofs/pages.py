@@ -8,7 +8,7 @@ from exact.results import printable, readable
 from proofs.checking.claims import Flaw
 from proofs.checking.results import LAST_LINK, Evidence, Result
 from proofs.formal import Statement
-from proofs.reports import figure_table, kernel_words, tallies, theorem_words
+from proofs.reports import figure_table, kernel_words, source, tallies, theorem_words
 from proofs.verification import Verification
 
 _WIDTH = 100
@@ -74,7 +74,7 @@ def facts(result: Result) -> Iterator[tuple[str, str]]:
 def page(result: Result, statements: Sequence[Statement] = (), digits: int | None = None) -> str:
     """The page of one claim, which has these `statements` in Coq."""
     claim = result.claim
-    whose = "ours" if claim.ours else "Helman 2005"
+    whose = source(claim) if claim.ours else "Helman 2005"
     heading = f"{claim.id} ({whose}): {result.verdict}; method: {result.method}"
     if not result.as_expected:
         heading += f"\nNOT AS EXPECTED: the recorded expectation is {claim.expect}"

@@ -28,7 +28,7 @@ _SKETCHES = (
 
 
 def source(claim: Claim) -> str:
-    return "ours" if claim.ours else "paper"
+    return "yours" if claim.is_users else "ours" if claim.ours else "paper"
 
 
 def basis(result: Result, run: Verification) -> str:
@@ -122,17 +122,18 @@ def _figures(figures: PrintedFigures) -> Report:
 
 def tallies(run: Verification) -> Iterator[str]:
     """The verdicts counted, and the false ones by what they amount to."""
-    for ours, whose in (
-        (False, "Statements read from Helman (2005)"),
-        (True, "Our own statements"),
+    for kind, whose in (
+        ("paper", "Statements read from Helman (2005)"),
+        ("ours", "Our own statements"),
+        ("yours", "Your statements"),
     ):
-        counts = Counter(result.verdict for result in run.results if result.claim.ours == ours)
+        counts = Counter(result.verdict for result in run.results if source(result.claim) == kind)
         if counts:
             each = ", ".join(
                 f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict]
             )
             yield f"{whose}: {counts.total()} ({each})."
-        if counts[Verdict.FALSE] and not ours:
+        if counts[Verdict.FALSE] and kind == "paper":
             kinds = (f"{n} {_FLAW_WORDS[flaw][n > 1]}" for flaw, n in run.flaws.items() if n)
             yield f"The false ones amount to: {', '.join(kinds)}."
 

@@ -8,7 +8,7 @@ from exact.errors import BudgetError
 from exact.runtime.budget import paused
 from exact.runtime.progress import track
 from proofs import catalogue, formal
-from proofs.checking.checker import error_words
+from proofs.checking.checker import check, error_words
 from proofs.checking.claims import Claim, Flaw
 from proofs.checking.results import Result
 from proofs.formal import FormalCheck, Statement
@@ -31,7 +31,8 @@ class Verification:
 
     def statements_of(self, result: Result) -> list[Statement]:
         """Those in Coq that stand under the id of `result`'s claim."""
-        return [each for each in self.statements if each.claim == result.claim.id]
+        claim = result.claim
+        return [each for each in self.statements if each.claim == claim.id and not claim.is_users]
 
     @property
     def kernel_accepted(self) -> bool:
@@ -70,7 +71,10 @@ def verify_all(claims: Sequence[Claim], with_coq: bool = False) -> Verification:
     """
     statements = formal.statements()
     kernel = _run_coq(statements) if with_coq else None
-    results = [catalogue.verify(claim.id) for claim in track(claims, "claims")]
+    results = [
+        check(claim) if claim.is_users else catalogue.verify(claim.id)
+        for claim in track(claims, "claims")
+    ]
     return Verification(results, statements, kernel)
 
 

@@ -11,7 +11,9 @@ Command: TypeAlias = Callable[..., Any]
 _MODEL_HELP = "k parents (symmetric, with --pr), or 2^k class-1 probabilities such as 0.9,0.2."
 
 rows = click.option("-n", "--rows", "n", required=True, metavar="N", help="Rows in a dataset.")
-pr = click.option("--pr", metavar="P", help="The strength of symmetric models, such as 4/5.")
+pr = click.option(
+    "--pr", metavar="P", help="The strength of symmetric models, such as 4/5; p stands for any."
+)
 shared = click.option(
     "--shared", default="0", metavar="S", help="Make the first S parents of both models the same."
 )
@@ -83,7 +85,6 @@ def model_flags(**flags: dict[str, Any]) -> Callable[[Command], Command]:
         @functools.wraps(command)
         def run(*, pr: str | None, **given: Any) -> Any:
             from exact.models import Model
-            from exact.values import as_probability
 
             def parse(name: str, text: str, strength: Any) -> Model:
                 if text.strip() != "0":
@@ -92,7 +93,7 @@ def model_flags(**flags: dict[str, Any]) -> Callable[[Command], Command]:
                     raise click.UsageError("a model without parents needs its θ here, as in 0.8,")
                 return Model.of(["1/2"])
 
-            strength = None if pr is None else as_probability(pr, "pr")
+            strength = None if pr is None else _strength(pr)
             for name in flags:
                 if isinstance(given[name], tuple):
                     given[name] = tuple(parse(name, text, strength) for text in given[name])
@@ -105,6 +106,16 @@ def model_flags(**flags: dict[str, Any]) -> Callable[[Command], Command]:
         return with_flags(run, *declared, pr)
 
     return decorate
+
+
+def _strength(text: str) -> Any:
+    from exact.values import as_probability
+
+    if text.strip() != "p":
+        return as_probability(text, "pr")
+    import sympy
+
+    return sympy.Symbol("p")
 
 
 TRUTH = {"help": f"The model that generates the rows: {_MODEL_HELP}"}

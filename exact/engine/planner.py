@@ -88,7 +88,7 @@ class Allowance:
         """What is left, as limits that word a refusal."""
         whole = budget.current_limits()
         left = max(self.seconds - self.spent, 0.0)
-        return replace(whole, seconds=left, share_of=whole.seconds)
+        return replace(whole, seconds=left, share_of=max(whole.seconds, whole.share_of))
 
     def allows(self, cost: Cost) -> bool:
         return self.limits.allow(cost)

@@ -57,6 +57,7 @@ def evaluate(measure: Measure, setting: Setting) -> dict[str, Any]:
     verdict = setting.comparison(measure).coherence()
     experiment = ModelProblem.of(measure, setting.first, setting.second, setting.n, setting.shared)
     p_correct = raw_chance(experiment, setting.prior)
+    assert isinstance(verdict.regret, Fraction)  # A sweep refuses symbols.
     witness = None
     if row := verdict.witness:
         odds = exact_text(row.odds) if isinstance(row.odds, Fraction) else "inf"

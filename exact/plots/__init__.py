@@ -23,19 +23,21 @@ def plot(
 
     A distribution is drawn as bars above its distribution function, and a joint distribution or a
     comparison as a map of score pairs. Many levels are gathered into bins of one width, over the
-    score or its logarithm.
+    score or its logarithm. A symbolic result is drawn against the strength.
 
-    Raises InputError if the result has no picture or is symbolic, or the file cannot be written.
+    Raises InputError if the result has no picture, or the file cannot be written.
 
     >>> from exact import Model, distribution
     >>> figure = plot(distribution("er", Model.symmetric(1, "4/5"), 2))
     >>> [float(bar.get_height()) for bar in figure.axes[0].patches]
     [0.84, 0.16]
     """
-    from exact.plots import canvas
+    from exact.plots import canvas, strengths
 
     for module in pkgutil.iter_modules(__path__):
         importlib.import_module(f"{__name__}.{module.name}")
     if isinstance(result, tuple | Iterator):
         result = list(result)
-    return canvas.render(result, path, ax)
+    is_symbolic = getattr(result, "method", None) == "symbolic"
+    draw = strengths.against_strength if is_symbolic else canvas.draw
+    return canvas.render(lambda: draw(result), path, ax)

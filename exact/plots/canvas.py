@@ -4,6 +4,7 @@ import io
 import os
 import re
 import textwrap
+from collections.abc import Callable
 from contextvars import ContextVar
 from functools import singledispatch
 from itertools import pairwise
@@ -107,13 +108,15 @@ def draw(result: object) -> Figure:
     raise InputError(f"there is no picture of a {type(result).__name__}")
 
 
-def render(result: object, path: str | os.PathLike[str] | None, ax: Axes | None) -> Figure:
+def render(
+    picture: Callable[[], Figure], path: str | os.PathLike[str] | None, ax: Axes | None
+) -> Figure:
     if not isinstance(ax, Axes | None):
         raise InputError(f"ax must be matplotlib's Axes, not a {type(ax).__name__}")
     with matplotlib.rc_context(_STYLE):
         token = _users_axes.set(ax)
         try:
-            figure = draw(result)
+            figure = picture()
         finally:
             _users_axes.reset(token)
         figure = ax.figure.figure if ax else figure

@@ -15,10 +15,8 @@ from matplotlib.patches import Patch
 from exact.analysis.coherence.comparisons import Coherence, ModelComparison
 from exact.analysis.distributions.joints import Joint
 from exact.analysis.distributions.marginals import Distribution
-from exact.errors import InputError
 from exact.plots.bins import Bins, Floats, log10
 from exact.plots.canvas import draw, new_figure, wrapped
-from exact.results import Method
 from exact.values import Value
 
 _MOST_BARS = 70
@@ -29,7 +27,6 @@ _IMPOSSIBLE = "#c8c8c8"
 
 @draw.register
 def _distribution(result: Distribution) -> Figure:
-    _require_numbers(result.method)
     figure = new_figure(7, 5)
     above, below = figure.subplots(2, sharex=True, height_ratios=(2, 1))
     masses = np.array([float(chance) for chance in result.probabilities])
@@ -50,7 +47,6 @@ def _distribution(result: Distribution) -> Figure:
 
 @draw.register
 def _joint(result: Joint) -> Figure:
-    _require_numbers(result.method)
     rows = list(iter(result))
     figure = new_figure(7, 5.4)
     squares = _ScoreMap(figure.subplots(), [(row.truth, row.rival) for row in rows])
@@ -67,7 +63,6 @@ def _joint(result: Joint) -> Figure:
 
 @draw.register
 def _comparison(result: ModelComparison) -> Figure:
-    _require_numbers(result.method)
     rows = result.rows()
     figure = new_figure(7, 5.6)
     squares = _ScoreMap(figure.subplots(), [row.scores for row in rows])
@@ -151,8 +146,3 @@ def _binned(scores: Sequence[Value]) -> tuple[Bins, Any]:
 
 def _colours(name: str) -> Any:
     return colormaps[name].with_extremes(bad=_IMPOSSIBLE)
-
-
-def _require_numbers(method: str) -> None:
-    if method == Method.SYMBOLIC:
-        raise InputError("a picture needs numbers for θ, not a symbol")

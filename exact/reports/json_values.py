@@ -17,6 +17,8 @@ from exact.values import (
     exact_text,
 )
 from exact.values.algebraic import Algebraic
+from exact.values.piecewise import Piecewise
+from exact.values.polynomials import expression_text, is_expression
 
 
 def value_json(quantity: Quantity, digits: int = DEFAULT_DIGITS) -> dict[str, str | None]:
@@ -34,6 +36,15 @@ def value_json(quantity: Quantity, digits: int = DEFAULT_DIGITS) -> dict[str, st
     if isinstance(quantity, float):
         return {"exact": approx if math.isinf(quantity) else None, "approx": approx}
     return {"exact": exact_text(quantity), "approx": approx}
+
+
+def is_symbolic(entry: object) -> bool:
+    return isinstance(entry, Piecewise) or is_expression(entry)
+
+
+def symbolic_text(entry: object) -> str:
+    """Text that sympy reads."""
+    return entry.text() if isinstance(entry, Piecewise) else expression_text(entry)
 
 
 def json_text(document: object, digits: int = DEFAULT_DIGITS, indent: int | None = None) -> str:
@@ -55,6 +66,8 @@ def json_text(document: object, digits: int = DEFAULT_DIGITS, indent: int | None
         if isinstance(item, Algebraic):  # With its minimal polynomial, from the constant term up.
             polynomial = list(map(exact_text, item.coefficients))
             return {**value_json(item.enclosure(digits), digits), "polynomial": polynomial}
+        if is_symbolic(item):
+            return {"exact": symbolic_text(item), "approx": None}
         if isinstance(item, float) and not math.isfinite(item):
             return None if math.isnan(item) else value_json(item, digits)
         return item

@@ -2,8 +2,14 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
+from functools import cache
+from typing import Any
 
 from pylatexenc.latexencode import unicode_to_latex
+
+from exact.values import exact_text
+from exact.values.piecewise import Piecewise
 
 _OURS = {
     # After the end of a row, [ and * would be read as its options. The backtick forms ligatures.
@@ -39,6 +45,41 @@ def formula(number: str) -> str:
     """
     powers = re.sub(r"e\+?(-?\d+)", r"\\times10^{\1}", number)
     return "$" + powers.replace("inf", r"\infty").replace(" [", r"\ [") + "$"
+
+
+def typeset(entry: Any) -> str:
+    r"""An expression, or a piecewise one, as a formula that needs no package.
+
+    >>> import sympy
+    >>> print(typeset(sympy.Symbol("p") ** 2 / 8))
+    \frac{p^{2}}{8}
+    """
+    if isinstance(entry, Piecewise):
+        lines: Iterable[str] = (
+            rf"{typeset(each)} & \mbox{{on {escaped(str(on))}}}" for on, each in entry.pieces
+        )
+        return r"\left\{\begin{array}{ll}" + r" \\ ".join(lines) + r"\end{array}\right."
+    # A name of one letter is set as mathematics, and any other as the user's text.
+    names = {
+        each: str(each)
+        if re.fullmatch("[A-Za-z]", str(each))
+        else rf"\mbox{{\textit{{{escaped(str(each))}}}}}"
+        for each in entry.free_symbols
+    }
+    return str(_printer()({"symbol_names": names}).doprint(entry))
+
+
+@cache
+def _printer() -> Any:
+    """sympy's own refuses an integer of over 4,300 digits."""
+    from sympy.printing.latex import LatexPrinter
+
+    def number(_: object, rational: Any) -> str:
+        above, below = exact_text(abs(rational.p)), exact_text(rational.q)
+        size = above if rational.q == 1 else rf"\frac{{{above}}}{{{below}}}"
+        return f"- {size}" if rational.p < 0 else size
+
+    return type("Printer", (LatexPrinter,), {"_print_Rational": number})
 
 
 def _character(character: str) -> str:

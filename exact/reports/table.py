@@ -10,8 +10,8 @@ from typing import ClassVar
 
 from exact.errors import caution
 from exact.reports.csv_files import csv_text, defused
-from exact.reports.json_values import value_json
-from exact.reports.latex import escaped, formula, needs_unicode
+from exact.reports.json_values import is_symbolic, symbolic_text, value_json
+from exact.reports.latex import escaped, formula, needs_unicode, typeset
 from exact.results import READABLE_DIGITS, bounds_text, is_long, is_wide, printable, readable
 from exact.values import (
     DEFAULT_DIGITS,
@@ -92,7 +92,8 @@ class Report:
             return "".join(f"<{name}>{html.escape(entry)}</{name}>" for entry in entries)
 
         rows, notes = self._words(None, _PREVIEW_ROWS)
-        body = "".join(f"<tr>{tags('td', row)}</tr>" for row in rows)
+        cells = (map(_html_entry, *pair) for pair in zip(self.rows, rows, strict=False))
+        body = "".join(f"<tr><td>{'</td><td>'.join(row)}</td></tr>" for row in cells)
         table = f"<table><tr>{tags('th', self.columns)}</tr>{body}</table>" if rows else ""
         content = f"<p>{tags('b', [self.title])}</p>{table}{tags('p', notes)}"
         # These classes keep MathJax 2 and 3 from reading a name such as $a$ as a formula.
@@ -124,7 +125,8 @@ class Report:
 
     def is_exact(self, column: int) -> bool:
         """Whether a column holds numbers that a decimal does not give in full."""
-        return any(isinstance(row[column], _EXACT_KINDS) for row in self.rows)
+        entries = (row[column] for row in self.rows)
+        return any(isinstance(each, _EXACT_KINDS) or is_symbolic(each) for each in entries)
 
     def _words(self, digits: int | None, most: int | None) -> tuple[list[list[str]], list[str]]:
         shown = self.rows[:most]
@@ -159,13 +161,15 @@ def _is_number(entry: object) -> bool:
 def _latex_entry(entry: object, words: str) -> str:
     if _is_number(entry):
         return formula(words)
-    if type(entry).__module__.startswith("sympy."):
-        import sympy
+    return f"${typeset(entry)}$" if is_symbolic(entry) else escaped(words)
 
-        symbols = sympy.S(entry).free_symbols
-        names = {each: f"\\mbox{{\\textit{{{escaped(str(each))}}}}}" for each in symbols}
-        return f"${sympy.latex(entry, symbol_names=names)}$"
-    return escaped(words)
+
+def _html_entry(entry: object, words: str) -> str:
+    if not is_symbolic(entry):
+        return html.escape(words)
+    return (
+        rf'<span class="tex2jax_process mathjax_process">\({html.escape(typeset(entry))}\)</span>'
+    )
 
 
 def _csv_bounds(entry: object, digits: int) -> tuple[str, str]:
@@ -182,5 +186,9 @@ def _csv_fields(entry: object, digits: int) -> tuple[str, str]:
     if isinstance(entry, Fraction | LogSum | Enclosure | Tiny | Estimate | float):
         value = value_json(entry, digits)
         return value["exact"] or "", value["approx"] or ""
+    if is_symbolic(entry):
+        text = symbolic_text(entry)
+        # Brackets keep a spreadsheet from taking a leading minus for the start of a formula.
+        return defused(f"({text})" if text.startswith("-") else text), ""
     text = str(entry) if isinstance(entry, Decimal) else defused(str(entry))
     return text, text

@@ -184,6 +184,18 @@ def ending_early(share: float) -> Iterator[None]:
         _early_share.reset(token)
 
 
+@contextmanager
+def divided(parts: float) -> Iterator[None]:
+    """Hold each forecast in the block to one of so many `parts` of the job's time."""
+    whole = _limits.get()
+    share_of = max(whole.seconds, whole.share_of)
+    token = _limits.set(replace(whole, seconds=whole.seconds / parts, share_of=share_of))
+    try:
+        yield
+    finally:
+        _limits.reset(token)
+
+
 def is_overdue() -> bool:
     """Whether a checkpoint would now stop the job for its time."""
     meter = _meter.get()

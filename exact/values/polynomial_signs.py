@@ -62,6 +62,8 @@ class Interval:
 
 # The paper's range of pr.
 STRENGTHS = Interval(Fraction(1, 2), Fraction(1), includes_lower=False)
+# A symbolic strength leaves out 1 too, where likelihoods of 0 make new ties.
+OPEN_STRENGTHS = Interval(Fraction(1, 2), Fraction(1), False, False)
 
 
 def roots_in(polynomial: fmpq_poly, interval: Interval) -> list[Point]:

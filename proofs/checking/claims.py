@@ -80,6 +80,7 @@ class Claim:
     checks: list[Check] = field(default_factory=list)
     flaw: Flaw = Flaw.ERROR
     repeats: str | None = None
+    is_users: bool = False
 
     def also(self, over: Grid | None = None, reproduce: str = "") -> Callable[[Body], Body]:
         """Decorates the check of a further part of the statement."""

@@ -1,16 +1,18 @@
 """Deciding one obligation."""
 
 import operator
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from functools import singledispatch
 from typing import Any
 
 from flint import fmpq_poly
 
+from exact.analysis.strengths.prove import difference, failure
 from exact.results import readable
 from exact.values import Enclosure, LogSum
-from exact.values.polynomial_signs import counterexample
+from exact.values.polynomial_signs import NEGATIVE, OPEN_STRENGTHS, ZERO, Interval
+from exact.values.polynomials import is_expression
 from proofs.checking import figures, symbolic
 from proofs.checking.obligations import AtMost, Equal, Less, Not, Obligation, Sign, Some
 from proofs.checking.outcomes import Method, Outcome, weakest
@@ -38,9 +40,13 @@ decide.register(figures.sampled)
 
 @decide.register
 def _equal(step: Equal) -> Outcome:
+    if is_expression(step.left) or is_expression(step.right):
+        return _at_every_strength(step.left, step.right, ZERO, "the sides differ")
     parts = [*_parts(step.left), *_parts(step.right)]
     if any(isinstance(part, float | Enclosure) for part in parts):
         return Outcome(None, Method.EXHAUSTIVE, "only exact values can be equal")
+    if any(map(is_expression, parts)) and step.left != step.right:
+        return Outcome(None, Method.POLYNOMIAL, "expressions must be compared one at a time")
     is_polynomial = any(isinstance(part, fmpq_poly) for part in parts)
     method = Method.POLYNOMIAL if is_polynomial else Method.EXHAUSTIVE
     if any(part is None for part in parts):
@@ -52,18 +58,30 @@ def _equal(step: Equal) -> Outcome:
 
 @decide.register
 def _less(step: Less) -> Outcome:
+    if is_expression(step.left) or is_expression(step.right):
+        return _at_every_strength(
+            step.left, step.right, NEGATIVE, "the left is not below the right"
+        )
     return _ordered(step.left, step.right, operator.lt, "below")
 
 
 @decide.register
 def _at_most(step: AtMost) -> Outcome:
+    if is_expression(step.left) or is_expression(step.right):
+        return _at_every_strength(step.left, step.right, NEGATIVE | ZERO, "the left is the greater")
     return _ordered(step.left, step.right, operator.le, "at most")
 
 
 @decide.register
 def _sign(step: Sign) -> Outcome:
-    point = counterexample(step.polynomial, step.signs, step.on)
-    found = "" if point is None else f"its sign is wrong at pr = {words(point)}"
+    return _at_every_strength(step.polynomial, 0, step.signs, "its sign is wrong", step.on)
+
+
+def _at_every_strength(
+    left: Any, right: Any, signs: Collection[int], fault: str, on: Interval = OPEN_STRENGTHS
+) -> Outcome:
+    point = failure(difference(left, right), signs, on)
+    found = "" if point is None else f"{fault} at pr = {words(point)}"
     return Outcome(point is None, Method.POLYNOMIAL, found)
 
 

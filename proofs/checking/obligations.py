@@ -8,7 +8,10 @@ from typing import Any, TypeAlias
 from flint import fmpq_poly
 
 from exact.values import Enclosure, Value
+from exact.values.polynomial_signs import NEGATIVE as NEGATIVE
+from exact.values.polynomial_signs import POSITIVE as POSITIVE
 from exact.values.polynomial_signs import STRENGTHS, Interval
+from exact.values.polynomial_signs import ZERO as ZERO
 
 Expression: TypeAlias = Any  # Of sympy. Its symbols' assumptions are the statement's domain.
 
@@ -30,7 +33,7 @@ class Equal(Obligation):
 
 @dataclass(frozen=True)
 class Less(Obligation):
-    """left < right, for exact values or enclosures."""
+    """left < right, for exact values or enclosures; or for expressions, on (1/2, 1)."""
 
     left: Any
     right: Any
@@ -38,7 +41,7 @@ class Less(Obligation):
 
 @dataclass(frozen=True)
 class AtMost(Obligation):
-    """left ≤ right, for exact values or enclosures."""
+    """left ≤ right, for exact values or enclosures; or for expressions, on (1/2, 1)."""
 
     left: Any
     right: Any
@@ -46,9 +49,9 @@ class AtMost(Obligation):
 
 @dataclass(frozen=True)
 class Sign(Obligation):
-    """The sign of a polynomial in pr is one of `signs` at every point of an interval."""
+    """The sign of a polynomial or a rational function is one of `signs` all over an interval."""
 
-    polynomial: fmpq_poly
+    polynomial: fmpq_poly | Expression
     signs: Collection[int]
     on: Interval = STRENGTHS
 

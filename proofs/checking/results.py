@@ -74,6 +74,7 @@ class Result:
     @property
     def as_expected(self) -> bool:
         mended = self.correction is not None and self.correction.verdict.passes
+        mended |= self.claim.is_users  # Only our own false claims must have a correction.
         settled = self.verdict is not Verdict.UNDECIDED and (mended or not self.counterexample)
         return settled and self.verdict is self.claim.expect
 

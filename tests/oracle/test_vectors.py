@@ -5,7 +5,6 @@ from pathlib import Path
 import jsonschema
 import pytest
 
-from exact import InputError
 from exact.errors import InputError
 from exact.reports.vectors import read_vectors, schema, vectors
 from exact.testing import joint_vectors, score_vectors

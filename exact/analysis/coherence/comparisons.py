@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import cache
 
 from exact.analysis.lookups import LazyLaw
+from exact.analysis.strengths.interpolation import require_fixed_order, symbol_of
 from exact.engine.helman import (
     Odds,
     Place,
@@ -26,6 +27,9 @@ from exact.results import Method, Result, readable, row_repr
 from exact.runtime.budget import job
 from exact.runtime.caching import cached_property
 from exact.values import LogSum, Number, Value, as_integer, as_probability, find_level
+from exact.values.piecewise import Piecewise, sum_of_sizes
+from exact.values.polynomial_signs import OPEN_STRENGTHS, signs_on
+from exact.values.polynomials import constant
 from exact.values.symbolic import Probability, Ratio
 
 EQUAL_PRIOR = Fraction(1, 2)
@@ -55,12 +59,13 @@ class Coherence(Result):
 
     `witness` is the first pair at which they do not. `regret` is the chance of picking the true
     model with the best rule on the two scores, minus that chance when the better score is picked.
+    With a symbolic strength it is piecewise, and `coherent` speaks for all strengths at once.
     """
 
     comparison: "ModelComparison"
     coherent: bool
     witness: RatioRow | None
-    regret: Fraction
+    regret: Fraction | Piecewise
 
     def __bool__(self) -> bool:
         return self.coherent
@@ -122,11 +127,27 @@ class ModelComparison(Result):
     def coherence(self) -> Coherence:
         """The verdict, with a witness and the regret."""
         if self.method is Method.SYMBOLIC:
-            raise InputError("coherence needs numbers for θ; thresholds() answers for every pr")
+            return self._coherence_at_every_strength()
         pairs = self._pairs.whole(Odds.VIOLATIONS)
         found = find_violations(pairs, self.measure.better, self.prior)
         witness = None if found.first is None else next(self._rows(pairs, found.first))
         return Coherence(self, witness is None, witness, found.regret)
+
+    def _coherence_at_every_strength(self) -> Coherence:
+        assert isinstance(self._problem, ModelProblem)
+        models = self._problem.truth, self._problem.rival
+        symbol = symbol_of(models)
+        require_fixed_order(self.measure, models)
+        pairs = self._pairs.whole(Odds.ROOTS)
+        halves, won, witness = [], constant(0), None
+        for place, ours, theirs in pairs.polynomials(self.prior):
+            preference, half = pairs.preference(place, self.measure.better), (ours - theirs) / 2
+            halves.append(half)
+            won += preference * half
+            if not witness and signs_on(half, OPEN_STRENGTHS) != {preference}:
+                witness = next(self._rows(pairs, place))
+        # The best rule gains half the size of every lead over a coin.
+        return Coherence(self, witness is None, witness, sum_of_sizes(symbol, -won, halves))
 
     @cached_property
     def _pairs(self) -> LazyLaw[ScorePairs]:

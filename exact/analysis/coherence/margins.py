@@ -6,13 +6,15 @@ the margin is a difference of logarithms, and infinite where just one score is 0
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import NamedTuple, TypeAlias
+from itertools import accumulate, groupby
+from typing import Any, NamedTuple, TypeAlias
 
-from exact.engine.helman import ScorePairs
+from exact.engine.helman import Place, ScorePairs
 from exact.measures import LOWER, Measure
+from exact.results import readable
 from exact.runtime.budget import checkpoint
 from exact.values import Value, ball, ball_ends, ln, precisions, working_precision
 
@@ -25,11 +27,29 @@ _UNIT = 2**96
 _SLACK = 8
 
 
+class PenaltyRange(NamedTuple):
+    """The penalties strictly between the ends, or the one penalty that both ends equal."""
+
+    lower: Penalty
+    upper: Penalty
+
+    def allows(self, penalty: Value | int) -> bool:
+        lower, upper = self
+        above = isinstance(lower, float) or lower < penalty
+        return lower == upper == penalty or (
+            above and (isinstance(upper, float) or upper > penalty)
+        )
+
+    def __str__(self) -> str:
+        lower, upper = readable(self.lower), readable(self.upper)
+        return lower if self.lower == self.upper else f"({lower}, {upper})"
+
+
 class Pair(NamedTuple):
-    """`lead` is P(first true, scores) − P(second true, scores), over a common denominator."""
+    """`lead` is P(first true, scores) − P(second true, scores), as a weight or a polynomial."""
 
     scores: Scores
-    lead: int
+    lead: Any
 
 
 @dataclass
@@ -42,10 +62,10 @@ class Margins:
     fixed: defaultdict[int, list[Pair]] = field(default_factory=lambda: defaultdict(list))
 
     @staticmethod
-    def of(pairs: ScorePairs, measure: Measure, prior: Fraction) -> "Margins":
+    def of(pairs: ScorePairs, measure: Measure, leads: Iterable[tuple[Place, Any]]) -> "Margins":
         found, marked = Margins(measure), []
         firsts, seconds = (found._marks(side.scores) for side in (pairs.first, pairs.second))
-        for place, lead in pairs.leads(prior):
+        for place, lead in leads:
             pair = Pair(pairs.scores(place), lead)
             first, second = firsts[place[0]], seconds[place[1]]
             if first is None or second is None:
@@ -55,6 +75,25 @@ class Margins:
         marked.sort(key=lambda entry: entry[0])
         found.groups = [group for run in _close_runs(marked) for group in found._split(run)]
         return found
+
+    @property
+    def unit(self) -> str:
+        return "nats" if self.measure.is_product else self.measure.unit or "units of the score"
+
+    def doubled_gains(self) -> list[Any]:
+        """Twice what each range of penalties gains over always picking the second model.
+
+        Entry i is for the penalties between the groups i − 1 and i.
+        """
+        fixed = sum((1 + winner) * pair.lead for winner, own in self.fixed.items() for pair in own)
+        steps = (2 * sum(pair.lead for pair in group) for group in self.groups)
+        return list(accumulate(steps, initial=fixed))
+
+    def ranges(self, entries: Sequence[int]) -> tuple[PenaltyRange, ...]:
+        """The penalties of these ascending entries. Between two, the chance is the mean of both."""
+        runs = groupby(enumerate(entries), lambda pair: pair[1] - pair[0])
+        spans = ([entry for _, entry in run] for _, run in runs)
+        return tuple(PenaltyRange(self.threshold(s[0] - 1), self.threshold(s[-1])) for s in spans)
 
     def threshold(self, index: int) -> Penalty:
         """The margin of a group, or an infinity past either end."""

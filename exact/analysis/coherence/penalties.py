@@ -1,43 +1,24 @@
 """How well a constant complexity penalty can stand in for the evaluation ratio."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import accumulate, groupby
 from types import MappingProxyType
-from typing import NamedTuple
 
 from exact.analysis.coherence.comparisons import EQUAL_PRIOR, compare, raw_chance
-from exact.analysis.coherence.margins import Margins, Pair, Penalty, Scores
+from exact.analysis.coherence.margins import Margins, Penalty, PenaltyRange, Scores
+from exact.analysis.coherence.symbolic_penalties import SymbolicPenalties, symbolic_penalties
 from exact.engine.helman import Odds, find_violations, score_pairs
-from exact.errors import BudgetError, InputError
+from exact.errors import BudgetError
 from exact.measures import LIKELIHOOD, Measure, named
 from exact.models import Model
 from exact.problems import ModelProblem
-from exact.results import Method, Result, readable
+from exact.results import Method, Result
 from exact.runtime.budget import checkpoint, job
-from exact.values import Number, Value, as_integer, quotient
+from exact.values import Number, as_integer, quotient
 
 CRITERIA = ("aic", "bic", "mdl")
-
-
-class PenaltyRange(NamedTuple):
-    """The penalties strictly between the ends, or the one penalty that both ends equal."""
-
-    lower: Penalty
-    upper: Penalty
-
-    def allows(self, penalty: Value | int) -> bool:
-        lower, upper = self
-        above = isinstance(lower, float) or lower < penalty
-        return lower == upper == penalty or (
-            above and (isinstance(upper, float) or upper > penalty)
-        )
-
-    def __str__(self) -> str:
-        lower, upper = readable(self.lower), readable(self.upper)
-        return lower if self.lower == self.upper else f"({lower}, {upper})"
 
 
 @dataclass(frozen=True, repr=False)
@@ -69,8 +50,7 @@ class Penalties(Result):
 
     @property
     def unit(self) -> str:
-        measure = self._margins.measure
-        return "nats" if measure.is_product else measure.unit or "units of the score"
+        return self._margins.unit
 
     def curve(self, most: int = 2000) -> list[tuple[Penalty, Fraction]]:
         """(penalty, the chance just above it) at each step, or at `most` evenly spread ones."""
@@ -91,7 +71,7 @@ def penalties(
     prior: Number = EQUAL_PRIOR,
     beside: Iterable[Measure | str] = CRITERIA,
     features: Number | None = None,
-) -> Penalties:
+) -> Penalties | SymbolicPenalties:
     """The chance of picking the true one of two models, by the score and by its corrections.
 
     Either `first`, with the chance `prior`, or `second` generates `n` rows, and `measure` scores
@@ -105,8 +85,9 @@ def penalties(
 
     The result has the chance with no penalty (`raw`), with the best ones (`penalized`, at `best`),
     by the best rule that sees both scores (`best_rule`), by each of `beside` (`criteria`), and by
-    the best rule that sees both likelihoods (`ceiling`). Raises InputError for a bad argument or
-    a symbolic θ, and BudgetError if N is out of reach.
+    the best rule that sees both likelihoods (`ceiling`). With a symbolic strength these are
+    polynomial or piecewise, and `best` pairs each interval of strength with its penalties. Raises
+    InputError for a bad argument, and BudgetError if N is out of reach.
 
     >>> found = penalties("er", Model.symmetric(1, "4/5"), Model.symmetric(3, "4/5"), n=10)
     >>> [round(float(p), 4) for p in (found.raw, found.penalized, found.best_rule)]
@@ -116,27 +97,25 @@ def penalties(
     """
     measure = named(measure, alpha)
     pair = compare(measure, first, second, n, shared=shared, prior=prior)
-    if pair.method is Method.SYMBOLIC:
-        raise InputError("penalties need numbers for θ, not a symbol")
     problem = ModelProblem.of(measure, first, second, n, shared)
     if features is None:
         features = pair.measure.features or max(1, first.k + second.k - problem.shared)
     count = as_integer(features, "features", 1)
     listed = filter(None, beside.split(",")) if isinstance(beside, str) else beside
     others = [_with_features(named(other), count) for other in listed]
+    if problem.is_symbolic:
+        return symbolic_penalties(pair.title, problem, pair.prior, others)
     pairs = score_pairs(problem, Odds.MARGINS)
-    margins = Margins.of(pairs, pair.measure, pair.prior)
+    margins = Margins.of(pairs, pair.measure, pairs.leads(pair.prior))
     whole = 2 * pairs.posterior_scales(pair.prior)[2]
-    fixed = sum((1 + winner) * _lead(group) for winner, group in margins.fixed.items())
-    # weights[i] is the chance with a penalty between groups i − 1 and i.
-    steps = (2 * _lead(group) for group in margins.groups)
-    weights = list(accumulate(steps, initial=int((1 - pair.prior) * whole) + fixed))
+    weights = [int((1 - pair.prior) * whole) + gain for gain in margins.doubled_gains()]
+    highest = max(weights)
     raw = raw_chance(problem, pair.prior)
     return Penalties(
         pair.title,
         raw,
-        quotient(max(weights), whole),
-        tuple(_best_ranges(margins, weights)),
+        quotient(highest, whole),
+        margins.ranges([at for at, weight in enumerate(weights) if weight == highest]),
         *_coherent_range(margins),
         raw + find_violations(pairs, pair.measure.better, pair.prior).regret,
         {str(m): _if_affordable(replace(problem, measure=m), pair.prior) for m in others},
@@ -149,19 +128,6 @@ def penalties(
 def _with_features(measure: Measure, features: int) -> Measure:
     is_missing = "features" in measure.options and measure.features is None
     return measure.using(features=features) if is_missing else measure
-
-
-def _lead(group: Iterable[Pair]) -> int:
-    return sum(pair.lead for pair in group)
-
-
-def _best_ranges(margins: Margins, weights: list[int]) -> Iterator[PenaltyRange]:
-    """At a group's own margin the chance is the mean of both sides', so ranges are open."""
-    highest = max(weights)
-    for is_best, run in groupby(range(len(weights)), lambda index: weights[index] == highest):
-        if is_best:
-            gaps = list(run)
-            yield PenaltyRange(margins.threshold(gaps[0] - 1), margins.threshold(gaps[-1]))
 
 
 def _coherent_range(margins: Margins) -> tuple[PenaltyRange | None, tuple[Scores, ...]]:

@@ -7,11 +7,11 @@ from functools import reduce
 from typing import NamedTuple
 
 from exact.analysis.coherence.comparisons import EQUAL_PRIOR, compare
+from exact.analysis.strengths.interpolation import has_fixed_order, symbol_of
 from exact.engine.helman import (
     Odds,
     Place,
     ScorePairs,
-    WeightScale,
     score_pairs,
 )
 from exact.errors import InputError, quoted
@@ -28,7 +28,6 @@ from exact.values.polynomial_signs import (
     joined,
     roots_in,
     sign_chart,
-    signs_on,
 )
 from exact.values.symbolic import Expression
 
@@ -119,16 +118,11 @@ def thresholds(
 
 
 def _check_symbols(measure: Measure, models: Sequence[Model]) -> None:
-    scalings = [WeightScale.of(model, 1) for model in models]
-    if len({scaling.symbol for scaling in scalings} - {None}) != 1:
+    if not any(model.is_symbolic for model in models):
         raise InputError("thresholds need one symbol: give at least one model as a number k")
-    if measure.uses_theta and not all(getattr(m.pr, "is_Symbol", False) for m in models):
+    if not has_fixed_order(measure, models):
         raise InputError(f"thresholds of {measure.name} need both models to be given as numbers k")
-    for model, scaling in zip(models, scalings, strict=True):
-        for theta, _ in model.groups:
-            chances = (scaling.polynomial(w, scaling.scale) for w in scaling.class_weights(theta))
-            if any(-1 in signs_on(chance, STRENGTHS) for chance in chances):
-                raise InputError(f"θ = {theta} is not a probability on all of {STRENGTHS}")
+    symbol_of(models, STRENGTHS)
 
 
 def _place(pairs: ScorePairs, scores: Sequence[Number | LogSum]) -> Place:

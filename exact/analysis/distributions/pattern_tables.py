@@ -20,8 +20,7 @@ class PatternTable(Result):
 
     title: str
     rows: tuple[tuple[Pattern, Value | None], ...]
-
-    method = Method.EXACT
+    method: Method
 
 
 @job()
@@ -55,4 +54,5 @@ def pattern_table(
         listed = [(pattern, level) for pattern, level in listed if level == levels[index]]
     roles = f"rival: {model}; truth: {truth}" if truth else f"truth: {model}"
     scoring = f", scored by {measure}" if measure else ""
-    return PatternTable(f"Patterns of N = {rows}{scoring}; {roles}", tuple(listed))
+    method = Method.SYMBOLIC if (truth or model).is_symbolic else Method.EXACT
+    return PatternTable(f"Patterns of N = {rows}{scoring}; {roles}", tuple(listed), method)

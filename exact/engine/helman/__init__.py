@@ -21,7 +21,6 @@ from exact.engine.helman.ranks.chances import (
 )
 from exact.engine.helman.ranks.law import RankLaw
 from exact.engine.helman.ranks.sign_runs import sign_changes
-from exact.engine.helman.tables.weights import WeightScale
 
 __all__ = [
     "ALWAYS_EXACT",
@@ -37,7 +36,6 @@ __all__ = [
     "Ranks",
     "ScorePairs",
     "Scores",
-    "WeightScale",
     "Worst",
     "bounds",
     "certified_chance",

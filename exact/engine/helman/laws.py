@@ -92,7 +92,7 @@ class ExactRanks(Route[RankLaw]):
 
     def __init__(self, problem: ModelProblem, need: Ranks, quick: float = math.inf) -> None:
         if problem.is_symbolic:
-            raise InputError("selection needs numbers for θ, not a symbol")
+            raise InputError("this question about S(W) needs numbers for θ, not a symbol")
         self.what = f"summed exactly, {problem.measure.name} at N = {problem.n}"
         self._problem = problem
         self._need = need

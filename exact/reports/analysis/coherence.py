@@ -5,11 +5,13 @@ from typing import Any
 
 from exact.analysis.coherence.comparisons import EQUAL_PRIOR, Coherence, ModelComparison, RatioRow
 from exact.analysis.coherence.penalties import Penalties
+from exact.analysis.coherence.symbolic_penalties import SymbolicPenalties
 from exact.analysis.coherence.thresholds import Thresholds
 from exact.reports import serialize, tabulate
 from exact.reports.analysis.wording import footnote
 from exact.reports.table import Report
-from exact.results import readable
+from exact.results import Method, readable
+from exact.values.piecewise import Piecewise
 from exact.values.polynomial_signs import Interval
 
 
@@ -17,13 +19,20 @@ from exact.values.polynomial_signs import Interval
 def _ratios_table(pair: ModelComparison, rows: Sequence[RatioRow] | None = None) -> Report:
     columns = ["first score", "second score", "first ratio", "second ratio", "odds"]
     with_prior = pair.prior != EQUAL_PRIOR
+    with_verdict = pair.method is not Method.SYMBOLIC
     table = [
-        (*row.scores, *row.ratios, row.odds, *[row.posterior] * with_prior, row.coherent)
+        (
+            *row.scores,
+            *row.ratios,
+            row.odds,
+            *[row.posterior] * with_prior,
+            *[row.coherent] * with_verdict,
+        )
         for row in (pair.rows() if rows is None else rows)
     ]
     return Report(
         f"Evaluation ratios of {pair.title}",
-        [*columns, *["posterior"] * with_prior, "coherent"],
+        [*columns, *["posterior"] * with_prior, *["coherent"] * with_verdict],
         table,
         [f"Odds above 1 favour the first model. {footnote(pair.measure, pair.method)}"],
     )
@@ -34,8 +43,24 @@ def _ratios_json(pair: ModelComparison, rows: Sequence[RatioRow] | None = None) 
     return {"rows": list(map(_row_json, rows or pair.rows())), "method": pair.method}
 
 
+def _regret_by_strength(verdict: Coherence, regret: Piecewise) -> Report:
+    word = "Coherent at every strength" if verdict else "Not coherent at some strength"
+    notes = [
+        "The regret is given piece by piece.",
+        footnote(verdict.comparison.measure, verdict.method),
+    ]
+    if verdict.witness:
+        first, second = map(readable, verdict.witness.scores)
+        notes.insert(0, f"Scores and posterior first disagree at the scores {first} and {second}.")
+    return Report(
+        f"{word}: {verdict.comparison.title}", ("strengths", "regret"), regret.pieces, notes
+    )
+
+
 @tabulate.register
 def _coherence_table(verdict: Coherence) -> Report:
+    if isinstance(verdict.regret, Piecewise):
+        return _regret_by_strength(verdict, verdict.regret)
     table = _ratios_table(verdict.comparison, [verdict.witness] if verdict.witness else [])
     notes = [f"Regret: {readable(verdict.regret)}", *table.notes]
     if verdict.witness:
@@ -50,8 +75,7 @@ def _coherence_json(verdict: Coherence) -> dict[str, Any]:
     return _fields(verdict, "coherent", "witness", "regret", "method") | {"witness": witness}
 
 
-@tabulate.register
-def _penalties_table(found: Penalties) -> Report:
+def _rules(found: Penalties | SymbolicPenalties, missing: str) -> list[tuple[str, object]]:
     rules = {
         "raw score": found.raw,
         "best constant penalty": found.penalized,
@@ -59,12 +83,39 @@ def _penalties_table(found: Penalties) -> Report:
         **found.criteria,
         "likelihood with known θ": found.ceiling,
     }
+    return [(rule, missing if chance is None else chance) for rule, chance in rules.items()]
+
+
+@tabulate.register
+def _symbolic_penalties_table(found: SymbolicPenalties) -> Report:
+    notes = [f"Best penalties on the second model, in {found.unit}:"]
+    notes += [f"  {' and '.join(map(str, best))} at strengths in {on}" for on, best in found.best]
+    notes.append("Method: symbolic, over all datasets.")
+    columns = "rule", "picks the truth"
+    return Report(f"Corrections of {found.title}", columns, _rules(found, "out of reach"), notes)
+
+
+@serialize.register
+def _symbolic_penalties_json(found: SymbolicPenalties) -> dict[str, Any]:
+    best = [
+        each._asdict() | {"strengths": _interval_json(strengths)}
+        for strengths, ranges in found.best
+        for each in ranges
+    ]
+    return _fields(found, "raw", "penalized", "unit", "best_rule", "ceiling", "method") | {
+        "best": best,
+        "criteria": [{"measure": name, "chance": p} for name, p in found.criteria.items()],
+    }
+
+
+@tabulate.register
+def _penalties_table(found: Penalties) -> Report:
     pairs = " and ".join(f"({readable(a)}, {readable(b)})" for a, b in found.obstacle)
     best = " and ".join(map(str, found.best))
     return Report(
         f"Corrections of {found.title}",
         ("rule", "picks the truth"),
-        [(rule, "past the budget" if p is None else p) for rule, p in rules.items()],
+        _rules(found, "past the budget"),
         [
             f"Best penalties on the second model, in {found.unit}: {best}.",
             f"Coherent penalties: {found.coherent}."

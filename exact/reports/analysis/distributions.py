@@ -13,6 +13,7 @@ from exact.reports.analysis.wording import footnote
 from exact.reports.table import Report
 from exact.results import readable
 from exact.values import exact_text
+from exact.values.polynomials import is_expression
 
 _Answers: TypeAlias = Sequence[tuple[object, object]]
 
@@ -83,14 +84,16 @@ def _joint_json(result: Joint) -> dict[str, Any]:
 @tabulate.register
 def _patterns_table(result: PatternTable) -> Report:
     width = 4 if result.rows[0][1] is None else 5
-    total = sum(pattern.probability for pattern, _ in result.rows)
+    count = len(result.rows)
+    total: Any = sum(pattern.probability for pattern, _ in result.rows)
+    total = total.expand() if is_expression(total) else total
     return Report(
         result.title,
         ("cells", "multiplicity", "datasets", "probability", "score")[:width],
         [(_cells(p), p.multiplicity, p.datasets, p.probability, v)[:width] for p, v in result.rows],
         [
             "Each occupied cell is (class 1, class 0), after its θ.",
-            f"{len(result.rows):,} listed, with probability {readable(total)}. Method: exact.",
+            f"{count:,} listed, with probability {readable(total)}. Method: {result.method}.",
         ],
     )
 

@@ -10,6 +10,7 @@ from flint import fmpq, fmpq_poly, fmpz
 from exact.errors import InputError
 from exact.models import Model
 from exact.values import quotient
+from exact.values.polynomials import to_expression
 from exact.values.symbolic import Probability, Theta
 
 Weight: TypeAlias = int | fmpz
@@ -61,12 +62,7 @@ class WeightScale:
     def probability(self, weight: Weight, denominator: int) -> Probability:
         if self.symbol is None:
             return quotient(weight, denominator)
-        import sympy
-
-        coefficients = self.polynomial(weight, denominator).coeffs()
-        rationals = (sympy.Rational(int(c.p), int(c.q)) for c in coefficients)
-        total: Probability = sympy.Add(*(c * self.symbol**at for at, c in enumerate(rationals)))
-        return total
+        return to_expression(self.polynomial(weight, denominator), self.symbol)
 
 
 def _coefficients(theta: Theta) -> list[Fraction]:

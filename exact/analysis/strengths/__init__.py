@@ -1,0 +1,1 @@
+"""Answers for every strength at once, and statements about them."""
