@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from fractions import Fraction
 from functools import cache
-from itertools import permutations
+from itertools import combinations, permutations
 
 import mpmath
 
@@ -64,3 +64,23 @@ def climb(merit, size, first_tie=False, allowed=lambda edges: True, edges=frozen
         return dict(found)
 
     return ends(edges)
+
+
+@cache
+def dags(size):
+    """Every DAG on `size` nodes as a set of edges: each is a part of some complete one."""
+    found = set()
+    for order in permutations(range(size)):
+        pairs = list(combinations(order, 2))
+        found.update(frozenset(e) for k in range(len(pairs) + 1) for e in combinations(pairs, k))
+    return [
+        (edges, [(c, [p for p, child in edges if child == c]) for c in range(size)])
+        for edges in found
+    ]
+
+
+def best(merit, size, allowed=lambda edges: True):
+    """The edges of every best DAG, from the merits of all of them."""
+    merits = {edges: merit(families) for edges, families in dags(size) if allowed(edges)}
+    top = max(merits.values())
+    return {edges for edges, each in merits.items() if at_least(each, top)}

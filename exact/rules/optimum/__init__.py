@@ -1,0 +1,5 @@
+"""The optimum over all DAGs, with its ties. docs/learning.md gives the method."""
+
+from exact.rules.optimum.rule import Optimum
+
+__all__ = ["Optimum"]
