@@ -1,4 +1,4 @@
-"""The routes to what is asked about Helman's models: S(W), a score's law, and greedy search.
+"""The routes to what is asked about Helman's models: S(W), a score's law, searches and luck.
 
 A route that needs NumPy imports it only when it is weighed, which keeps small questions quick.
 """
@@ -29,6 +29,10 @@ from exact.values import Chance, Enclosure, Estimate, Tiny
 
 if TYPE_CHECKING:
     from exact.engine.certified.distributions import ScoreBounds as ScoreBounds
+    from exact.engine.shuffles.luck import Luck
+    from exact.rules.rule import Datasets
+    from exact.rules.subsets.ranking import Ranking
+    from exact.rules.subsets.search import SubsetSearch
 
 Figure: TypeAlias = Chance | Tiny
 
@@ -288,3 +292,16 @@ class _SampledSearch(Route[Endings]):
         from exact.engine.greedy.sampling import sampling_cost
 
         return sampling_cost(self._problem, n, runs)
+
+
+def luck_of(
+    searches: Sequence["SubsetSearch"],
+    rankings: Sequence["Ranking"],
+    table: "Datasets",
+    accuracy: Accuracy,
+    allowance: Allowance,
+) -> "Luck":
+    """The chances of a table's best sets when its child is shuffled. No runs ask for none."""
+    from exact.engine.shuffles.luck import Luck
+
+    return Luck(searches, rankings, table, accuracy, allowance)

@@ -1,0 +1,1 @@
+"""The search among all parent sets of one size, for one child."""
