@@ -48,6 +48,7 @@ nav:
       - choosing.md
       - greedy.md
       - selection.md
+      - screening.md
       - distributions.md
       - conjectures.md
       - sweeps.md
@@ -64,6 +65,7 @@ nav:
       - reference.md
       - formats.md
       - method.md
+      - tails.md
       - architecture.md
       - bibliography.md
   - Results:

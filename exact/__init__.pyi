@@ -8,6 +8,7 @@ from .analysis.distributions.joints import joint
 from .analysis.distributions.marginals import distribution
 from .analysis.edges.power import edges
 from .analysis.greedy import greedy
+from .analysis.screening.screen import screen
 from .analysis.selection.oversearch import oversearch
 from .analysis.selection.select import select
 from .analysis.strengths.prove import prove
@@ -45,6 +46,7 @@ __all__ = [
     "prove",
     "sampling",
     "score",
+    "screen",
     "select",
     "sweep",
     "thresholds",

@@ -46,6 +46,7 @@ RUNS = [
     f"sample {_PAIR} --runs 100",
     f"{_SCORE} --against x3",
     "score cooper-herskovits.csv -m bdeu --alpha 1,2 --child x2",
+    "screen pairs.csv -m k2 --child y --top 1",
     "counterexample -m er",
     "counterexample -m er --for oversearch",
     f"select {_ROLES} -w 2,1000 -q 1e4",

@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import accumulate
 from typing import Literal
 
 from exact.data.observations import Observations
@@ -19,14 +18,9 @@ from exact.values import (
     Factored,
     LogSum,
     Value,
-    ball,
-    certify,
     exact_text,
 )
-
-MAX_EXACT_DIGITS = 10_000
-# Large factors may still cancel, so a product somewhat past the limit is multiplied out to see.
-_MAX_TRIED_DIGITS = 20 * MAX_EXACT_DIGITS
+from exact.values.products import product_of_log
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -95,14 +89,7 @@ class Score(Result):
             return total
         if log is None or isinstance(log, float):
             return Fraction(0)
-        # The logarithm's terms are the product's factors after cancelling.
-        terms = () if isinstance(log, Fraction) else log.terms
-        digits = accumulate(abs(int(n)) * math.log10(base) for base, n in terms)
-        if all(so_far <= _MAX_TRIED_DIGITS for so_far in digits):
-            exact = Factored({base: int(n) for base, n in terms}).fraction()
-            if max(exact.numerator, exact.denominator) < 10**MAX_EXACT_DIGITS:
-                return exact
-        return certify(lambda: ball(log).exp(), self._digits)
+        return product_of_log(log, self._digits)
 
     @cached_property
     def log(self) -> Value | float | None:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,17 +20,14 @@ from exact.rules.counting import (
     score_family,
     scoring_cost,
 )
+from exact.rules.ranked_sets import Sets, copy_set, insert_spare, order_of
 from exact.rules.rule import Branch, Datasets, Decisions
 from exact.runtime import rates
 from exact.runtime.budget import Cost
 from exact.runtime.compiling import UNCHECKED, compiled, subroutine
 from exact.runtime.memo import Integers, Memo, recall
 from exact.scoring.kernels import (
-    UNDECIDED,
     Terms,
-    margin,
-    rough_order,
-    sign_of_difference,
 )
 
 # The chosen parents, by their ascending places among the variables.
@@ -68,7 +65,7 @@ class Greedy:
     def decide(self, datasets: Datasets, lots: np.random.Generator | None) -> Decisions[Parents]:
         labels = np.empty(datasets.size, np.int64)
         with self._workspaces.borrowed(datasets) as space:
-            kept, found = (_Sets.empty(self._beam + 1, self._depth) for _ in range(2))
+            kept, found = (Sets.empty(self._beam + 1, self._depth) for _ in range(2))
             cells, barred = np.empty_like(space.dataset.cells), np.empty(len(self.variables), bool)
             space.run(_search_all, kept, found, cells, barred, datasets, labels)
             return Decisions(labels, space.branches)
@@ -89,25 +86,13 @@ def _branch(parents: list[int]) -> Branch[Parents]:
     return Branch(tuple(parents))
 
 
-class _Sets(NamedTuple):
-    """Sets of parents, best first, with the merits and weights of `family_score`."""
-
-    members: Integers
-    merits: NDArray[np.float64]
-    weights: NDArray[np.float64]
-
-    @staticmethod
-    def empty(count: int, depth: int) -> "_Sets":
-        return _Sets(np.empty((count, depth), np.int64), np.empty(count), np.empty(count))
-
-
 @compiled(**UNCHECKED)
 def _search_all(
     terms: Terms,
     dataset: Dataset,
     labeller: Memo,
-    kept: _Sets,
-    found: _Sets,
+    kept: Sets,
+    found: Sets,
     cells: NDArray[np.uint32],
     barred: NDArray[np.bool_],
     datasets: Datasets,
@@ -127,11 +112,11 @@ def _search_all(
                 extensions = _extend(
                     terms, dataset, kept, own, size, barred, cells, found, extensions
                 )
-            if _order(terms, dataset, found, 0, size + 1, kept, 0, size) <= 0:
+            if order_of(terms, dataset, found, 0, size + 1, kept, 0, size) <= 0:
                 break
             size, count = size + 1, extensions
             for own in range(count):
-                _copy(found, own, kept, own, size)
+                copy_set(found, own, kept, own, size)
         for member in range(size):
             labeller.question[member] = kept.members[0, member]
         recall(labeller, size)
@@ -139,7 +124,7 @@ def _search_all(
 
 
 @subroutine
-def _bar(kept: _Sets, own: int, size: int, barred: NDArray[np.bool_]) -> None:
+def _bar(kept: Sets, own: int, size: int, barred: NDArray[np.bool_]) -> None:
     """Mark the set's members, and the variables that would repeat an earlier set's extension."""
     barred[:] = False
     for earlier in range(own):
@@ -156,12 +141,12 @@ def _bar(kept: _Sets, own: int, size: int, barred: NDArray[np.bool_]) -> None:
 def _extend(
     terms: Terms,
     dataset: Dataset,
-    kept: _Sets,
+    kept: Sets,
     own: int,
     size: int,
     barred: NDArray[np.bool_],
     cells: NDArray[np.uint32],
-    found: _Sets,
+    found: Sets,
     listed: int,
 ) -> int:
     """Sort the set's extensions into the `listed` best of `found`, whose last place is scratch."""
@@ -181,52 +166,5 @@ def _extend(
             found.members[spare, at + (member > added)] = member
             place -= member > added
         found.members[spare, place] = added
-        rank = listed
-        while rank and _precedes(terms, dataset, found, spare, rank - 1, size + 1):
-            rank -= 1
-        if rank < spare:
-            listed = min(listed + 1, spare)
-            for later in range(listed - 1, rank, -1):
-                _copy(found, later - 1, found, later, size + 1)
-            _copy(found, spare, found, rank, size + 1)
+        listed = insert_spare(terms, dataset, found, listed, size + 1)
     return listed
-
-
-@subroutine
-def _precedes(
-    terms: Terms, dataset: Dataset, sets: _Sets, ours: int, theirs: int, size: int
-) -> bool:
-    order = _order(terms, dataset, sets, ours, size, sets, theirs, size)
-    at = 0
-    while not order:
-        order = sets.members[theirs, at] - sets.members[ours, at]
-        at += 1
-    return order > 0
-
-
-@subroutine
-def _order(
-    terms: Terms,
-    dataset: Dataset,
-    first: _Sets,
-    ours: int,
-    our_size: int,
-    second: _Sets,
-    theirs: int,
-    their_size: int,
-) -> int:
-    error = margin(terms, first.weights[ours] + second.weights[theirs], 2)
-    order = rough_order(first.merits[ours], second.merits[theirs], error)
-    if order != UNDECIDED:
-        return order
-    child = len(dataset.sizes) - 1
-    score_family(terms, dataset, child, first.members[ours, :our_size], 1)
-    score_family(terms, dataset, child, second.members[theirs, :their_size], -1)
-    return sign_of_difference(terms)
-
-
-@subroutine
-def _copy(source: _Sets, at: int, target: _Sets, to: int, size: int) -> None:
-    target.merits[to], target.weights[to] = source.merits[at], source.weights[at]
-    for member in range(size):
-        target.members[to, member] = source.members[at, member]
