@@ -140,8 +140,7 @@ def test_symbolic_ratio_is_a_rational_function():
     pair = compare("er", Model.symmetric(1, PR), Model.symmetric(2, PR), 2)
     assert pair.ratios(0, 0)[0].subs(PR, Fraction(3, 5)) == Fraction(1672, 1725)
     assert pair.odds(0, 0).is_rational_function(PR)
-    with pytest.raises(InputError, match="needs numbers"):
-        pair.coherence()
+    assert not pair.coherence()
 
 
 def test_symbolic_likelihood_is_indexed_by_hits():
