@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Unpack
 
@@ -94,15 +94,16 @@ def as_truth(
     truth: object,
     *,
     columns: Iterable[str] = (),
+    suggested: Mapping[str, Sequence[str]] | None = None,
     **reading: Unpack[Reading],
 ) -> Truth:
     """The truth that a network, a table, the path of either, or the word `example` stands for.
 
     Any network that `read_network` takes will do, and any table that `score` takes. The other
     arguments apply to tables. `columns` names those that will be used, if that is known: they
-    tell the header from a title, and only their gaps make a row incomplete. `reading` is as in
-    `score`, but the weights may be probabilities. Anything else, or a malformed file, is an
-    InputError.
+    tell the header from a title, and only their gaps make a row incomplete. A column takes
+    its `suggested` states if its labels are among them. `reading` is as in `score`, but the weights
+    may be probabilities. Anything else, or a malformed file, is an InputError.
 
     >>> as_truth("example").variable("blight").states
     ('yes', 'no')
@@ -116,7 +117,7 @@ def as_truth(
             text = read_text(file)
             found = network_in(text) or text
     if is_table(found) or isinstance(found, Sample):
-        return _table_truth(found, list(columns), reading)
+        return _table_truth(found, list(columns), suggested, reading)
     if not isinstance(found, Truth | Network | str) and not hasattr(found, "nodes"):
         raise InputError(f"a truth is a network, a table or its file, not a {type(found).__name__}")
     for name, value in reading.items():
@@ -125,8 +126,13 @@ def as_truth(
     return found if isinstance(found, Truth) else Truth(read_network(found))
 
 
-def _table_truth(data: object, used: Sequence[str], reading: Reading) -> Truth:
-    columns = open_columns(data, used, is_law=True, **reading)
+def _table_truth(
+    data: object,
+    used: Sequence[str],
+    suggested: Mapping[str, Sequence[str]] | None,
+    reading: Reading,
+) -> Truth:
+    columns = open_columns(data, used, suggested=suggested, is_law=True, **reading)
     if not columns.table.size:
         raise InputError(f"{columns.table.name} has no rows")
     if not columns.names:

@@ -15,7 +15,7 @@ from exact.analysis.edges.chances import ends
 from exact.analysis.edges.power import EdgeChance, EdgePower
 from exact.errors import InputError
 from exact.plots.canvas import COLOURS, MARKERS, draw, literal, new_figure, wrapped
-from exact.reports.analysis.edges import title
+from exact.reports.analysis.edges import has_ranges, title
 from exact.results import Method, readable
 
 _MOST_PANELS = 12
@@ -38,7 +38,9 @@ def _edges(power: EdgePower) -> Figure:
     named = _weakest(power.edges)[:_NAMED]
     for at, rows in enumerate(panels, 1):
         axes = figure.add_subplot(len(panels), 1, at)
-        if as_curves:
+        if has_ranges(power):
+            _ranges(axes, rows, power.max_n or 1)
+        elif as_curves:
             _curves(axes, rows, named)
         else:
             _bars(axes, rows, power.max_n)
@@ -49,6 +51,8 @@ def _edges(power: EdgePower) -> Figure:
 
 
 def _methods(power: EdgePower) -> str:
+    if has_ranges(power):
+        return Method.SAMPLED
     methods = sorted({row.method for row in power.edges})
     if Method.SAMPLED in methods and len(methods) > 1:
         return ", ".join(methods) + ": hollow"
@@ -120,6 +124,23 @@ def _bars(axes: Axes, rows: Sequence[EdgeChance], max_n: int | None) -> None:
     axes.set_yticks(range(len(shown)), [_name(row) for row in shown], size=9)
     cut = f" (the weakest {len(shown)} of {len(rows)} edges)" if len(shown) < len(rows) else ""
     axes.set(xlabel=("rows needed" if max_n else _CHANCE) + cut, ylim=(len(shown) - 0.4, -0.6))
+
+
+def _ranges(axes: Axes, rows: Sequence[EdgeChance], max_n: int) -> None:
+    spans = {_name(row): row.n_range for row in rows[:_MOST_BARS] if row.n_range}
+    bars = axes.barh(
+        range(len(spans)),
+        [(high or 2 * max_n) - low for low, high in spans.values()],
+        left=[low for low, _ in spans.values()],
+        color=[COLOURS[0 if high else 1] for _, high in spans.values()],
+    )
+    labels = [f"{low:,} to {high:,}" if high else "no bound" for low, high in spans.values()]
+    axes.bar_label(bars, labels, padding=3, size=8)
+    axes.set_yticks(range(len(spans)), list(spans), size=9)
+    longest = max(high or 2 * max_n for _, high in spans.values())
+    cut = f" (the weakest {len(spans)} of {len(rows)} edges)" if len(spans) < len(rows) else ""
+    axes.set(xscale="log", xlim=(0.8, 10 * longest), ylim=(len(spans) - 0.4, -0.6))
+    axes.set_xlabel(f"rows needed{cut}")
 
 
 def _label(row: EdgeChance) -> str:

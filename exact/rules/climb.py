@@ -1,5 +1,6 @@
 """Hill climbing among DAGs: add, delete or reverse the edge that improves the score most."""
 
+import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -47,6 +48,7 @@ class Climb:
     No move gives a node over `max_parents` parents, takes a required edge away or makes a
     `forbidden` one. Of tied moves one is taken by lot, or with `first_tie` the first: additions,
     then deletions, then reversals, each by the parent's place in `variables` and then the child's.
+    `is_listed` tells the forecast that there will be no lots, so that every tie is followed.
     """
 
     def __init__(
@@ -57,12 +59,14 @@ class Climb:
         first_tie: bool = False,
         required: Iterable[tuple[str, str]] = (),
         forbidden: Iterable[tuple[str, str]] = (),
+        is_listed: bool = False,
     ) -> None:
         self.measure = measure
         self.variables = tuple(variables)
         self._names = [variable.name for variable in variables]
         self.children = set(self._names)
         self._first_tie = first_tie
+        self._is_listed = is_listed
         size = len(variables)
         self._limits = _Limits(
             self._matrix(required),
@@ -74,6 +78,10 @@ class Climb:
 
     def cost(self, n: int, rows: int, datasets: float, shared_rows: bool) -> Cost:
         size = len(self.variables)
+        if self._is_listed and not self._first_tie:
+            # Each edge of a tree may start in either direction. On few rows all the columns may
+            # agree, and then every order of every tree's edges ties.
+            datasets *= 2 ** (size - 1) + math.factorial(size - 1) * (size / n) ** (size - 1)
         # A climb takes about as many steps as there are variables, and each rescores one child.
         families = datasets * 2.5 * size * size
         states = sum(len(variable.states) for variable in self.variables) / size

@@ -25,6 +25,7 @@ Found = TypeVar("Found")
 _ROWS, _NEXT_NUMBER, _WORK = range(3)
 _WORK_OF_A_FAMILY = 50
 _WORK_PER_CHECKPOINT = 1 << 24
+_MOST_BRANCHES_KEPT = 1 << 15  # A large search ends at a new graph on nearly every dataset.
 
 
 class Dataset(NamedTuple):
@@ -113,7 +114,7 @@ class Workspaces(Generic[Outcome]):
         if (space.table.terms.n, len(space.dataset.weights)) != (datasets.n, rows):
             space = self._new(datasets.n, rows)
         yield space
-        if not space.table.is_full:
+        if not space.table.is_full and len(space.branches) <= _MOST_BRANCHES_KEPT:
             self._idle.append(space)
 
     def _new(self, n: int, rows: int) -> Workspace[Outcome]:

@@ -26,7 +26,7 @@ def test_each_method_finds_the_chance_with_ties_counting_half(cli, method):
     assert lower <= won + tied / 2 <= upper < lower + 0.025
     del row["probability"], row["ladder"], row["runs"]
     named = {"parent": "humid", "child": "blight", "present": True}
-    assert row == named | {"n": 6, "alpha": None, "method": method}
+    assert row == named | {"n": 6, "alpha": None, "method": method, "n_range": None}
 
 
 def test_the_other_parents_are_held_fixed():

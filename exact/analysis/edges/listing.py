@@ -26,15 +26,8 @@ class Edge(NamedTuple):
         return f"{self.parent} -> {self.child}"
 
 
-def listed_edges(
-    truth: Truth, dag: Dag | None, named: Iterable[object], absent: bool
-) -> list[Edge]:
-    """The `named` edges; or those of `dag`, by default the truth's, and perhaps those it lacks."""
-    parents = truth.dag if dag is None else dag
-    if parents is None:
-        raise InputError(f"a table has no edges of its own: give a graph as {argument('dag')}")
-    for name in parents:
-        truth.variable(name)  # Refuses an unknown name.
+def listed_edges(truth: Truth, parents: Dag, named: Iterable[object], absent: bool) -> list[Edge]:
+    """The `named` edges; or those of the graph `parents`, and perhaps those that it lacks."""
     below = lru_cache(maxsize=1)(parents.descendants)
 
     def edge(parent: str, child: str) -> Edge:

@@ -9,21 +9,21 @@ from typing import NamedTuple, Unpack
 
 from exact.analysis.edges.chances import EdgeQuestion, Kept, ends, frechet_bounds
 from exact.analysis.edges.listing import Edge, listed_edges
-from exact.analysis.edges.target import Size, TargetSearch
+from exact.analysis.edges.ranges import SizeRange, size_range
+from exact.analysis.pilots.supposition import Supposition
+from exact.analysis.target_search import MOST_ROWS, Goal, Size, TargetSearch
 from exact.data.columns import Reading
 from exact.engine.law import SampledLaw
 from exact.engine.planner import Accuracy, Allowance, Patience, Shortfall, answer_rows, gap_cautions
-from exact.errors import InputError, argument, quoted
-from exact.formats.dags import as_dag
+from exact.errors import InputError, argument
 from exact.measures import Measure
 from exact.measures.families import for_variables
-from exact.networks.truths import as_truth
 from exact.results import Method, Result, only, row_repr, weakest
 from exact.runtime import budget
-from exact.values import Chance, Number, as_fraction, as_integer
+from exact.values import Chance, Number
 from exact.values.axes import Axis, axis_values, require_few, whole_values
 
-MOST_ROWS = 10**7
+_USUAL_MAX_N = 10**6
 _PATIENCE_IN_A_LIST = Patience(exact=0.1)
 
 
@@ -34,6 +34,9 @@ class EdgeChance(NamedTuple):
     A sampled row rests on so many `runs`. A row that is out of reach, or unfinished, says so as its
     `method` and has no probability. A target is also reached at each size in `ladder`. If it was
     not reached, `n` is None and the probability is the one at the largest N.
+
+    From a pilot, `n` takes the pilot's noise for the truth, and the answer is `n_range`: a 90%
+    range for the size that the population needs. Its upper end is None if no size can be named.
     """
 
     parent: str
@@ -45,6 +48,7 @@ class EdgeChance(NamedTuple):
     method: Method
     runs: int | None = None
     ladder: tuple[int, ...] = ()
+    n_range: SizeRange | None = None
 
     def __repr__(self) -> str:
         return row_repr(self)
@@ -73,6 +77,8 @@ class EdgePower(Result):
     For each alpha and N, `all_kept` bounds the chance that every listed present edge is kept.
     `all_right` also asks that no listed absent edge is added, and is empty if none is listed.
     `target` and `max_n` are None unless a target was given. With one row, `probability` is its.
+    `pilot_rows` is the size of the table that stood for the truth, if one did, and `origin` says
+    how the truth was made from what was given.
     """
 
     measure: Measure
@@ -85,6 +91,8 @@ class EdgePower(Result):
     runs: int
     seed: int
     cautions: tuple[str, ...]
+    pilot_rows: int | None = None
+    origin: tuple[str, ...] = ()
 
     @property
     def method(self) -> Method:
@@ -115,6 +123,8 @@ def edges(
     edges: Iterable[tuple[str, str]] = (),
     absent: bool = False,
     dag: object = None,
+    resample: bool = False,
+    weaken: Number | None = None,
     alpha: Axis | None = None,
     target: Number | None = None,
     max_n: Number | None = None,
@@ -128,13 +138,17 @@ def edges(
 
     The child's other parents are held fixed, and a tie counts half. The rows come from `truth`:
     a network, a table, the path of either, or "example". `n` is a number of rows or a list of
-    them, and `alpha` likewise for a measure with a prior. `dag` replaces the truth's own graph; a
-    table needs it, and is read with `reading` as in `score`. `edges` names the
-    (parent, child) pairs to report, by default all of the graph's. `absent` adds those that the
-    graph lacks and that close no cycle.
+    them, and `alpha` likewise for a measure with a prior. `dag` replaces the truth's own graph.
+    `edges` names the (parent, child) pairs to report, by default all of the graph's. `absent` adds
+    those that the graph lacks and that close no cycle.
+
+    A table is a pilot. It needs `dag`, and is read with `reading` as in `score`. The truth is then
+    that graph fitted to the table, or with `resample` the table's own frequencies. `weaken` moves
+    each row of the truth's tables that share of the way to its child's marginal law.
 
     With `target` in place of `n`, each present edge gets a size up to `max_n` (10^6) that reaches
     that chance, where one row fewer is not known to. A ladder of larger sizes must reach it too.
+    From a pilot, each also gets a 90% range for the size that the population needs.
 
     `method` is "exact", "certified" or "sampled"; by default each chance gets the strongest that
     is quick. Certified bounds are at most 1e-4 apart, or `tolerance`, and with a `tolerance`
@@ -147,28 +161,30 @@ def edges(
     >>> round(float(row.probability), 4), row.method
     (0.994, 'exact')
     """
-    if (n is None) == (target is None):
-        raise InputError(f"give either {argument('n')} or {argument('target')}")
-    if target is None and max_n is not None:
-        raise InputError(f"{argument('max_n')} goes with {argument('target')}")
+    goal = Goal.of(n, target, max_n, _USUAL_MAX_N)
     accuracy = Accuracy.of(method, tolerance, runs, seed)
     sizes = [None] if n is None else whole_values(n, "N", 1, MOST_ROWS)
-    wanted = None if target is None else _as_target(target)
-    largest = as_integer(10**6 if max_n is None else max_n, argument("max_n"), 1, MOST_ROWS)
-    graph = None if dag is None else as_dag(dag)
-    source = as_truth(truth, columns=graph or (), **reading)
-    listed = listed_edges(source, graph, edges, absent)
-    if wanted and (absent or not all(edge.present for edge in listed)):
+    supposed = Supposition.of(truth, dag, weaken, reading, resample)
+    source = supposed.truth
+    listed = listed_edges(supposed.given, supposed.graph, edges, absent)
+    if goal and (absent or not all(edge.present for edge in listed)):
         raise InputError(f"{argument('target')} covers only the edges that the graph has")
-    chosen = for_variables(measure, len(source.names))
+    chosen = for_variables(measure, len(supposed.given.names))
     alphas = [None] if alpha is None else axis_values(alpha, "alpha")
     measures = [chosen.using(alpha=each) for each in alphas]
     require_few(len(measures) * len(sizes) * len(listed))
 
-    def answer(row: _Asked, allowance: Allowance) -> Size | Shortfall:
+    ranges: dict[_Asked, SizeRange] = {}
+
+    def answer(row: _Asked, allowance: Allowance) -> Size[bool] | Shortfall:
         question = EdgeQuestion(source, row.edge, row.measure)
-        if wanted:
-            return TargetSearch(question, wanted, accuracy, allowance).size(largest)
+        if goal and supposed.pilot_rows:
+            ranges[row] = size_range(
+                supposed, row.edge, row.measure, goal, accuracy.seed, allowance
+            )
+        if goal:
+            search = TargetSearch(question.law, bool, goal.target, accuracy, allowance)
+            return search.size(goal.max_n)
         assert row.n
         law = question.law(row.n, accuracy, allowance, patience)
         return law if isinstance(law, Shortfall) else Size(row.n, law)
@@ -176,39 +192,36 @@ def edges(
     asked = list(starmap(_Asked, product(measures, listed, sizes)))
     patience = Patience() if len(asked) == 1 else _PATIENCE_IN_A_LIST
     found = answer_rows(asked, answer, lambda row: str(row.edge))
-    rows = sorted(map(_row, asked, found), key=_most_rows_first if wanted else _weakest_first)
+    rows = list(map(_row, asked, found, map(ranges.get, asked)))
+    rows.sort(key=_most_rows_first if goal else _weakest_first)
     has_absent = not all(edge.present for edge in listed)
     return EdgePower(
         measure=measures[0] if len(measures) == 1 else chosen,
         edges=tuple(rows),
         all_kept=_jointly(asked, found, with_absent=False),
         all_right=_jointly(asked, found, with_absent=True) if has_absent else (),
-        target=wanted,
-        max_n=largest if wanted else None,
+        target=goal.target if goal else None,
+        max_n=goal.max_n if goal else None,
         tolerance=accuracy.tolerance,
         runs=accuracy.runs,
         seed=accuracy.seed,
-        cautions=source.notes + gap_cautions(found),
+        cautions=supposed.given.notes + gap_cautions(found),
+        pilot_rows=supposed.pilot_rows,
+        origin=supposed.origin,
     )
 
 
-def _as_target(target: Number) -> Fraction:
-    value = as_fraction(target, argument("target"))
-    if not 0 < value < 1:
-        raise InputError(f"{argument('target')} must be above 0 and below 1, not {quoted(target)}")
-    return value
-
-
-def _row(asked: _Asked, found: Size | Shortfall) -> EdgeChance:
+def _row(asked: _Asked, found: Size[bool] | Shortfall, n_range: SizeRange | None) -> EdgeChance:
+    edge = asked.edge[:3]
     if isinstance(found, Shortfall):
-        return EdgeChance(*asked.edge[:3], asked.n, asked.alpha, None, found.method)
+        return EdgeChance(*edge, asked.n, asked.alpha, None, found.method, n_range=n_range)
     n, law, rungs = found
     runs = law.runs if isinstance(law, SampledLaw) else None
-    return EdgeChance(*asked.edge[:3], n, asked.alpha, law.chance(True), law.method, runs, rungs)
+    return EdgeChance(*edge, n, asked.alpha, law.chance(True), law.method, runs, rungs, n_range)
 
 
 def _jointly(
-    asked: Sequence[_Asked], found: Sequence[Size | Shortfall], with_absent: bool
+    asked: Sequence[_Asked], found: Sequence[Size[bool] | Shortfall], with_absent: bool
 ) -> tuple[JointChance, ...]:
     events: defaultdict[tuple[Fraction | None, int], list[tuple[Kept | Shortfall, bool]]]
     events = defaultdict(list)
@@ -226,5 +239,8 @@ def _weakest_first(row: EdgeChance) -> tuple[object, ...]:
 
 
 def _most_rows_first(row: EdgeChance) -> tuple[object, ...]:
+    if row.n_range:
+        low, high = row.n_range
+        return row.alpha, False, high is not None, -(high or 0), -low
     is_gap = row.probability is None
     return row.alpha, is_gap, row.n is not None, -(row.n or 0), sum(ends(row.probability))

@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 )
 @click.option("--absent", is_flag=True, help="Also the edges that the graph could gain.")
 @click.option("--dag", metavar="DAG", help="The graph, as text or a file [the truth's own].")
+@click.option("--resample", is_flag=True, help="Draw from the table, not from the fitted graph.")
+@click.option("--weaken", metavar="W", help="Move each table this share of the way to no effect.")
 @click.option("--target", metavar="P", help="Instead of -n: the rows that give this chance.")
 @click.option("--max-n", metavar="N", help="The largest N to try for --target [1e6].")
 @truth_options.methods
@@ -38,7 +40,7 @@ def command(
 
     An edge is kept if the child scores better with that parent than without, its other parents
     held fixed. A tie counts half. TRUTH generates the rows: a network file, the word example, or
-    a table with --dag.
+    a pilot table with --dag, which is fitted to it. From a pilot, --target gives each edge a range.
 
     \b
     Examples:

@@ -59,8 +59,10 @@ class _Sampling(Route[Law[Outcome]]):
         def decided(chunk: int) -> Counter[Outcome]:
             random = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(chunk,)))
             labels, branches, _ = question.rule.decide(self._draw(random, sizes[chunk]), random)
-            times = enumerate(np.bincount(labels).tolist())
-            return Counter({branches[label].outcome: count for label, count in times if count})
+            found: Counter[Outcome] = Counter()
+            for label, times in zip(*np.unique(labels, return_counts=True), strict=True):
+                found[branches[label].outcome] += int(times)
+            return found
 
         hits: Counter[Outcome] = Counter()
         for more in on_threads(decided, range(len(sizes)), "sampling"):

@@ -13,6 +13,7 @@ from exact.results import Method, proved_decimal, readable
 from exact.values import Chance, Estimate, rounded_text
 
 _PLACES = 4
+_HELD_FIXED = "The child's other parents are held fixed, and a tie counts half."
 
 
 def title(power: EdgePower) -> str:
@@ -20,9 +21,15 @@ def title(power: EdgePower) -> str:
     measure = power.measure.name if _varies(power, "alpha") else str(power.measure)
     if power.target is not None:
         target = rounded_text(power.target, 15)
+        if power.pilot_rows:
+            return f"{measure}: a 90% range for the rows that keep each edge with chance {target}"
         return f"{measure}: the rows that each edge needs to be kept with chance {target}"
     rows = "" if _varies(power, "n") else f", N = {power.edges[0].n}"
     return f"{measure}{rows}: the chance that the child scores better with the edge than without"
+
+
+def has_ranges(power: EdgePower) -> bool:
+    return power.target is not None and power.pilot_rows is not None
 
 
 @tabulate.register
@@ -35,6 +42,8 @@ def _table(power: EdgePower) -> Report:
         columns["edge"] = ["present" if row.present else "absent" for row in power.edges]
     if _varies(power, "alpha"):
         columns["alpha"] = [row.alpha for row in power.edges]
+    if has_ranges(power):
+        return _ranges(power, columns)
     if power.target is not None or _varies(power, "n"):
         columns["N"] = [_size(row, power.max_n) for row in power.edges]
     chances = [row.probability for row in power.edges]
@@ -50,14 +59,41 @@ def _table(power: EdgePower) -> Report:
     return Report(title(power), list(columns), rows, list(_notes(power)))
 
 
+def _ranges(power: EdgePower, columns: dict[str, list[object]]) -> Report:
+    """The fitted graph's own N is left out, since it takes the pilot's noise for the truth."""
+    spans = [row.n_range for row in power.edges]
+    columns["N from"] = [span.low if span else "" for span in spans]
+    columns["N to"] = [(span.high or "no bound") if span else "" for span in spans]
+    columns["method"] = [Method.SAMPLED if row.n_range else row.method for row in power.edges]
+    notes = [
+        f"The range allows for the noise in the pilot's {power.pilot_rows:,} rows. It is "
+        f"approximate, and sampled with seed {power.seed}.",
+        _HELD_FIXED,
+    ]
+    if any(span and span.high is None for span in spans):
+        notes.insert(
+            0,
+            "Where there is no bound, no size can be named: independence fits the pilot, or so "
+            f"does an edge that needs over {power.max_n:,} rows.",
+        )
+    rows = list(zip(*columns.values(), strict=True))
+    return Report(title(power), list(columns), rows, [*notes, *power.origin, *power.cautions])
+
+
 @itemize.register
 def _items(power: EdgePower) -> Report:
-    return Report(title(power), EdgeChance._fields[:-1], [row[:-1] for row in power.edges])
+    fields = EdgeChance._fields[: EdgeChance._fields.index("ladder")]
+    rows: list[tuple[object, ...]] = [row[: len(fields)] for row in power.edges]
+    if has_ranges(power):
+        spans = (row.n_range or (None, None) for row in power.edges)
+        rows = [(*row, *span) for row, span in zip(rows, spans, strict=True)]
+        fields = (*fields, "n_low", "n_high")
+    return Report(title(power), fields, rows)
 
 
 @serialize.register
 def _json(power: EdgePower) -> dict[str, Any]:
-    sampled = any(row.method is Method.SAMPLED for row in power.edges)
+    sampled = has_ranges(power) or any(row.method is Method.SAMPLED for row in power.edges)
     return {
         "edges": [row._asdict() for row in power.edges],
         "all_kept": list(map(_joint_json, power.all_kept)),
@@ -65,6 +101,7 @@ def _json(power: EdgePower) -> dict[str, Any]:
         "method": power.method,
         "target": power.target,
         "max_n": power.max_n,
+        "pilot_rows": power.pilot_rows,
         "runs": power.runs if sampled else None,
         "seed": power.seed if sampled else None,
         "cautions": list(power.cautions),
@@ -94,7 +131,7 @@ def _notes(power: EdgePower) -> Iterator[str]:
     if power.target is not None:
         yield "One row fewer is not known to reach the target. The chance need not rise with N."
         if laddered := [row for row in power.edges if row.ladder]:
-            parent, child, *_, rungs = laddered[0]
+            parent, child, rungs = laddered[0].parent, laddered[0].child, laddered[0].ladder
             yield (
                 f"Each N holds on a ladder of larger sizes too. For {parent} -> {child} these are "
                 f"{', '.join(map(str, rungs))}."
@@ -102,7 +139,8 @@ def _notes(power: EdgePower) -> Iterator[str]:
         if any(row.n is None and row.probability is not None for row in power.edges):
             yield f"Where the target is not reached, the chance is that at N = {power.max_n}."
     methods = {row.method for row in power.edges}
-    yield "The child's other parents are held fixed, and a tie counts half."
+    yield _HELD_FIXED
+    yield from power.origin
     if Method.CERTIFIED in methods:
         yield "Certified bounds are proved, rounding included."
     if Method.SAMPLED in methods:

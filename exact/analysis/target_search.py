@@ -1,49 +1,88 @@
-"""A number of rows at which an edge's chance reaches a target, and stays there.
+"""A number of rows at which an event's chance reaches a target, and stays there.
 
 The chance need not rise with N. So a size must reach the target where one row fewer is not known
 to, and so must a ladder of larger sizes.
 """
 
 import math
+from collections.abc import Callable, Hashable
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from statistics import NormalDist
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
-from exact.analysis.edges.chances import EdgeQuestion, Kept, ends
-from exact.engine.law import SampledLaw
+from exact.analysis.edges.chances import ends
+from exact.engine.law import Law, SampledLaw
 from exact.engine.planner import Accuracy, Allowance, Patience, Shortfall, required
-from exact.errors import InputError, argument
+from exact.errors import InputError, argument, quoted
 from exact.results import Method
 from exact.runtime.sizes import crossing, ladder, lasting_crossing
+from exact.values import Number, as_fraction, as_integer
 
-_PILOT = Accuracy(Method.SAMPLED, runs=2000)
-_PILOT_STEPS = 5
+Outcome = TypeVar("Outcome", bound=Hashable)
+LawAt: TypeAlias = Callable[[int, Accuracy, Allowance, Patience], Law[Outcome] | Shortfall]
+
+MOST_ROWS = 10**7
+_ROUGH_STEPS = 5
 _ROUGH_TOLERANCE = Fraction(1, 100)
 _CHANCES_PER_TARGET = 8
 _PATIENCE = Patience(exact=0.1, bounds=2.5)
 
 
-class Size(NamedTuple):
+class Goal(NamedTuple):
+    """The chance that is wanted, and the most rows to try."""
+
+    target: Fraction
+    max_n: int
+
+    @staticmethod
+    def of(n: object, target: Number | None, max_n: Number | None, usual: int) -> "Goal | None":
+        """From a user's arguments, or None if they give sizes `n` instead."""
+        if (n is None) == (target is None):
+            raise InputError(f"give either {argument('n')} or {argument('target')}")
+        if target is None:
+            if max_n is not None:
+                raise InputError(f"{argument('max_n')} goes with {argument('target')}")
+            return None
+        wanted = as_fraction(target, argument("target"))
+        if not 0 < wanted < 1:
+            raise InputError(
+                f"{argument('target')} must be above 0 and below 1, not {quoted(target)}"
+            )
+        most = usual if max_n is None else max_n
+        return Goal(wanted, as_integer(most, argument("max_n"), 1, MOST_ROWS))
+
+
+class Size(NamedTuple, Generic[Outcome]):
     """`n` rows, or None if the target is not reached; the `law` there, or at the largest N."""
 
     n: int | None
-    law: Kept
+    law: Law[Outcome]
     ladder: tuple[int, ...] = ()
 
 
-class TargetSearch:
+class TargetSearch(Generic[Outcome]):
+    """Looks for a size at which `event` has the chance `target`. It starts with `rough_runs`."""
+
     def __init__(
-        self, question: EdgeQuestion, target: Fraction, accuracy: Accuracy, allowance: Allowance
+        self,
+        law_at: LawAt[Outcome],
+        event: Callable[[Outcome], bool],
+        target: Fraction,
+        accuracy: Accuracy,
+        allowance: Allowance,
+        rough_runs: int = 2000,
     ) -> None:
-        self._question = question
+        self._law_at = law_at
+        self._event = event
         self._target = target
         self._accuracy = accuracy
         self._allowance = allowance
+        self._rough = Accuracy(Method.SAMPLED, runs=rough_runs)
         self._law = cache(self._find_law)
 
-    def size(self, most: int) -> Size:
+    def size(self, most: int) -> Size[Outcome]:
         """Raises BudgetError if a chance on the way is out of reach."""
         found, rungs = lasting_crossing(
             lambda least: self._crossing(least, most),
@@ -56,11 +95,11 @@ class TargetSearch:
 
     def _crossing(self, least: int, most: int) -> int | None:
         # A small sample only says where to start.
-        near = crossing(self._seems_to_reach, least, most, most_steps=_PILOT_STEPS) or most
+        near = crossing(self._seems_to_reach, least, most, most_steps=_ROUGH_STEPS) or most
         return crossing(self._reaches, least, most, near, self._between)
 
     def _seems_to_reach(self, n: int) -> bool:
-        return bool(required(self._ask(n, _PILOT)).chance(True) >= self._target)
+        return bool(required(self._ask(n, self._rough)).probability(self._event) >= self._target)
 
     def _reaches(self, n: int) -> bool:
         return self._ends(n)[0] >= self._target
@@ -72,11 +111,14 @@ class TargetSearch:
         )
         fine = replace(self._accuracy, method=method)
         rough = max(fine.tolerance, min(_ROUGH_TOLERANCE, (1 - self._target) / 4))
-        for accuracy in (replace(fine, tolerance=rough, runs=min(fine.runs, _PILOT.runs)), fine):
+        for accuracy in (
+            replace(fine, tolerance=rough, runs=min(fine.runs, self._rough.runs)),
+            fine,
+        ):
             law = self._ask(rung, accuracy)
             if isinstance(law, Shortfall):
                 return None
-            lower, upper = ends(law.chance(True))
+            lower, upper = ends(law.probability(self._event))
             if not lower < self._target <= upper:
                 break
         return lower >= self._target
@@ -94,13 +136,13 @@ class TargetSearch:
         return math.ceil(low + share * (high - low))
 
     def _ends(self, n: int) -> tuple[Fraction, Fraction]:
-        return ends(self._law(n).chance(True))
+        return ends(self._law(n).probability(self._event))
 
-    def _find_law(self, n: int) -> Kept:
+    def _find_law(self, n: int) -> Law[Outcome]:
         is_fixed = bool(self._accuracy.method or self._accuracy.binding_tolerance)
         law = required(self._ask(n, self._accuracy, 1 if is_fixed else _CHANCES_PER_TARGET))
-        is_always_kept = isinstance(law, SampledLaw) and law.hits[True] == law.runs
-        if is_always_kept and ends(law.chance(True))[0] < self._target:
+        is_constant = isinstance(law, SampledLaw) and all(map(self._event, +law.hits))
+        if is_constant and ends(law.probability(self._event))[0] < self._target:
             runs = 10 ** len(str(int(8 / (1 - self._target))))
             raise InputError(
                 f"these runs cannot show so high a target; try {argument('runs')} {runs}"
@@ -109,6 +151,6 @@ class TargetSearch:
 
     def _ask(
         self, n: int, accuracy: Accuracy, parts: int = _CHANCES_PER_TARGET
-    ) -> Kept | Shortfall:
+    ) -> Law[Outcome] | Shortfall:
         part = self._allowance.part(self._allowance.limits.seconds / parts)
-        return self._question.law(n, accuracy, part, _PATIENCE)
+        return self._law_at(n, accuracy, part, _PATIENCE)

@@ -1,0 +1,1 @@
+"""Pilots: small tables that stand for the population of a planned study."""

@@ -1,0 +1,1 @@
+"""What a whole learner ends with, on rows from a truth."""
