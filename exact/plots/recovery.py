@@ -1,4 +1,4 @@
-"""What a search ends with: the distance from the truth, by its law or against N."""
+"""What a search ends with: the true graph with its chances, and the distance from it."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -10,22 +10,47 @@ from matplotlib.ticker import MaxNLocator
 
 from exact.analysis.recovery.recover import Recovery
 from exact.analysis.recovery.rows import RecoveryRow
+from exact.graphs.dag import Dag
 from exact.plots.canvas import COLOURS, draw, layered, literal, new_figure, wrapped
+from exact.plots.graphs import MOST_NODES, Edge, draw_graph, inches_for
 from exact.reports.analysis.recovery import name, title
 from exact.values import bounds
+
+_LEAST_EXTRA = 0.2
 
 
 @draw.register
 def _recovery(found: Recovery) -> Figure:
     rows = [row for row in found.rows if row.at]
-    figure = new_figure()
-    axes = figure.add_subplot()
+    side = inches_for(len(found.truth))
+    if len(found.truth) > MOST_NODES:
+        figure = new_figure()
+        axes = figure.add_subplot()
+    else:
+        figure = new_figure(side + 4.5, side + 0.8)
+        left, axes = figure.subplots(1, 2, width_ratios=[side, 4.5])
+        _graph(left, found.truth, next(row for row in rows if row.at == rows[-1].at))
     if found.target is None and len({row.at for row in rows}) > 1:
         _curves(axes, rows)
     else:
         _laws(axes, rows)
-    figure.suptitle(wrapped(f"{title(found)} ({found.method})", 72), fontsize=11)
+    figure.suptitle(wrapped(f"{title(found)} ({found.method})", 90), fontsize=11)
     return figure
+
+
+def _graph(axes: Axes, truth: Dag, row: RecoveryRow) -> None:
+    """Each true edge has its chance to be right, and an extra one its chance to be added."""
+    edges = []
+    for first, second, link, adjacent, right in row.pairs:
+        if link != "absent":
+            colour = COLOURS[0] if float(right) >= 0.5 else COLOURS[1]
+            edges.append(Edge(first, second, link == "directed", f"{float(right):.2f}", colour))
+        elif float(adjacent) >= _LEAST_EXTRA:
+            label = f"{float(adjacent):.2f}"
+            edges.append(Edge(first, second, False, label, COLOURS[-1], "--", bend=0.2))
+    draw_graph(axes, list(truth), edges, truth.edges)
+    words = f"{name(row)}, N = {row.at}: the chance to be right, or (dashed) to be added"
+    axes.set_title(wrapped(words, 50), fontsize=9)
 
 
 def _curves(axes: Axes, rows: Sequence[RecoveryRow]) -> None:

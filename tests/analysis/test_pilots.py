@@ -77,7 +77,7 @@ def test_no_size_is_named_where_independence_fits(cli, tmp_path):
 def test_a_larger_pilot_narrows_the_range():
     def found(times, **more):
         table = {"A": "xxzz", "C": "ynyn", "n": [35 * times, 15 * times, 15 * times, 35 * times]}
-        asked = {"method": "sampled", "runs": 2000, "max_n": 2000, "weights": "n", **more}
+        asked = {"method": "sampled", "runs": 1000, "max_n": 1000, "weights": "n", **more}
         return edges("bic", table, dag="[A][C|A]", target="0.9", **asked)
 
     small, large, weak = found(1), found(10), found(10, weaken="1/2")

@@ -66,7 +66,12 @@ def test_every_figure_agrees_with_a_plain_climb(measure, ties):
 
 
 @pytest.mark.parametrize(
-    ("flags", "chance"), [("", "685890159/3125000000"), ("--ties first", "177873813/1953125000")]
+    ("flags", "chance"),
+    [
+        ("", "685890159/3125000000"),
+        ("--search best", "2711495841/12500000000"),
+        ("--ties first", "177873813/1953125000"),
+    ],
 )
 def test_five_rows_of_the_chain(cli, flags, chance):
     [row] = cli(f"recover -m bic -n 5 --json {flags}", CHAIN).json["rows"]
@@ -179,6 +184,7 @@ def test_a_learners_fault_names_its_table(cli, tmp_path, body, words):
         ("-m bic -n 5 --max-parents -1", "--max-parents"),
         ("-m bic -n 5 --dag [humid][spots]", "goes with a table"),
         ("-m bic -n 500 --method exact", "would fit"),
+        ("-m bic -n 5 --search best --ties first", "applies to the climb"),
         ("-n 5 --learner mine", "FILE.py:NAME"),
         ("-n 5 --learner mine.py:learn --ties first", "--ties does not apply"),
     ],
@@ -204,4 +210,6 @@ def test_the_files_and_pictures(cli, tmp_path):
     assert list(curve.get_ydata()) == [float(each.mean_shd) for each in found.rows]
     one = recover("bic", CHAIN, 4)
     heights = [bar.get_height() for bar in plot(one).axes[-1].patches]
+    labels = {text.get_text() for text in plot(one).axes[0].texts}
+    assert {"A", "B", "C", f"{float(one.pairs[0].p_right):.2f}"} <= labels
     assert heights == [float(chance) for _, chance in one.shd]

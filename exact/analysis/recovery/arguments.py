@@ -11,7 +11,7 @@ from exact.rules.learner import Learn, load_learner
 from exact.values import Number, as_integer
 from exact.values.axes import Axis, axis_values
 
-_SEARCHES = ("climb",)
+_SEARCHES = ("climb", "best")
 _TIES = ("lot", "first")
 
 

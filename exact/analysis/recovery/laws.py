@@ -19,6 +19,7 @@ from exact.results import Method
 from exact.rules.climb import Climb
 from exact.rules.combined import Together
 from exact.rules.learner import Learn, Learner
+from exact.rules.optimum import Optimum
 from exact.rules.rule import Rule
 
 # The joint law of some searches' mistakes. Only sampled searches share one.
@@ -45,6 +46,8 @@ class Search:
         if self.learn:
             return Learner(self.learn, self.name, variables)
         assert self.measure
+        if self.kind == "best":
+            return Optimum(self.measure, variables, self.max_parents)
         is_first = self.ties == "first"
         return Climb(self.measure, variables, self.max_parents, is_first, is_listed=is_listed)
 

@@ -115,10 +115,12 @@ def recover(
     tables that share of the way to the child's marginal law. `measure`, `n` and `alpha` may be
     lists, and all measures see the same datasets. `features` is MDL's F.
 
-    `search` is "climb", the default. Its `ties` go by "lot", or to the "first" move. No variable
-    gets over `max_parents` parents. With None for the measure, your own `learner` takes their
-    place. It gets the rows as an integer array and the columns' numbers of states, and returns
-    (parent, child) pairs of column numbers. A pair in both directions is an undirected edge.
+    `search` is "climb", the default, or "best", the optimum over all DAGs. A climb's `ties` go by
+    "lot", or to the "first" move. No variable gets over `max_parents` parents.
+
+    With None for the measure, your own `learner` is the search. It gets the rows as an integer
+    array and the columns' numbers of states, and returns (parent, child) pairs of column numbers.
+    A pair in both directions is an undirected edge.
 
     With `target` in place of `n`, a row's `n` is a size up to `max_n` (10^5) at which the distance
     is at most `within` (0) with that chance, or None.

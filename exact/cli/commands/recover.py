@@ -22,7 +22,9 @@ from exact.cli.table_options import table_flags
 @click.option("--alpha", multiple=True, metavar="LIST", help="The prior's sample sizes [1].")
 @click.option("--features", metavar="F", help="MDL's F [the truth's other variables].")
 @truth_options.row_list(required=False)
-@click.option("--search", type=click.Choice(["climb"]), help="The search [climb].")
+@click.option(
+    "--search", type=click.Choice(["climb", "best"]), help="Hill climbing, or all DAGs [climb]."
+)
 @click.option(
     "--ties", type=click.Choice(["lot", "first"]), help="Which tied move a climb takes [lot]."
 )

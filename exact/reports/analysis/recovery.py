@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import Any
 
 from exact.analysis.recovery.mistakes import PairChance
@@ -34,9 +33,10 @@ def title(found: Recovery) -> str:
     if found.target is None:
         if others:
             return f"How often {search} finds the true class, and how many pairs it gets wrong"
+        about = "about " if row.runs else ""
         return (
-            f"On {row.n:,} rows, {search} finds the true class with chance {_short(row.p_true)}, "
-            f"and gets {_short(row.mean_shd)} pairs wrong on average."
+            f"On {row.n:,} rows, {search} finds the true class with chance {about}"
+            f"{_short(row.p_true)}, and gets {about}{_short(row.mean_shd)} pairs wrong on average."
         )
     aim = f"get at most {found.within} pairs wrong" if found.within else "find the true class"
     aim += f" with chance {rounded_text(found.target, 15)}"
@@ -163,7 +163,8 @@ def _notes(found: Recovery) -> Iterator[str]:
 
 def _details(row: RecoveryRow) -> Iterator[str]:
     missing, extra, misdirected = (_short(getattr(row, field)) for field in _MEANS[1:])
-    yield f"On average {missing} edges are missing, {extra} extra and {misdirected} misdirected."
+    lead = "In the sample, on average" if row.runs else "On average"
+    yield f"{lead} {missing} edges are missing, {extra} extra and {misdirected} misdirected."
     wrong = sorted((pair for pair in row.pairs if float(pair.p_right) < 1), key=_rightness)
     if wrong:
         yield f"Most often wrong: {'; '.join(map(_phrase, wrong[:_PAIRS_NAMED]))}."
@@ -222,5 +223,4 @@ def _size(found: Recovery, row: RecoveryRow) -> object:
 
 
 def _short(number: Any) -> str:
-    about = "" if isinstance(number, Fraction) else "about "
-    return about + approximate_text(number, _DIGITS)
+    return approximate_text(number, _DIGITS)
