@@ -16,3 +16,4 @@ from exact.runtime import presenter
 # Each name in __init__.pyi is imported on first use, so that the command line starts quickly.
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 presenter.load = functools.partial(importlib.import_module, "exact.reports")
+presenter.load_plots = functools.partial(importlib.import_module, "exact.plots")

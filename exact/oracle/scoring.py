@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Unpack
 
 from exact.data.columns import Columns, Reading, States
+from exact.data.counts import Counts
 from exact.data.datasets import open_columns
 from exact.data.observations import Observations
 from exact.data.table import MissingColumnError
@@ -136,17 +137,28 @@ def score_each(
         families = track(structure.families, "families")
         counts = [sample.counts(child, parents, any_order) for child, parents in families]
         for measure, found in zip(measures, scores, strict=True):
-            if sample.times is not None and measure.is_product:
-                # Weights let a short file ask for a product with a factor for each row.
-                factors = sample.size * len(counts)
-                cost = work(factors * _BYTES_PER_FACTOR, factor=factors)
-                require(cost, f"{measure.name} on {sample.size:,} rows", "try bic")
-            sieved = sieved_scores(measure, counts) if sample.size >= _ROWS_TO_SIEVE else None
-            parts = tuple(sieved or (each.score(measure) for each in track(counts, "families")))
-            found.append(
-                Score(measure, cautions, left_out, structure, sample, parts, digits, bool(sieved))
-            )
+            found.append(scored(measure, structure, sample, counts, digits, cautions, left_out))
     return scores
+
+
+def scored(
+    measure: Measure,
+    structure: Dag,
+    sample: Observations,
+    counts: Sequence[Counts],
+    digits: int,
+    cautions: tuple[str, ...] = (),
+    left_out: tuple[str, ...] = (),
+) -> Score:
+    """The score of `structure`, whose families have these `counts` in `sample`."""
+    if sample.times is not None and measure.is_product:
+        # Weights let a short file ask for a product with a factor for each row.
+        factors = sample.size * len(counts)
+        cost = work(factors * _BYTES_PER_FACTOR, factor=factors)
+        require(cost, f"{measure.name} on {sample.size:,} rows", "try bic")
+    sieved = sieved_scores(measure, counts) if sample.size >= _ROWS_TO_SIEVE else None
+    parts = tuple(sieved or (each.score(measure) for each in track(counts, "families")))
+    return Score(measure, cautions, left_out, structure, sample, parts, digits, bool(sieved))
 
 
 def _network_states(structures: Sequence[Dag], reading: Reading) -> dict[str, Sequence[str]]:
