@@ -45,6 +45,7 @@ nav:
       - glossary.md
   - Guides:
       - edges.md
+      - recovery.md
       - choosing.md
       - greedy.md
       - selection.md

@@ -8,6 +8,7 @@ from .analysis.distributions.joints import joint
 from .analysis.distributions.marginals import distribution
 from .analysis.edges.power import edges
 from .analysis.greedy import greedy
+from .analysis.recovery.recover import recover
 from .analysis.screening.screen import screen
 from .analysis.selection.oversearch import oversearch
 from .analysis.selection.select import select
@@ -44,6 +45,7 @@ __all__ = [
     "penalties",
     "plot",
     "prove",
+    "recover",
     "sampling",
     "score",
     "screen",

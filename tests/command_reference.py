@@ -41,6 +41,7 @@ RUNS = [
     "penalties -m likelihood -n 4 --models 1 2 --pr 4/5",
     f"plan {_PAIR} --scores 0 0 --runs 1e4 --observed 2 1",
     f"ratio {_PAIR}",
+    "recover chain.bif -m bic,k2 -n 3",
     f"sample {_ROLES} --runs 100",
     f"sample {_ROLES} --runs 100 -w 2",
     f"sample {_PAIR} --runs 100",

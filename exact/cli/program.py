@@ -29,7 +29,7 @@ _FLAGS = {
     "gigabytes": "--max-memory",
 }
 _TASKS = {
-    "Find how often the true model wins": ("choose edges greedy select oversearch"),
+    "Find how often the true model wins": ("choose edges recover greedy select oversearch"),
     "Find the distribution of a score": "distribution joint patterns",
     "Ask whether equal scores mean equal chances": (
         "ratio coherence thresholds penalties counterexample sweep"
