@@ -36,7 +36,7 @@ def plot(
 
     for module in pkgutil.iter_modules(__path__):
         importlib.import_module(f"{__name__}.{module.name}")
-    if isinstance(result, tuple | Iterator):
+    if type(result) is tuple or isinstance(result, Iterator):  # A CPDAG is a named tuple.
         result = list(result)
     is_symbolic = getattr(result, "method", None) == "symbolic"
     draw = strengths.against_strength if is_symbolic else canvas.draw

@@ -7,12 +7,3 @@ from typing import Any
 load: Callable[[], Any]
 # It gives an object with `plot(result)`.
 load_plots: Callable[[], Any]
-
-_MOST_NODES_SHOWN = 100
-
-
-def graph_picture(graph: object, nodes: int) -> bytes | None:
-    """A `graph` of so many `nodes` as a PNG for Jupyter, or None if text shows it better."""
-    if not 0 < nodes <= _MOST_NODES_SHOWN:
-        return None
-    return bytes(load_plots().plot(graph)._repr_png_())
