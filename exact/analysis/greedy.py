@@ -1,10 +1,11 @@
 """Greedy search for the parents among many features: where does it end?"""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import product
 from typing import NamedTuple
 
+from exact.analysis.selection.sizes import PATIENCE, Verdicts, as_most_rows, size_for
 from exact.engine.models import Endings, Figure, greedy_routes
 from exact.engine.planner import (
     Accuracy,
@@ -15,14 +16,14 @@ from exact.engine.planner import (
     answer_rows,
     gap_cautions,
 )
-from exact.errors import InputError
+from exact.errors import InputError, argument
 from exact.measures import Measure, named
 from exact.measures.families import for_variables
 from exact.models import Model
 from exact.problems import GreedyProblem
 from exact.results import Method, Result, only, readable, row_repr, weakest
 from exact.runtime.budget import job
-from exact.values import DEFAULT_DIGITS, MAX_PRINTED_DIGITS, Number, as_integer
+from exact.values import DEFAULT_DIGITS, MAX_PRINTED_DIGITS, Number, as_integer, as_probability
 from exact.values.axes import Axis, axis_values, require_few, whole_values
 
 _MOST_ROWS, _MOST_FEATURES, _WIDEST_BEAM = 10**7, 10**100, 1000
@@ -44,16 +45,17 @@ class GreedyRow(NamedTuple):
     """One N, F and alpha. `p_true` is the chance of ending at exactly the true set.
 
     A sampled row rests on so many `runs`. A row that is out of reach, or unfinished, says so as its
-    `method` and has no chances.
+    `method` and has no chances. Nor has one whose target is not reached, and its `n` is None.
     """
 
-    n: int
+    n: int | None
     features: int
     alpha: Fraction | None
     p_true: Figure | None
     outcomes: tuple[Ending, ...]
     method: Method
     runs: int | None = None
+    ladder: tuple[int, ...] = ()
 
     def __repr__(self) -> str:
         return row_repr(self)
@@ -61,12 +63,17 @@ class GreedyRow(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class GreedySearch(Result):
-    """Made by `greedy`. `p_true` and `outcomes` are those of the only one of `rows`."""
+    """Made by `greedy`. `n`, `p_true` and `outcomes` are those of the only one of `rows`."""
 
     title: str
     truth: Model
     rows: tuple[GreedyRow, ...]
     cautions: tuple[str, ...]
+    target: Fraction | None = None
+
+    @property
+    def n(self) -> int | None:
+        return only(self.rows).n
 
     @property
     def p_true(self) -> Figure | None:
@@ -86,9 +93,11 @@ class GreedySearch(Result):
 def greedy(
     measure: Measure | str,
     truth: Model,
-    n: Axis,
-    features: Axis,
+    n: Axis | None = None,
+    features: Axis = (),
     *,
+    target: Number | None = None,
+    max_n: Number | None = None,
     max_parents: Number | None = None,
     beam: Number = 1,
     alpha: Axis | None = None,
@@ -110,6 +119,9 @@ def greedy(
     `tolerance` nothing is sampled. Sampled ones come from `runs` searches, drawn with `seed`, and
     have 99.9% intervals. The default is 100,000 runs, or fewer if the budget needs that.
 
+    With `target` in place of `n`, each row has an N up to `max_n` (10,000) at which `p_true`
+    reaches it, as it does at each size of the `ladder`. If sampled, its whole interval must.
+
     Returns `rows`, each with `p_true`, `outcomes` and `method`. Raises InputError for a measure
     that needs θ or for too few features, and BudgetError if every row is out of reach.
 
@@ -123,7 +135,11 @@ def greedy(
     most = None if max_parents is None else as_integer(max_parents, "the most parents", 1)
     enough = int(1 / accuracy.tolerance).bit_length() // 3 + 1
     wanted = max(as_integer(digits, "digits", 1, MAX_PRINTED_DIGITS), enough)
-    sizes = whole_values(n, "N", 1, _MOST_ROWS)
+    if (n is None) == (target is None):
+        raise InputError(f"give either {argument('n')}, or {argument('target')} to find N")
+    if target is None and max_n is not None:
+        raise InputError(f"{argument('max_n')} goes with {argument('target')}")
+    sizes = [1] if n is None else whole_values(n, "N", 1, _MOST_ROWS)
     alphas = [None] if alpha is None else axis_values(alpha, "alpha")
     counts = whole_values(features, "the number of features", max(1, truth.k), _MOST_FEATURES)
     require_few(len(sizes) * len(alphas) * len(counts))
@@ -138,11 +154,40 @@ def greedy(
         routes = greedy_routes(problem, wanted, accuracy)
         return answer(routes, problem.n, accuracy, allowance, _PATIENCE)
 
-    found = answer_rows(problems, endings, lambda p: f"N = {p.n}, F = {readable(p.features)}")
     kind = "Greedy search" if width == 1 else f"Beam search of width {width}"
     limit = "" if most is None else f"; at most {most} parent{'s' if most > 1 else ''}"
     title = f"{kind} by {chosen.name}; truth: {truth}{limit}"
+    if target is not None:
+        goal, most_rows = as_probability(target, "the target"), min(as_most_rows(max_n), _MOST_ROWS)
+        sought = [_sized_row(problem, goal, most_rows, wanted, accuracy) for problem in problems]
+        cautions = tuple(caution for _, caution in sought if caution)
+        return GreedySearch(title, truth, tuple(row for row, _ in sought), cautions, goal)
+    found = answer_rows(problems, endings, lambda p: f"N = {p.n}, F = {readable(p.features)}")
     return GreedySearch(title, truth, tuple(map(_row, problems, found)), gap_cautions(found))
+
+
+def _sized_row(
+    problem: GreedyProblem, target: Fraction, most: int, digits: int, accuracy: Accuracy
+) -> tuple[GreedyRow, str | None]:
+    """The row at a size that reaches the target, and any caution. The problem's N is not used."""
+
+    def row_at(n: int, accuracy: Accuracy, allowance: Allowance) -> GreedyRow | Shortfall:
+        sized = replace(problem, n=n)
+        found = answer(greedy_routes(sized, digits, accuracy), n, accuracy, allowance, PATIENCE)
+        return found if isinstance(found, Shortfall) else _row(sized, found)
+
+    def p_true(row: GreedyRow) -> Figure:
+        assert row.p_true is not None
+        return row.p_true
+
+    verdicts = Verdicts(row_at, p_true, target, accuracy)
+    size = size_for(verdicts.reaches, 1, most)
+    if size.n:
+        return verdicts.answers[size.n]._replace(ladder=size.ladder), size.caution
+    last = verdicts.answers[max(verdicts.answers)]
+    words = f"With F = {readable(problem.features)}, no N up to {size.most:,} reaches the target."
+    row = last._replace(n=None, p_true=None, outcomes=())
+    return row, f"{words} {size.caution}" if size.caution else words
 
 
 def _row(problem: GreedyProblem, found: Endings | Shortfall) -> GreedyRow:

@@ -23,6 +23,7 @@ from exact.engine.planner import (
 from exact.errors import InputError, argument
 from exact.problems import GreedyProblem, ModelProblem, Problem
 from exact.results import Method
+from exact.runtime import rates
 from exact.runtime.budget import Cost, forecast_at
 from exact.runtime.progress import track
 from exact.values import Chance, Enclosure, Estimate, Tiny
@@ -38,6 +39,8 @@ Figure: TypeAlias = Chance | Tiny
 
 _MISS_DIGITS = 40
 _QUICK_SECONDS = 2
+_PATIENCE = Patience(exact=math.inf)
+_WIDEST_UNASKED = Fraction(1, 1000)  # Among many rivals, ties may keep the bounds this far apart.
 _FIRST_WIDTH = Fraction(1, 100)
 _ALWAYS_EXACT_FEATURES = 100
 _MOST_QUICK_BITS = 20_000  # Of all the features in all the rows.
@@ -50,6 +53,7 @@ class Selected(NamedTuple):
     p_select: Figure | None
     miss: Figure | None
     method: Method
+    runs: int | None = None
 
 
 @dataclass(frozen=True)
@@ -63,19 +67,23 @@ class Selection:
     miss: bool = False
 
     def answer(
-        self, accuracy: Accuracy, allowance: Allowance | None = None
+        self, accuracy: Accuracy, allowance: Allowance | None = None, patience: Patience = _PATIENCE
     ) -> list[Selected] | Shortfall:
         """Exact if that fits the allowance, and else certified. It is sampled only on request."""
         if accuracy.method is Method.SAMPLED:
-            sampled = _SampledSelection(self.problem, self.ws, accuracy).then(self._scaled)
-            return answer([sampled], self.problem.n, accuracy, allowance)
+            asked = self.problem, self.ws, accuracy
+            samplers = [
+                each(*asked).then(self._scaled) for each in (_SampledTruth, _SampledSelection)
+            ]
+            return answer(samplers, self.problem.n, accuracy, allowance)
         digits = self.digits + _MISS_DIGITS * self.miss
         small = [w for w in self.ws if w <= ALWAYS_EXACT]
         need = Ranks(small, [4 * digits] * (len(self.ws) - len(small)))
         exact = ExactRanks(self.problem, need).then(lambda ranks: self._from_ranks(ranks, digits))
-        bounded = BoundedSelection(self.problem, self.ws, accuracy.tolerance, self.miss)
+        enough = accuracy.tolerance if accuracy.binding_tolerance else _WIDEST_UNASKED
+        bounded = BoundedSelection(self.problem, self.ws, accuracy.tolerance, enough, self.miss)
         routes = [exact, bounded.then(self._from_misses if self.miss else self._scaled)]
-        return answer(routes, self.problem.n, accuracy, allowance, Patience(exact=math.inf))
+        return answer(routes, self.problem.n, accuracy, allowance, patience)
 
     def _from_ranks(self, ranks: RankLaw, digits: int) -> list[Selected]:
         rows = []
@@ -109,26 +117,39 @@ def _method_of(s: Figure) -> Method:
 
 
 class BoundedSelection(Route[list[Enclosure]]):
-    """Proved bounds on S(W), or with `of_miss` on 1 − S(W), to 5% of itself."""
+    """Proved bounds on S(W), or with `of_miss` on 1 − S(W), to 5% of itself.
+
+    They aim at `tolerance`, but may be as wide as `enough`.
+    """
 
     name = "bounded selection"
     method = Method.CERTIFIED
 
     def __init__(
-        self, problem: ModelProblem, ws: Sequence[int], tolerance: Fraction, of_miss: bool = False
+        self,
+        problem: ModelProblem,
+        ws: Sequence[int],
+        tolerance: Fraction,
+        enough: Fraction,
+        of_miss: bool = False,
     ) -> None:
         self.what = f"the certified answer at N = {problem.n}"
-        self._asked = problem, ws, tolerance, of_miss
+        self._asked = problem, ws, tolerance, enough
+        self._of_miss = of_miss
 
     def run(self, allowance: Allowance) -> list[Enclosure] | Shortfall:
-        from exact.engine.certified.selection import selection_bounds
+        from exact.engine.certified.selection import miss_bounds, selection_bounds
 
+        if self._of_miss:
+            return miss_bounds(*self._asked[:2], allowance)
         return selection_bounds(*self._asked, allowance)
 
 
-def has_exact_ranks(problem: ModelProblem) -> bool:
-    """Whether S(W) can be had exactly within the budget."""
-    return Allowance().allows(forecast_at(ExactRanks(problem, Ranks()).cost, problem.n))
+def has_exact_ranks(problem: ModelProblem, seconds: float) -> bool:
+    """Whether S(W) can be had exactly in so many `seconds`."""
+    return (
+        Allowance().part(seconds).allows(forecast_at(ExactRanks(problem, Ranks()).cost, problem.n))
+    )
 
 
 def reaches_target(
@@ -157,7 +178,8 @@ class _NarrowingBounds(Route[bool]):
     def run(self, allowance: Allowance) -> bool | Shortfall:
         width = first = max(_FIRST_WIDTH, self._finest)
         while True:
-            found = BoundedSelection(self._problem, [self._w], width).run(allowance)
+            # Bounds that ties keep wider than this may still leave the target outside.
+            found = BoundedSelection(self._problem, [self._w], width, 10 * width).run(allowance)
             if isinstance(found, Shortfall):
                 return found if width == first else found._replace(width=0)
             if not found[0].lower < self._target <= found[0].upper:
@@ -203,6 +225,13 @@ class _SampledSelection(Route[list[Estimate]]):
             return "S(W) is sampled only for one kind of rival, without shared parents"
         return None
 
+    def cost(self, n: int) -> Cost:
+        """At worst, since a dataset's rivals are drawn only until one wins."""
+        return rates.work(state_draw=float(self._accuracy.runs * n * sum(self._ws)))
+
+    def least_cost(self, n: int) -> Cost:
+        return rates.work(route=1)
+
     def run(self, allowance: Allowance) -> list[Estimate]:
         from exact.sampling.simulation.samples import sample_selection
 
@@ -210,6 +239,25 @@ class _SampledSelection(Route[list[Estimate]]):
         asked = problem.measure, problem.truth, problem.rival, problem.n, self._ws
         found = sample_selection(*asked, runs=runs, seed=seed, confidence=CONFIDENCE)
         return [row.s for row in found.rows]
+
+
+class _SampledTruth(_SampledSelection):
+    """Draws only the truth's counts, and sums over the rivals, at one cost for any W."""
+
+    name = "sampled truth"
+
+    def obstacle(self) -> str | None:
+        from exact.engine.certified.selection import tail_obstacle
+
+        return tail_obstacle(self._problem)
+
+    def cost(self, n: int) -> Cost:
+        return rates.work(numba_import=2)
+
+    def run(self, allowance: Allowance) -> list[Estimate]:
+        from exact.engine.certified.selection import sampled_selection
+
+        return sampled_selection(self._problem, self._ws, self._accuracy, allowance)
 
 
 class Endings(NamedTuple):

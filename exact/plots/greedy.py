@@ -1,5 +1,6 @@
 """Where a greedy search ends, against the number of features and against N."""
 
+import math
 import textwrap
 from collections import defaultdict
 from dataclasses import replace
@@ -11,7 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from exact.analysis.greedy import GreedyRow, GreedySearch
-from exact.plots.canvas import COLOURS, MARKERS, draw, literal, new_figure
+from exact.plots.canvas import COLOURS, MARKERS, draw, literal, new_figure, wrapped
 from exact.results import readable
 
 _AXES = {"features": "features F", "n": "rows N", "alpha": "alpha"}
@@ -25,6 +26,8 @@ _KINDS = (
 
 @draw.register
 def _outcomes(result: GreedySearch) -> Figure:
+    if result.target is not None:
+        return _sizes(result)
     result = replace(result, rows=tuple(row for row in result.rows if row.outcomes), cautions=())
     varied = [name for name in _AXES if len({getattr(row, name) for row in result.rows}) > 1]
     figure = new_figure(max(7.0, 4.5 * len(varied)), 4.5)
@@ -40,6 +43,20 @@ def _outcomes(result: GreedySearch) -> Figure:
         panels[0].set_xlabel("parents that the search ends with")
     panels[0].set(ylabel="probability", ylim=(-0.02, 1.02))
     figure.suptitle(literal(textwrap.fill(f"{result.title} ({result.method})", 75)), fontsize=11)
+    return figure
+
+
+def _sizes(result: GreedySearch) -> Figure:
+    figure = new_figure()
+    axes = figure.add_subplot()
+    for alpha in dict.fromkeys(row.alpha for row in result.rows):
+        points = [(float(r.features), r.n or math.nan) for r in result.rows if r.alpha == alpha]
+        label = "" if alpha is None else f"alpha = {readable(alpha)}"
+        axes.plot(*zip(*points, strict=True), marker="o", label=label)
+    if result.rows[0].alpha is not None:
+        axes.legend()
+    needed = f"rows N for the true set with chance {readable(result.target)}"
+    axes.set(xscale="log", xlabel=_AXES["features"], ylabel=needed, title=wrapped(result.title))
     return figure
 
 

@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -12,8 +14,9 @@ from exact.analysis.selection.select import SelectionChances
 from exact.analysis.selection.target import LeastRows
 from exact.engine.helman import order_of_magnitude
 from exact.errors import InputError
-from exact.plots.canvas import COLOURS, draw, layered, new_figure, wrapped
+from exact.plots.canvas import COLOURS, draw, layered, literal, new_figure, wrapped
 from exact.results import readable
+from exact.values import Estimate
 
 _LOG_W = "log₁₀ W, the models evaluated"
 _MOST_MARKERS = 20
@@ -25,7 +28,7 @@ def _selection(selection: SelectionChances) -> Figure:
     figure = new_figure(3 + 3.5 * len(quantities), 4.2)
     for index, quantity in enumerate(quantities, 1):
         _curves(figure.add_subplot(1, len(quantities), index), [selection], quantity)
-    if selection.sizes[1:]:
+    if len({row[:2] for row in selection.rows}) > 1:
         figure.axes[-1].legend()
     figure.suptitle(wrapped(selection.title), fontsize=11)
     return figure
@@ -57,10 +60,14 @@ def _least_rows(least: LeastRows) -> Figure:
     figure = new_figure()
     axes = figure.add_subplot()
     rows = sorted(least.rows, key=lambda row: row.w)
-    axes.plot([math.log10(row.w) for row in rows], [row.n or math.nan for row in rows], marker="o")
+    names = list(dict.fromkeys(row.measure for row in rows))
+    for name in names:
+        points = [(math.log10(row.w), row.n or math.nan) for row in rows if row.measure == name]
+        axes.plot(*zip(*points, strict=True), marker="o", label=literal(name) if names[1:] else "")
     if missed := [math.log10(row.w) for row in rows if row.n is None]:
         label = f"not reached by N = {least.max_n}"
         axes.plot(missed, [least.max_n] * len(missed), "^", label=label)
+    if missed or names[1:]:
         axes.legend()
     axes.yaxis.set_major_locator(MaxNLocator(integer=True))
     axes.set(xlabel=_LOG_W, ylabel=f"least N with S(W) ≥ {readable(least.target)}")
@@ -89,18 +96,24 @@ def _oversearch(found: Oversearch) -> Figure:
     return figure
 
 
+def _height(chance: Any) -> float:
+    return order_of_magnitude(Fraction(chance.value) if isinstance(chance, Estimate) else chance)
+
+
 def _curves(axes: Axes, selections: Sequence[SelectionChances], quantity: str) -> None:
     curves = [
-        [row for row in each.rows if row.n == n and row.s is not None]
+        [row for row in each.rows if row[:2] == curve and row.s is not None]
         for each in selections
-        for n in each.sizes
+        for curve in dict.fromkeys(row[:2] for row in each.rows)
     ]
+    has_measures = len({row.measure for each in selections for row in each.rows}) > 1
     for index, rows in enumerate(filter(None, curves)):
         rows.sort(key=lambda row: row.w)
-        heights = [order_of_magnitude(getattr(row, quantity)) for row in rows]
+        heights = [_height(getattr(row, quantity)) for row in rows]
         widths = [math.log10(row.w) for row in rows]
         look = layered(index, len(curves))
         look["markevery"] = math.ceil(len(rows) / _MOST_MARKERS)
-        axes.plot(widths, heights, label=f"N = {rows[0].n}", **look)
+        measure = f"{literal(rows[0].measure)}, " if has_measures else ""
+        axes.plot(widths, heights, label=f"{measure}N = {rows[0].n}", **look)
     axes.set(xlabel=_LOG_W, ylabel="log₁₀ S(W)" if quantity == "s" else "log₁₀ PSelect(W)")
     axes.grid(alpha=0.25)

@@ -1,27 +1,36 @@
 """S(W), the chance that the truth is picked among W models, and PSelect(W) = S(W)·W/Q."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, overload
+from fractions import Fraction
+from itertools import product
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, overload
 
 from exact.analysis.selection.model_counts import as_model_counts, as_space
-from exact.analysis.selection.target import LeastRows, least_rows
+from exact.analysis.selection.sizes import as_most_rows
+from exact.analysis.selection.target import LeastRows, among_rivals, among_subsets, least_rows
 from exact.engine.models import Figure, Selected, Selection
-from exact.engine.planner import Accuracy, Allowance, Shortfall, answer_rows, gap_cautions
+from exact.engine.planner import Accuracy, Allowance, Patience, Shortfall, answer_rows, gap_cautions
 from exact.errors import InputError, argument
 from exact.measures import Measure, named
 from exact.models import Model
 from exact.problems import MAX_ROWS, ModelProblem
 from exact.results import Method, Result, only, readable, row_repr, weakest
 from exact.runtime.budget import job
-from exact.values import DEFAULT_DIGITS, MAX_PRINTED_DIGITS, Number, as_integer
+from exact.values import DEFAULT_DIGITS, MAX_PRINTED_DIGITS, Number, as_integer, as_probability
 from exact.values.axes import Axis, require_few, whole_values
+
+if TYPE_CHECKING:
+    from exact.analysis.selection.subsets import Subsets
+
+Measures: TypeAlias = Measure | str | Sequence[Measure | str]
 
 
 class SelectionRow(NamedTuple):
     """Each chance is a Fraction, an Enclosure, below 10^−1000 a Tiny, or a sampled Estimate.
 
-    A row that is out of reach, or unfinished, says so as its `method` and has no chances.
+    A row that is out of reach, or unfinished, says so as its `method` and has no chances. One that
+    is sampled among subsets rests on so many `runs`.
     """
 
     measure: str
@@ -31,6 +40,7 @@ class SelectionRow(NamedTuple):
     p_select: Figure | None
     miss: Figure | None
     method: Method
+    runs: int | None = None
 
     def __repr__(self) -> str:
         return row_repr(self)
@@ -38,12 +48,13 @@ class SelectionRow(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class SelectionChances(Result):
-    """Made by `select`: for each N, a row for each W in the order given.
+    """Made by `select`: for each measure and N, a row for each W in the order given.
 
     With one row, `s`, `p_select` and `miss` are that row's.
     """
 
-    _problem: ModelProblem
+    measures: str
+    roles: str
     q: int | None
     rows: tuple[SelectionRow, ...]
     cautions: tuple[str, ...]
@@ -68,12 +79,13 @@ class SelectionChances(Result):
     @property
     def setting(self) -> str:
         """The title without N and Q."""
-        return f"{self._problem.measure}; {self._problem.roles(second='rivals')}"
+        return f"{self.measures}; {self.roles}"
 
     @property
     def title(self) -> str:
         space = "" if self.q is None else f"; Q = {readable(self.q)}"
-        return (self.setting if self.sizes[1:] else self._problem.title(second="rivals")) + space
+        size = "" if self.sizes[1:] else f", N = {self.sizes[0]}"
+        return f"{self.measures}{size}; {self.roles}{space}"
 
     @property
     def method(self) -> Method:
@@ -83,15 +95,15 @@ class SelectionChances(Result):
 
 @overload
 def select(
-    measure: Measure | str, truth: Model, rival: Any, *, target: Number, **more: Any
+    measure: Measures, truth: Model, rival: Any, *, target: Number, **more: Any
 ) -> LeastRows: ...
 @overload
 def select(
-    measure: Measure | str, truth: Model, rival: Any, n: Axis, *rest: Any, **more: Any
+    measure: Measures, truth: Model, rival: Any, n: Axis, *rest: Any, **more: Any
 ) -> SelectionChances: ...
 @job()  # type: ignore[misc]
 def select(
-    measure: Measure | str,
+    measure: Measures,
     truth: Model,
     rival: Model | Sequence[Model],
     n: Axis | None = None,
@@ -101,6 +113,8 @@ def select(
     *,
     target: Number | None = None,
     max_n: Number | None = None,
+    subsets: bool = False,
+    features: Number | None = None,
     alpha: Number | None = None,
     shares: str | Sequence[Number] | None = None,
     shared: Number = 0,
@@ -112,20 +126,24 @@ def select(
 ) -> SelectionChances | LeastRows:
     """S(W): the chance that `truth` scores best by `measure` among W models, on `n` rows.
 
-    `n` and `w` are each a number or several, and `alpha` is the measure's. The other W − 1 models
-    are like `rival`. With several kinds of rival, each is drawn from them in proportion to
+    `measure`, `n` and `w` are each one or several. `alpha` and `features` go to the measures that
+    take them. The other W − 1 models are like `rival`. With several kinds, each is drawn by
     `shares`, evenly by default. A rival's first `shared` parents are the truth's, and all its
     others are its own. If the space has `q` models in all, PSelect(W) = S(W)·W/Q is given too.
 
     With `method` "exact", values are fractions up to W = 100, and have `digits` certified digits
-    beyond. "certified" gives proved bounds no wider than `tolerance` (1e-4), up to N = 10,000. The
-    default is exact if that fits the budget, and else certified. "sampled" draws `runs` datasets
-    (100,000) with `seed`, and gives 99.9% intervals. With `miss`, each row also has 1 − S(W) as
-    its `miss`, to 5% of itself down to 1e-30. The `rows` have `n`, `w`, `s` and `p_select`.
+    beyond. "certified" gives proved bounds no wider than `tolerance`, up to N = 10,000. Without one
+    they aim at 1e-4, and ties may leave them 1e-3 apart. The default is exact if that fits the
+    budget, and else certified. "sampled" draws `runs` datasets (100,000) with `seed`, and gives
+    99.9% intervals. With `miss`, each row also has 1 − S(W) as its `miss`, to 5% of itself down to
+    1e-30. The `rows` have `measure`, `n`, `w`, `s` and `p_select`.
+
+    With `subsets` in place of `w`, the candidates are the true set and all sets of each rival's
+    size among `features` fair features. The chance is exact if that is quick, and else sampled.
 
     With `target` in place of `n`, each W gets an N up to `max_n` at which S(W) reaches it, as does
     a `ladder` of larger sizes. The result's `method` says how N was sought, and `monotone` whether
-    more rows can never lower S(W). Nothing is then sampled.
+    more rows can never lower S(W). Only `subsets` are then sampled.
 
     Raises InputError for a bad argument, and BudgetError if every row is out of reach.
 
@@ -138,34 +156,113 @@ def select(
     if (n is None) == (target is None):
         raise InputError(f"give either {argument('n')}, or {argument('target')} to find N")
     sizes = [1] if n is None else whole_values(n, "N", 1, MAX_ROWS)
-    problem = ModelProblem.among(named(measure, alpha), truth, rival, sizes[0], shared, shares)
-    ws, accuracy = as_model_counts(w), Accuracy.of(method, tolerance, runs, seed)
+    measures = _as_measures(measure, alpha, features, subsets)
+    accuracy = Accuracy.of(method, tolerance, runs, seed)
     wanted = as_integer(digits, "digits", 1, MAX_PRINTED_DIGITS)
-    if target is not None:
-        if q is not None or miss:
-            refused = f"neither {argument('q')} nor {argument('miss')}"
-            raise InputError(f"{argument('target')} is about S(W), and takes {refused}")
-        return least_rows(problem, ws, target, max_n, wanted, accuracy)
-    if max_n is not None:
+    if target is None and max_n is not None:
         raise InputError(f"{argument('max_n')} goes with {argument('target')}")
+    if target is not None and (q is not None or miss):
+        refused = f"neither {argument('q')} nor {argument('miss')}"
+        raise InputError(f"{argument('target')} is about S(W), and takes {refused}")
+    goal = None if target is None else as_probability(target, "the target")
+    is_w_given = not isinstance(w, tuple) or bool(w)
+    if subsets:
+        others = {"w": is_w_given, "q": q is not None, "miss": miss, "shares": shares is not None}
+        others["shared"] = as_integer(shared, "the number of shared parents") > 0
+        for name in filter(others.__getitem__, others):
+            raise InputError(f"{argument('subsets')} takes no {argument(name)}")
+        return _among_subsets(
+            _spaces(measures, truth, rival, features), sizes, goal, max_n, accuracy
+        )
+    if not is_w_given:
+        raise InputError(f"give at least one W as {argument('w')}, or {argument('subsets')}")
+    problems = [ModelProblem.among(m, truth, rival, sizes[0], shared, shares) for m in measures]
+    ws, roles = as_model_counts(w), problems[0].roles(second="rivals")
+    if goal is not None:
+        asked = ws, goal, as_most_rows(max_n), wanted, accuracy
+        found = [row for problem in problems for row in among_rivals(problem, *asked)]
+        return least_rows(f"{_listed(measures)}; {roles}", goal, found)
     if accuracy.method is Method.SAMPLED and miss:
         raise InputError(f"{argument('miss')} is for chances too small to be sampled")
-    require_few(len(sizes) * len(ws))
     space = as_space(q, max(ws))
 
-    def selected(size: int, allowance: Allowance) -> list[Selected] | Shortfall:
-        return Selection(replace(problem, n=size), ws, wanted, space, miss).answer(
-            accuracy, allowance
-        )
+    def selected(at: int, size: int, allowance: Allowance) -> list[Selected] | Shortfall:
+        selection = Selection(replace(problems[at], n=size), ws, wanted, space, miss)
+        return selection.answer(accuracy, allowance)
 
-    found = answer_rows(sizes, selected, lambda size: f"N = {size}")
+    return _chances(measures, roles, sizes, ws, space, selected)
+
+
+def _as_measures(
+    given: Measures, alpha: Number | None, features: Number | None, subsets: bool
+) -> list[Measure]:
+    """Each option goes to the measures that take it. If none does, that is an error."""
+    listed = given.split(",") if isinstance(given, str) else given
+    measures = list(map(named, listed if isinstance(listed, Iterable) else [listed]))
+    if not measures:
+        raise InputError("give at least one measure")
+    for option, value in (("alpha", alpha), ("features", None if subsets else features)):
+        takers = [each for each in measures if option in each.options] or measures
+        measures = [each.using(**{option: value}) if each in takers else each for each in measures]
+    return list(dict.fromkeys(measures))
+
+
+def _listed(measures: Sequence[Measure]) -> str:
+    return ", ".join(map(str, measures))
+
+
+def _spaces(
+    measures: Sequence[Measure],
+    truth: Model,
+    rival: Model | Sequence[Model],
+    features: Number | None,
+) -> list["Subsets"]:
+    from exact.analysis.selection.subsets import Subsets  # It loads the compiled search.
+
+    rivals = rival if isinstance(rival, Sequence) else [rival]
+    return [Subsets(measure, truth, rivals, features) for measure in measures]
+
+
+def _among_subsets(
+    spaces: Sequence["Subsets"],
+    sizes: Sequence[int],
+    target: Fraction | None,
+    max_n: Number | None,
+    accuracy: Accuracy,
+) -> SelectionChances | LeastRows:
+    measures, roles = [space.measure for space in spaces], spaces[0].roles
+    if target is not None:
+        found = [among_subsets(space, target, as_most_rows(max_n), accuracy) for space in spaces]
+        return least_rows(f"{_listed(measures)}; {roles}", target, found)
+
+    def selected(at: int, size: int, allowance: Allowance) -> list[Selected] | Shortfall:
+        found = spaces[at].selected(size, accuracy, allowance, Patience())
+        return found if isinstance(found, Shortfall) else [found]
+
+    return _chances(measures, roles, sizes, [spaces[0].w], None, selected)
+
+
+def _chances(
+    measures: Sequence[Measure],
+    roles: str,
+    sizes: Sequence[int],
+    ws: Sequence[int],
+    space: int | None,
+    selected: Callable[[int, int, Allowance], list[Selected] | Shortfall],
+) -> SelectionChances:
+    """`selected` answers for one measure, by its place, and one N."""
+    require_few(len(measures) * len(sizes) * len(ws))
+    asked = list(product(range(len(measures)), sizes))
+
+    def name(row: tuple[int, int]) -> str:
+        return f"{measures[row[0]].name}, N = {row[1]}" if measures[1:] else f"N = {row[1]}"
+
+    found = answer_rows(asked, lambda row, allowance: selected(*row, allowance), name)
     rows = []
-    for size, each in zip(sizes, found, strict=True):
-        chances = (
-            [(None, None, None, each.method)] * len(ws) if isinstance(each, Shortfall) else each
-        )
-        rows += [
-            SelectionRow(problem.measure.name, size, w, *own)
-            for w, own in zip(ws, chances, strict=True)
-        ]
-    return SelectionChances(problem, space, tuple(rows), gap_cautions(found))
+    for (at, size), each in zip(asked, found, strict=True):
+        label = measures[at].name
+        if isinstance(each, Shortfall):
+            rows += [SelectionRow(label, size, w, None, None, None, each.method) for w in ws]
+        else:
+            rows += [SelectionRow(label, size, w, *own) for w, own in zip(ws, each, strict=True)]
+    return SelectionChances(_listed(measures), roles, space, tuple(rows), gap_cautions(found))

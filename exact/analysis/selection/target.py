@@ -1,23 +1,25 @@
 """The inverse question: how many rows make S(W) reach a target?"""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cache, partial
-from typing import NamedTuple
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
 
-from exact.engine.models import Figure, Selection, has_exact_ranks, reaches_target
-from exact.engine.planner import Accuracy, Allowance, Shortfall, required
-from exact.errors import BudgetError, InputError, argument
+from exact.analysis.selection.sizes import LEAST_TOP_OF_A_LADDER, PATIENCE, Size, Verdicts, size_for
+from exact.engine.models import Figure, Selected, Selection, has_exact_ranks, reaches_target
+from exact.engine.planner import Accuracy, Allowance, Patience, Shortfall, required
+from exact.errors import InputError, argument
 from exact.measures import LIKELIHOOD
-from exact.problems import MAX_ROWS, ModelProblem
-from exact.results import Method, Result, only, row_repr
-from exact.runtime.progress import track
-from exact.runtime.sizes import crossing, ladder, lasting_crossing
-from exact.values import Number, as_integer, as_probability
+from exact.problems import ModelProblem
+from exact.results import Method, Result, only, row_repr, weakest
+from exact.runtime.sizes import crossing
 
-_MOST_ROWS_BISECTED, _MOST_ROWS_SCANNED = 10_000, 60
-_SECONDS_FOR_A_RUNG = 5
+if TYPE_CHECKING:
+    from exact.analysis.selection.subsets import Subsets
+
+_SECONDS_FOR_A_SCANNED_SIZE = 0.3
+_WAYS = ("exhaustive", "bisection", "bisection for a crossing")
 
 
 class LeastRow(NamedTuple):
@@ -49,6 +51,7 @@ class LeastRows(Result):
     monotone: bool
     rows: tuple[LeastRow, ...]
     method: str
+    cautions: tuple[str, ...]
 
     @property
     def n(self) -> int | None:
@@ -59,97 +62,88 @@ class LeastRows(Result):
         return only(self.rows).s
 
 
-def least_rows(
+class Sought(NamedTuple):
+    """One row, with the `way` in which its size was sought and the `method` of its chances."""
+
+    row: LeastRow
+    size: Size
+    way: str
+    method: Method
+
+
+def least_rows(title: str, target: Fraction, found: Sequence[Sought]) -> LeastRows:
+    """The result says what holds for all of its rows."""
+    most, way = min(each.size.most for each in found), max((e.way for e in found), key=_WAYS.index)
+    monotone = all(each.way == "bisection" for each in found)
+    method = f"{way} over N ≤ {most}; {weakest(each.method for each in found)}"
+    cautions = tuple(dict.fromkeys(filter(None, (each.size.caution for each in found))))
+    rows = tuple(each.row for each in found)
+    return LeastRows(title, target, most, monotone, rows, method, cautions)
+
+
+def among_subsets(subsets: "Subsets", target: Fraction, most: int, accuracy: Accuracy) -> Sought:
+    def chance(found: Selected) -> Figure:
+        return found.s
+
+    verdicts = Verdicts(partial(subsets.selected, patience=PATIENCE), chance, target, accuracy)
+    size = size_for(verdicts.reaches, 1, most)
+    s = verdicts.answers[size.n].s if size.n else None
+    row = LeastRow(subsets.measure.name, subsets.w, size.n, s, size.ladder)
+    return Sought(row, size, _WAYS[-1], weakest(each.method for each in verdicts.answers.values()))
+
+
+def among_rivals(
     problem: ModelProblem,
     ws: Sequence[int],
-    target: Number,
-    max_n: Number | None,
+    target: Fraction,
+    most: int,
     digits: int,
     accuracy: Accuracy,
-) -> LeastRows:
-    """For each of `ws`, an N at which S(W) reaches `target`. The problem's own N is not used."""
-    if accuracy.method is Method.SAMPLED:
-        raise InputError(
-            f"{argument('target')} is not sampled; use the exact or the certified method"
-        )
-    search = _Search(problem, as_probability(target, "the target"), max_n, accuracy)
-    found = {w: LeastRow(problem.measure.name, w) for w in ws}
-    how, least = Method.EXACT, 1
-    for w in sorted(found):  # S falls with W, so the search goes on from where it was.
-        n, rungs = search.size(w, least)
-        if n is None:
-            break
-        (row,) = required(Selection(replace(problem, n=n), [w], digits).answer(accuracy))
-        found[w], least = found[w]._replace(n=n, s=row.s, ladder=rungs), n
-        how = how if row.method is Method.EXACT else row.method
-    sizes = [row.n or search.most for row in found.values()]
-    if search.monotone:
-        way = "bisection"
-    elif max(sizes) <= search.scanned:
-        way = "exhaustive"
-    else:
-        way, how = "bisection for a crossing", Method.CERTIFIED
-    most = search.usual if way == "exhaustive" and max_n is None else search.most
-    title = f"{problem.measure}; {problem.roles(second='rivals')}"
-    rows = tuple(found[w] for w in ws)
-    return LeastRows(
-        title, search.target, most, search.monotone, rows, f"{way} over N ≤ {most}; {how}"
-    )
-
-
-class _Search:
-    """Each N up to `scanned` is tried in turn, and the rest up to `most` are bisected.
+) -> list[Sought]:
+    """For each of `ws`, an N at which S(W) reaches `target`. The problem's own N is not used.
 
     Likelihood on symmetric models of one strength picks by the posterior. The best rule could
     ignore a row, so S then never falls with N. In any other case it may.
     """
-
-    def __init__(
-        self, problem: ModelProblem, target: Fraction, max_n: Number | None, accuracy: Accuracy
-    ) -> None:
-        self._problem = problem
-        self._accuracy = accuracy
-        self._verdict = cache(self._find_verdict)
-        self.target = target
-        self.monotone = _picks_by_posterior(problem)
-        self.usual = _MOST_ROWS_BISECTED if self.monotone else _MOST_ROWS_SCANNED
-        self.most = as_integer(self.usual if max_n is None else max_n, "the largest N", 1, MAX_ROWS)
-        self.scanned = 0 if self.monotone or accuracy.method is Method.CERTIFIED else self.most
-        if self.scanned and not accuracy.method:
-            too_large = crossing(lambda n: not has_exact_ranks(replace(problem, n=n)), 1, self.most)
-            self.scanned = too_large - 1 if too_large else self.most
-        if self.scanned < self.most and max_n is None:
-            self.most = _MOST_ROWS_BISECTED
-
-    def size(self, w: int, least: int) -> tuple[int | None, tuple[int, ...]]:
-        # A rival that can tie with the truth on one row can on all, so no N brings certainty.
-        most = 1 if self.monotone and self.target == 1 else self.most
-        find = partial(self._crossing, lambda n: required(self._verdict(w, n, None)), most)
-        return lasting_crossing(find, partial(self._holds, w), self._rungs, least, most)
-
-    def _crossing(self, is_enough: Callable[[int], bool], most: int, least: int) -> int | None:
-        for n in track(range(least, self.scanned + 1), "values of N"):
-            try:
-                if is_enough(n):
-                    return n
-            except BudgetError as error:
-                raise BudgetError(f"no N below {n} reaches the target, and then {error}") from None
-        least = max(least, self.scanned + 1)
-        return crossing(is_enough, least, most) if least <= most else None
-
-    def _rungs(self, n: int) -> list[int]:
-        top = min(max(8 * n, _MOST_ROWS_SCANNED), _MOST_ROWS_BISECTED)
-        return [] if self.monotone else [rung for rung in ladder(n, top) if rung > n]
-
-    def _holds(self, w: int, rung: int) -> bool | None:
-        verdict = self._verdict(w, rung, _SECONDS_FOR_A_RUNG)
-        return None if isinstance(verdict, Shortfall) else verdict
-
-    def _find_verdict(self, w: int, n: int, seconds: float | None) -> bool | Shortfall:
-        allowance = Allowance().part(seconds) if seconds else Allowance()
-        return reaches_target(
-            replace(self._problem, n=n), w, self.target, self._accuracy, allowance
+    if accuracy.method is Method.SAMPLED:
+        raise InputError(
+            f"{argument('target')} is sampled only with {argument('subsets')}; use the exact or "
+            "the certified method"
         )
+    is_monotone = _picks_by_posterior(problem)
+    scanned = 0 if is_monotone else _scanned(problem, most, accuracy.method)
+
+    def reaches(w: int, n: int, allowance: Allowance) -> bool | Shortfall:
+        # A rival that can tie with the truth on one row can on all, so no N brings certainty.
+        rows = 1 if is_monotone and target == 1 else n
+        return reaches_target(replace(problem, n=rows), w, target, accuracy, allowance)
+
+    found, size = {}, Size(1, (), most, None)
+    for w in sorted(set(ws)):
+        if size.n:  # S falls with W, so the search goes on from where it was.
+            size = size_for(partial(reaches, w), size.n, most, scanned, is_monotone)
+        row, method = LeastRow(problem.measure.name, w), Method.EXACT
+        if size.n:
+            selection = Selection(replace(problem, n=size.n), [w], digits)
+            (there,) = required(selection.answer(accuracy, patience=Patience()))
+            row, method = row._replace(n=size.n, s=there.s, ladder=size.ladder), there.method
+        way = "bisection" if is_monotone else "exhaustive"
+        if not is_monotone and (size.n or size.most) > scanned:
+            way, method = _WAYS[-1], Method.CERTIFIED
+        found[w] = Sought(row, size, way, method)
+    return [found[w] for w in ws]
+
+
+def _scanned(problem: ModelProblem, most: int, method: Method | None) -> int:
+    """The sizes that are tried in turn: those whose exact sums are quick."""
+    if method:
+        return most if method is Method.EXACT else 0
+    most = min(most, LEAST_TOP_OF_A_LADDER)
+
+    def is_slow(n: int) -> bool:
+        return not has_exact_ranks(replace(problem, n=n), _SECONDS_FOR_A_SCANNED_SIZE)
+
+    return (crossing(is_slow, 1, most) or most + 1) - 1
 
 
 def _picks_by_posterior(problem: ModelProblem) -> bool:

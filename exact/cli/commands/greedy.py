@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     help="A measure such as bic, bdeu, k2 or mdl, or your own as FILE.py:NAME.",
 )
 @click.option("--alpha", metavar="LIST", help="The prior's equivalent sample sizes [1].")
-@truth_options.row_list()
+@truth_options.row_list(required=False)
 @options.model_flags(truth=options.TRUTH)
 @click.option(
     "--features",
@@ -30,6 +30,8 @@ if TYPE_CHECKING:
 )
 @click.option("--max-parents", metavar="K", help="Stop at so many parents [no limit].")
 @click.option("--beam", default="1", metavar="B", help="Sets kept at each step; sampled [1].")
+@click.option("--target", metavar="P", help="Instead of -n: an N that finds the truth this often.")
+@click.option("--max-n", metavar="N", help="The largest N to try [10000].")
 @truth_options.methods
 @output(plot=True)
 def command(measure: str, truth: "Model", output: Output, **settings: Any) -> None:

@@ -17,6 +17,7 @@ from exact.engine.certified.rounding import SAFE, Floats
 from exact.engine.planner import Allowance
 from exact.runtime import rates
 from exact.runtime.budget import Cost, checkpoint
+from exact.runtime.caching import cached_property
 from exact.runtime.compiling import UNCHECKED, compiled
 from exact.runtime.memo import Integers
 
@@ -37,6 +38,10 @@ class Outcomes(NamedTuple):
     error: int
     roundings: int
     dropped: float = 0.0
+
+    def without(self, slopes: Integers) -> "Outcomes":
+        """These outcomes, with so many units taken from the merit for each row of each class."""
+        return self._replace(merits=self.merits - self.counts @ slopes)
 
 
 class Entries(NamedTuple):
@@ -72,9 +77,16 @@ class States:
     def __init__(self, most: Sequence[int], most_rows: float = math.inf) -> None:
         self._shape = [2 * count + 1 for count in most]
         self.size = math.prod(self._shape)
-        counts = np.indices([count + 1 for count in most]).reshape(len(most), -1).T
-        self.is_possible = np.zeros(self.size, bool)
-        self.is_possible[self.of(counts[counts.sum(axis=1) <= most_rows])] = True
+        self._most = most
+        self._most_rows = most_rows
+
+    @cached_property
+    def is_possible(self) -> NDArray[np.bool_]:
+        """For each code, or sum of two, whether its counts are within the limits."""
+        counts = np.indices([count + 1 for count in self._most]).reshape(len(self._most), -1).T
+        found = np.zeros(self.size, bool)
+        found[self.of(counts[counts.sum(axis=1) <= self._most_rows])] = True
+        return found
 
     def of(self, counts: Integers) -> Integers:
         """The code of each row of `counts`. Columns past those of `most` are ignored."""
@@ -129,9 +141,14 @@ class Binning:
         reach = Reach(low, high, int(bins.max()), cell.roundings, cell.dropped)
         return Sums(Entries(states[order], starts, bins[order], cell.masses[order]), reach)
 
+    def of_no_cell(self, classes: int) -> Sums:
+        counts = np.zeros((1, classes), np.int64)
+        return self.of_cell(Outcomes(counts, counts[:, 0], np.ones(1), 0, 0))
+
     def product(self, first: Sums, second: Sums) -> Sums:
         """The law of the sum of two independent sums."""
         ours, theirs = first.entries.states, second.entries.states
+        self.charge(rates.work(10.0 * self._states.size))
         targets = np.flatnonzero(self._states.is_possible[: ours[-1] + theirs[-1] + 1])
         pair = Pair(self, first, second, targets[targets >= ours[0] + theirs[0]], is_kept=True)
         states, bins, masses, dropped = [], [], [], 0.0
@@ -171,16 +188,19 @@ class Pair:
     ) -> None:
         self.targets = targets
         self._first, self._second = sorted((first.entries, second.entries), key=_state_count)
-        self._places = np.full(self._second.states[-1] + 1, -1, np.int32)
-        self._places[self._second.states] = np.arange(len(self._second.states))
-        binning.charge(rates.work(bin=len(targets) * len(self._first.states)))
+        offsets = self._second.states - self._second.states[0]
+        matches = len(targets) * len(self._first.states)
+        binning.charge(rates.work(4.0 * offsets[-1], bin=matches))
+        self._places = np.full(offsets[-1] + 1, -1, np.int32)
+        self._places[offsets] = np.arange(len(offsets))
         pairs = _count_pairs(self._first, self._second, self._places, targets)
         self.reach = binning.reach(first.reach, second.reach, int(pairs.max(initial=0)))
+        self.pairs = float(pairs.sum())
         bins = self.reach.top + 1
         entries = float(np.minimum(pairs, bins).sum()) * is_kept
         cost = rates.work(
             _BYTES_PER_ENTRY * (entries + bins),
-            binned_table=float(pairs.sum()),
+            binned_table=self.pairs,
             array_entry=len(targets) * bins + 10 * entries,
             array_call=2 * len(targets),
         )
@@ -210,7 +230,7 @@ def _count_pairs(
     pairs = np.zeros(len(targets), np.int64)
     for at in range(len(targets)):
         for ours in range(len(first.states)):
-            rest = targets[at] - first.states[ours]
+            rest = targets[at] - first.states[ours] - second.states[0]
             if 0 <= rest < len(places) and places[rest] >= 0:
                 theirs = places[rest]
                 length = second.starts[theirs + 1] - second.starts[theirs]
@@ -224,7 +244,7 @@ def _accumulate(
 ) -> None:
     top = len(dense) - 1
     for ours in range(len(first.states)):
-        rest = state - first.states[ours]
+        rest = state - first.states[ours] - second.states[0]
         if 0 <= rest < len(places) and places[rest] >= 0:
             start, stop = second.starts[places[rest]], second.starts[places[rest] + 1]
             bins, masses = second.bins[start:stop], second.masses[start:stop]

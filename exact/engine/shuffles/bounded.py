@@ -84,7 +84,7 @@ class BinnedTails(Route[list[Enclosure]]):
             return [[Fraction(0), Fraction(UNDERFLOW)] for _ in self._limits]
         step = lattice_step(cells)
         slopes = trend(cells[-1], step)
-        cells = [cell._replace(merits=cell.merits - cell.counts @ slopes) for cell in cells]
+        cells = [cell.without(slopes) for cell in cells]
         model, model_error = in_units(self._cells.model(family, shape[0] - len(shape) + 1))
         model += sum(slope * rows for slope, rows in zip(slopes.tolist(), totals, strict=True))
         floor = sum(int(cell.merits.min()) - cell.error for cell in cells)
@@ -107,10 +107,9 @@ class BinnedTails(Route[list[Enclosure]]):
     ) -> list[list[Fraction]]:
         """Bounds on the chance of reaching a limit that lies in each of the `ranges`."""
         totals, whole = self._cells.totals, self._cells.whole
-        nothing = np.zeros((1, len(totals)), np.int64)
-        empty = Outcomes(nothing, nothing[:, 0], np.ones(1), 0, 0)
-        *others, last = map(binning.of_cell, cells if len(cells) > 1 else [empty, *cells])
-        pair = Pair(binning, reduce(binning.product, others), last, np.array([whole]))
+        *others, last = map(binning.of_cell, cells)
+        rest = reduce(binning.product, others) if others else binning.of_no_cell(len(totals))
+        pair = Pair(binning, rest, last, np.array([whole]))
         tails, reach = upper_tails(pair.at(whole)), pair.reach
         chance = math.prod(
             Fraction(poisson_masses(Fraction(rows), rows, rows, 0 if at else self._cells.n)[0])

@@ -68,7 +68,8 @@ class Luck:
             self.expected[search.size] = self._expected(search, cells, ranking.best)
             self._note_gaps(search.size)
         self._shuffle(searches, rankings, accuracy)
-        budget.renew()  # The ranking must not be lost for want of time to show it.
+        if budget.is_overdue():
+            budget.renew()  # The ranking must not be lost for want of time to show it.
 
     def _alone(self, cells: ShuffledCells, best: Sequence[ScoredSet]) -> list[Tail]:
         places = defaultdict(list)

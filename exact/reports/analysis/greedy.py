@@ -16,6 +16,8 @@ def _table(result: GreedySearch) -> Report:
         count = f"{runs[0]:,}" + (f" to {runs[-1]:,}" if len(runs) > 1 else "")
         notes.append(f"Sampled values come from {count} searches, with 99.9% intervals.")
     notes += result.cautions
+    if result.target is not None:
+        return _sizes_table(result, notes[1:])
     if len(result.rows) == 1:
         (row,) = result.rows
         alpha = "" if row.alpha is None else f", alpha = {readable(row.alpha)}"
@@ -32,6 +34,24 @@ def _table(result: GreedySearch) -> Report:
     ]
     return Report(
         result.title, [*("N", "F", "alpha")[:width], *columns, "true set", "method"], rows, notes
+    )
+
+
+def _sizes_table(result: GreedySearch, notes: list[str]) -> Report:
+    width = 1 if result.rows[0].alpha is None else 2
+    rows = [
+        (
+            *(row.features, row.alpha)[:width],
+            *(("none", "") if row.n is None else (row.n, row.p_true)),
+            ", ".join(map(str, row.ladder)),
+            row.method,
+        )
+        for row in result.rows
+    ]
+    columns = [*("F", "alpha")[:width], "N", "chance of the true set", "also holds at", "method"]
+    note = "N reaches the target where N − 1 is not known to. More rows may lower the chance again."
+    return Report(
+        f"{result.title}; target {readable(result.target)}", columns, rows, [note, *notes]
     )
 
 

@@ -15,19 +15,31 @@ from exact.results import readable
 
 @tabulate.register
 def _selection_table(result: SelectionChances) -> Report:
-    headings = {"n": "N", "w": "W", "s": "S(W)", "p_select": "PSelect(W)", "miss": "miss"}
+    headings = {
+        "measure": "measure",
+        "n": "N",
+        "w": "W",
+        "s": "S(W)",
+        "p_select": "PSelect(W)",
+        "miss": "miss",
+    }
     shown = [
         name for name in headings if any(getattr(row, name) is not None for row in result.rows)
     ]
     if len(result.sizes) == 1:
         shown.remove("n")
+    if len({row.measure for row in result.rows}) == 1:
+        shown.remove("measure")
     rows = [
         (*("" if value is None else value for value in attrgetter(*shown)(row)), row.method)
         for row in result.rows
     ]
     note = "The best score among the truth and W − 1 rivals is picked; ties are shared evenly."
+    notes = [note, *result.cautions]
+    if runs := [row.runs for row in result.rows if row.runs]:
+        notes.append(f"Sampled values have 99.9% intervals, from {min(runs):,} datasets or more.")
     columns = [*map(headings.__getitem__, shown), "method"]
-    return Report(f"Selection by {result.title}", columns, rows, [note, *result.cautions])
+    return Report(f"Selection by {result.title}", columns, rows, notes)
 
 
 @serialize.register
@@ -45,21 +57,29 @@ def _least_rows_table(result: LeastRows) -> Report:
         notes.append(
             f"Each N holds on a ladder of larger sizes too. For W = {w} these are {rungs}."
         )
+    first = 0 if len({row.measure for row in result.rows}) > 1 else 1
+    rows = [
+        (row.measure, row.w, row.n or f"none up to {result.max_n}", "" if row.s is None else row.s)
+        for row in result.rows
+    ]
     return Report(
         f"Least N with S(W) ≥ {readable(result.target)} by {result.title}",
-        ("W", "least N", "S(W)"),
-        [
-            (row.w, row.n, row.s) if row.n else (row.w, f"none up to {result.max_n}", "")
-            for row in result.rows
-        ],
-        notes,
+        ("measure", "W", "least N", "S(W)")[first:],
+        [row[first:] for row in rows],
+        [*notes, *result.cautions],
     )
 
 
 @serialize.register
 def _least_rows_json(least: LeastRows) -> dict[str, Any]:
     rows = [row._asdict() | {"w": count_json(row.w)} for row in least.rows]
-    return {"rows": rows, "max_n": least.max_n, "monotone": least.monotone, "method": least.method}
+    return {
+        "rows": rows,
+        "max_n": least.max_n,
+        "monotone": least.monotone,
+        "method": least.method,
+        "cautions": least.cautions,
+    }
 
 
 @tabulate.register

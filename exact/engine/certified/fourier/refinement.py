@@ -60,7 +60,7 @@ def refined(
         # On a lattice, all doubt about ties ends at the last degree.
         is_stuck = floor > max(tolerance, 0.7 * width) and last_degree > _TRIAL_DEGREE
         if degree >= last_degree or (is_stuck and not is_trial):
-            reason = _stuck(width, tolerance)
+            reason = stuck(width, tolerance)
         elif not fits(following if is_trial else needed):
             possible = width * degree / _greatest(degree, needed, fits)
             reason = _too_costly(cost_at(needed), tolerance, possible, allowance.limits)
@@ -81,7 +81,7 @@ def _greatest(fits: int, too_large: int, is_allowed: Callable[[int], bool]) -> i
     return fits
 
 
-def _stuck(width: float, tolerance: float) -> str:
+def stuck(width: float, tolerance: float) -> str:
     advice = f"set {argument('tolerance')} to {_above(width)} or more"
     if width > _WIDEST_OF_USE:
         advice = f"they stay {_above(width)} wide, so use exact or sampled values"
