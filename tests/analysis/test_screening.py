@@ -125,11 +125,12 @@ def test_against_every_shuffle(name, classes):
 @pytest.mark.parametrize(
     ("name", "n", "sizes", "size"),
     [
-        ("bdeu", 20, [2] * 34, 2),
+        ("bdeu", 20, [2] * 13, 2),
         ("er", 14, [3, 2, 9, 1, *[2] * 7, 3], 3),
         *(
             pytest.param(*case, marks=pytest.mark.slow)
             for case in [
+                ("bdeu", 20, [2] * 34, 2),
                 ("k2", 64, [2] * 18, 3),
                 ("bdj", 450, [3, 2, *[3] * 8, 2], 2),
                 ("bic", 130, [*[2, 3] * 5, 4], 2),
@@ -171,6 +172,7 @@ def test_binned_tails_hold_the_listed_ones(name, table):
         assert exact <= dirichlet_bound(totals, 6, merit).upper
 
 
+@pytest.mark.slow
 def test_sampled_shuffles_depend_on_the_seed_alone_and_are_drawn():
     sizes = [2] * 13
     rows = random_table(1, 40, sizes)

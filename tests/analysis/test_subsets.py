@@ -36,7 +36,12 @@ def by_every_dataset(name, truth, sizes, features, n):
 
 @pytest.mark.parametrize(
     ("name", "truth", "sizes"),
-    [("bdeu", "0.9,0.2", [0, 1, 2]), ("er", "2", [1]), ("bds", "0.3,", [2]), ("bd0", "1,0", [1])],
+    [
+        ("bdeu", "0.9,0.2", [0, 1, 2]),
+        pytest.param("er", "2", [1], marks=pytest.mark.slow),
+        pytest.param("bds", "0.3,", [2], marks=pytest.mark.slow),
+        pytest.param("bd0", "1,0", [1], marks=pytest.mark.slow),
+    ],
 )
 def test_subsets_against_every_dataset(name, truth, sizes):
     truth, rivals = Model.parse(truth, "4/5"), [Model.of(["1/2"] * 2**k) for k in sizes]
@@ -55,6 +60,7 @@ def test_subsets_on_the_command_line(cli):
     assert cli(f"{asked} --features 1").refused("number of features")
 
 
+@pytest.mark.slow
 def test_subsets_of_one_feature_are_independent_rivals():
     drawn = select("k2", ONE, ONE, 12, subsets=True, features=30, runs=20_000)
     assert drawn.method == "sampled" and drawn.rows[0].runs == 20_000
@@ -74,6 +80,7 @@ def test_a_list_of_measures_gives_what_each_gives_alone():
         select(["er", "k2"], ONE, TWO, 2, 2, alpha=3)
 
 
+@pytest.mark.slow
 def test_a_target_among_subsets_and_in_greedy_search(cli, tmp_path):
     found = select("bic", ONE, ONE, target="0.8", subsets=True, features=20, runs=2000)
     assert found.s.lower >= 0.8 and found.rows[0].ladder
