@@ -2,7 +2,9 @@
 
 import csv
 import math
+import sqlite3
 from collections import Counter
+from contextlib import closing
 from fractions import Fraction
 from itertools import product
 from pathlib import Path
@@ -129,6 +131,29 @@ def test_the_search_is_named_as_the_limit():
     assert "the search is the limit" in repr(found)
 
 
+def test_a_store_of_version_1_is_read_back(tmp_path, monkeypatch):
+    path, asked = tmp_path / "sizes.sweep", {"n": [2, 500], "runs": 6}
+    with closing(sqlite3.connect(path)) as store:
+        store.executescript(Path(__file__).with_name("recovery-v1.sql").read_text())
+    monkeypatch.setattr("exact.sweeps.runner._executor", None)
+    stored = recover("bic,k2", CHAIN, store=path, **asked)
+    assert stored.rows == recover("bic,k2", CHAIN, **asked).rows
+    for other in {"weaken": "0.1"}, {"ties": "first"}, {"max_parents": 1}, {"seed": 1}:
+        with pytest.raises(TypeError, match="NoneType"):  # It is not in the store.
+            recover("bic,k2", CHAIN, store=path, **asked, **other)
+
+
+@pytest.mark.slow
+def test_workers_give_the_same_rows(cli, tmp_path):
+    path = tmp_path / "mine.py"
+    path.write_text("def learn(rows, sizes):\n    return [(0, 2)] if rows.any() else []\n")
+    for search in "-m bic,k2", f"--learner {path}:learn":
+        command = f"recover {CHAIN} -n 2,40 --runs 50 --json {search}"
+        spread = cli(f"{command} --workers 1 --store", tmp_path / "sizes.sweep").json
+        assert spread["rows"] == cli(command).json["rows"]
+        assert bool(spread["cautions"]) == ("learner" in search)
+
+
 def agreeing(rows, sizes):
     assert rows.dtype.kind == "i" and sizes == [2, 2, 2]
     print("learning")
@@ -185,6 +210,7 @@ def test_a_learners_fault_names_its_table(cli, tmp_path, body, words):
         ("-m bic -n 5 --dag [humid][spots]", "goes with a table"),
         ("-m bic -n 500 --method exact", "would fit"),
         ("-m bic -n 5 --search best --ties first", "applies to the climb"),
+        ("-m bic --target 0.5 --workers 2", "--workers goes with -n"),
         ("-n 5 --learner mine", "FILE.py:NAME"),
         ("-n 5 --learner mine.py:learn --ties first", "--ties does not apply"),
     ],

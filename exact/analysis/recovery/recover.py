@@ -1,15 +1,16 @@
 """`recover`, and its result."""
 
+import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Unpack
+from typing import Any, Unpack
 
 from exact.analysis.edges.listing import listed_edges
 from exact.analysis.pilots.evidence import independence_fits
 from exact.analysis.pilots.supposition import Supposition
 from exact.analysis.recovery.arguments import as_searches
-from exact.analysis.recovery.laws import Recovering, Search
+from exact.analysis.recovery.laws import Joint, Recovering, Search
 from exact.analysis.recovery.mistakes import PairChance
 from exact.analysis.recovery.rows import DistanceChance, RecoveryRow, rows_at
 from exact.analysis.recovery.target import GraphTarget
@@ -20,6 +21,7 @@ from exact.engine.planner import Accuracy, Allowance, Patience, Shortfall, answe
 from exact.errors import InputError, argument, quoted
 from exact.graphs.dag import Dag
 from exact.measures import Measure
+from exact.networks.truths import Truth
 from exact.results import Method, Result, only, weakest
 from exact.rules.learner import Learn
 from exact.runtime import budget
@@ -106,6 +108,9 @@ def recover(
     method: str | None = None,
     runs: Number | None = None,
     seed: Number = 0,
+    store: str | os.PathLike[str] | None = None,
+    workers: Number | None = None,
+    scheduler: str | None = None,
     **reading: Unpack[Reading],
 ) -> Recovery:
     """How often a search by `measure` ends at the true graph, and how far from it otherwise.
@@ -127,7 +132,7 @@ def recover(
 
     `method` is "exact" or "sampled"; by default a row is exact if that is quick. Sampling draws
     `runs` datasets (1,000) from `seed`, and gives 99.9% intervals. Each N has the whole budget of
-    `exact.limits`.
+    `exact.limits`. With `store`, `workers` or `scheduler`, the sizes run and resume as in `sweep`.
 
     Raises InputError for bad arguments or a learner that fails, and BudgetError if every row is
     out of reach.
@@ -138,6 +143,10 @@ def recover(
     goal = Goal.of(n, target, max_n, _USUAL_MAX_N)
     if within is not None and not goal:
         raise InputError(f"{argument('within')} goes with {argument('target')}")
+    running = {"store": store, "workers": workers, "scheduler": scheduler}
+    running = {name: value for name, value in running.items() if value is not None}
+    if goal and running:
+        raise InputError(f"{argument(next(iter(running)))} goes with {argument('n')}")
     distance = as_integer(0 if within is None else within, argument("within"), 0)
     accuracy = _as_accuracy(method, runs, seed)
     sizes = [] if n is None else whole_values(n, "N", 1, MOST_ROWS)
@@ -148,16 +157,15 @@ def recover(
         measure, learner, search, ties, max_parents, alpha, features, len(supposed.truth.names)
     )
     require_few(len(sizes) * len(searches))
-    recovering = Recovering(supposed.truth, searches)
     unsupported = _unsupported(supposed, accuracy.seed) if goal else ()
     if goal:
         has_size = len(unsupported) <= distance
         rows, cautions = _target_rows(supposed, searches, goal, distance, accuracy, has_size)
     else:
-        rows, cautions = _sized_rows(recovering, searches, sizes, accuracy)
+        rows, cautions = _sized_rows(supposed.truth, searches, sizes, accuracy, running)
     return Recovery(
         rows=tuple(rows),
-        truth=recovering.dag,
+        truth=Dag({name: supposed.graph[name] for name in supposed.truth.names}),
         search=searches[0].kind,
         ties=searches[0].ties,
         max_parents=searches[0].max_parents,
@@ -180,16 +188,36 @@ def _as_accuracy(method: str | None, runs: Number | None, seed: Number) -> Accur
 
 
 def _sized_rows(
-    recovering: Recovering, searches: Sequence[Search], sizes: Sequence[int], accuracy: Accuracy
+    truth: Truth,
+    searches: Sequence[Search],
+    sizes: Sequence[int],
+    accuracy: Accuracy,
+    running: dict[str, Any],
 ) -> tuple[list[RecoveryRow], tuple[str, ...]]:
-    def answer(n: int, allowance: Allowance) -> list[RecoveryRow] | Shortfall:
-        laws = recovering.laws(n, accuracy, allowance, Patience())
+    recovering = Recovering(truth, searches)
+
+    def read(n: int, laws: list[Joint] | Shortfall) -> list[RecoveryRow] | Shortfall:
+        budget.renew()  # A finished law must not be lost for want of time to read it.
         return laws if isinstance(laws, Shortfall) else rows_at(recovering, searches, n, laws)
 
-    found, rows = answer_rows(sizes, answer, "N = {}".format, share_budget=False), []
+    def answer(n: int, allowance: Allowance) -> list[RecoveryRow] | Shortfall:
+        return read(n, recovering.laws(n, accuracy, allowance, Patience()))
+
+    cautions: tuple[str, ...] = ()
+    if running:
+        from exact.analysis.recovery.tasks import stored_laws
+
+        laws, cautions = stored_laws(truth, searches, sizes, accuracy, **running)
+        found = list(map(read, sizes, laws))
+    else:
+        found = answer_rows(sizes, answer, "N = {}".format, share_budget=False)
+    rows = []
     for n, each in zip(sizes, found, strict=True):
-        rows += rows_at(recovering, searches, n, each) if isinstance(each, Shortfall) else each
-    return rows, gap_cautions(found)
+        if isinstance(each, Shortfall):
+            rows += [RecoveryRow(search.name, search.alpha, n, each.method) for search in searches]
+        else:
+            rows += each
+    return rows, cautions + gap_cautions(found)
 
 
 def _target_rows(

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from exact.analysis.recovery.laws import Joint, Recovering, Search
 from exact.analysis.recovery.mistakes import EXTRA, KINDS, MISSING, Mistakes, PairChance, by_kind
 from exact.engine.law import Law, SampledLaw
-from exact.engine.planner import Shortfall
 from exact.results import Method, row_repr
 from exact.values import Chance
 
@@ -71,11 +70,9 @@ class RecoveryRow(NamedTuple):
 
 
 def rows_at(
-    recovering: Recovering, searches: Sequence[Search], n: int, found: list[Joint] | Shortfall
+    recovering: Recovering, searches: Sequence[Search], n: int, found: list[Joint]
 ) -> list[RecoveryRow]:
     """A row for each search, with its difference from the first."""
-    if isinstance(found, Shortfall):
-        return [RecoveryRow(each.name, each.alpha, n, found.method) for each in searches]
     rows: list[RecoveryRow] = []
     for at, search in enumerate(searches):
         joint, place = (found[0], at) if len(found) == 1 else (found[at], 0)

@@ -6,6 +6,7 @@ import click
 
 from exact.cli import options, truth_options
 from exact.cli.output import Output, output
+from exact.cli.sweeping import running_points
 from exact.cli.table_options import table_flags
 
 
@@ -44,6 +45,7 @@ from exact.cli.table_options import table_flags
 @options.seed
 @click.option("--pairs", is_flag=True, help="List each pair of variables with its chances.")
 @table_flags
+@running_points
 @output(plot=True)
 def command(
     truth: str,
@@ -51,6 +53,7 @@ def command(
     alpha: tuple[str, ...],
     pairs: bool,
     reading: dict[str, Any],
+    running: dict[str, Any],
     output: Output,
     **given: Any,
 ) -> None:
@@ -68,6 +71,9 @@ def command(
     from exact.analysis.recovery.recover import recover
     from exact.reports.analysis.recovery import with_bounds
 
-    given |= {"alpha": ",".join(alpha) if alpha else None, **reading}
+    is_grid = any(mark in str(given["n"]) for mark in (",", ".."))
+    if not is_grid and click.get_current_context().params["store"] is None:
+        running["store"] = None  # One size leaves nothing to resume beside its CSV file.
+    given |= {"alpha": ",".join(alpha) if alpha else None, **reading, **running}
     found = recover(",".join(measures) if measures else None, truth, **given)
     output.show(found, pairs, csv=lambda: with_bounds(found, pairs).csv(output.asked_digits))
