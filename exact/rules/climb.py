@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from exact.data.variables import Variable
 from exact.graphs.dag import Dag
 from exact.measures import Measure
+from exact.rules.bit_counts import RowSets, count_split, pack_entries, pack_states
 from exact.rules.counting import (
     Dataset,
     Workspaces,
@@ -30,6 +31,7 @@ from exact.runtime.random_bits import next_random
 from exact.scoring.kernels import (
     UNDECIDED,
     Terms,
+    family_score,
     margin,
     rough_order,
     sign_of_difference,
@@ -98,7 +100,8 @@ class Climb:
         ties = _FIRST_TIE if self._first_tie else _EVERY_TIE if lots is None else _BY_LOT
         seeds = (lots or np.random.default_rng(0)).integers(2**64, size=datasets.size, dtype="u8")
         with self._workspaces.borrowed(datasets) as space:
-            graph = _Graph.empty(len(self.variables), len(space.dataset.cells))
+            is_unweighted = bool((datasets.counts == 1).all())
+            graph = _Graph.empty(space.dataset, is_unweighted)
             found = space.run(_climb_all, graph, self._limits, datasets, ties, seeds)
             taken, labels = np.array(found, np.int64).reshape(-1, 2).T
             return Decisions(labels, space.branches, taken if ties == _EVERY_TIE else None)
@@ -130,12 +133,18 @@ class _Graph(NamedTuple):
     """The state of a climb. Matrices are by [parent, child].
 
     `merits` holds the child's merit with that edge added or deleted, and on its diagonal the
-    child's present merit. `weights` are those of `family_score`. The rest is scratch.
+    child's present merit. `weights` are those of `family_score`, and `hopes` are upper bounds on
+    the gains of those changes. `heads` lists the edges' children, and a parent's edges start at
+    its place in `firsts`. The rest is scratch.
     """
 
     edges: NDArray[np.bool_]
     merits: NDArray[np.float64]
     weights: NDArray[np.float64]
+    hopes: NDArray[np.float64]
+    heads: Integers
+    firsts: Integers
+    sets: RowSets
     degrees: Integers
     reaches: NDArray[np.bool_]
     nodes: Integers
@@ -146,12 +155,17 @@ class _Graph(NamedTuple):
     errors: NDArray[np.float64]
 
     @staticmethod
-    def empty(size: int, rows: int) -> "_Graph":
+    def empty(dataset: Dataset, is_unweighted: bool) -> "_Graph":
+        size, rows = dataset.rows.shape
         moves = 2 * size * size
         return _Graph(
             edges=np.empty((size, size), np.bool_),
             merits=np.empty((size, size)),
             weights=np.empty((size, size)),
+            hopes=np.empty((size, size)),
+            heads=np.empty(size * size, np.int64),
+            firsts=np.empty(size + 1, np.int64),
+            sets=RowSets.empty(dataset.sizes, rows if is_unweighted else 0),
             degrees=np.empty(size, np.int64),
             reaches=np.empty((size, size), np.bool_),
             nodes=np.empty(size, np.int64),
@@ -179,6 +193,7 @@ def _climb_all(
     choices, widths = np.empty((2, _LONGEST_TIED_PATH), np.int64)
     for at in range(datasets.size):
         load(dataset, datasets, at)
+        pack_states(graph.sets, dataset.rows)
         forks = 0
         while True:
             odds, forks = _climb(
@@ -286,42 +301,66 @@ def _rescore(terms: Terms, dataset: Dataset, graph: _Graph, limits: _Limits, chi
         graph.cells[row] = dataset.cells[row]
     found = score_cells(terms, dataset, child, count, k, q, 0)
     graph.merits[child, child], graph.weights[child, child] = found
+    r, counts = dataset.sizes[child], dataset.counts
+    is_packed = pack_entries(graph.sets, graph.cells, count, dataset.rows[child], r)
     for other in range(len(graph.edges)):
+        graph.hopes[other, child] = -np.inf
         if graph.edges[other, child]:
             found = score_family(terms, dataset, child, _parents(graph, child, other), 0)
         elif k < limits.max_parents and not limits.forbidden[other, child]:
-            finer = refine(dataset, graph.cells, count, other)
-            more = more_cells(q, dataset.sizes[other])
-            found = score_cells(terms, dataset, child, finer, k + 1, more, 0)
+            size = dataset.sizes[other]
+            more = more_cells(q, size)
+            if is_packed and count_split(graph.sets, count, r, other, size, counts):
+                found = family_score(terms, counts, count * size, k + 1, more, r, 0)
+            else:
+                finer = refine(dataset, graph.cells, count, other)
+                found = score_cells(terms, dataset, child, finer, k + 1, more, 0)
         else:
             continue
         graph.merits[other, child], graph.weights[other, child] = found
+        gain, weight, _ = _change(graph, other, child)
+        graph.hopes[other, child] = gain + _error(terms, gain, weight)
+
+
+@subroutine
+def _list_edges(graph: _Graph) -> None:
+    size, listed = len(graph.edges), 0
+    for parent in range(size):
+        graph.firsts[parent] = listed
+        for child in range(size):
+            if graph.edges[parent, child]:
+                graph.heads[listed] = child
+                listed += 1
+    graph.firsts[size] = listed
 
 
 @subroutine
 def _find_paths(graph: _Graph) -> None:
     """reaches[a, b] says whether a path of two or more edges leads from a to b."""
-    size, ready, done = len(graph.edges), 0, 0
+    size, ready = len(graph.edges), 0
     for node in range(size):
-        graph.waiting[node] = 0
-        for child in range(size):
-            graph.waiting[node] += graph.edges[node, child]
-            graph.reaches[node, child] = False
+        graph.waiting[node] = graph.degrees[node]
         if not graph.waiting[node]:
             graph.nodes[ready] = node
             ready += 1
-    while done < ready:  # A node is taken once all its children are.
-        child = graph.nodes[done]
-        done += 1
-        for parent in range(size):
-            if graph.edges[parent, child]:
-                for below in range(size):
-                    further = graph.reaches[child, below] | graph.edges[child, below]
-                    graph.reaches[parent, below] |= further
-                graph.waiting[parent] -= 1
-                if not graph.waiting[parent]:
-                    graph.nodes[ready] = parent
-                    ready += 1
+    for done in range(size):  # A node is put in order once all its parents are.
+        parent = graph.nodes[done]
+        for at in range(graph.firsts[parent], graph.firsts[parent + 1]):
+            child = graph.heads[at]
+            graph.waiting[child] -= 1
+            if not graph.waiting[child]:
+                graph.nodes[ready] = child
+                ready += 1
+    for done in range(size - 1, -1, -1):
+        parent = graph.nodes[done]
+        reached = graph.reaches[parent]
+        for below in range(size):
+            reached[below] = False
+        for at in range(graph.firsts[parent], graph.firsts[parent + 1]):
+            child = graph.heads[at]
+            further, next_to = graph.reaches[child], graph.edges[child]
+            for below in range(size):
+                reached[below] |= further[below] | next_to[below]
 
 
 @subroutine
@@ -336,13 +375,47 @@ def _is_allowed(graph: _Graph, limits: _Limits, kind: int, parent: int, child: i
     return not (graph.reaches[head, tail] or (kind == _ADD and graph.edges[head, tail]))
 
 
-@subroutine
+@compiled(inline="always")
 def _change(graph: _Graph, toggled: int, child: int) -> tuple[float, float, int]:
     """The gain and the weight of toggling one parent, and 1 if the child now scores 0."""
     merit, weight = graph.merits[toggled, child], graph.weights[toggled, child]
     if np.isinf(graph.merits[child, child]):
         return merit, weight, 1
     return merit - graph.merits[child, child], weight + graph.weights[child, child], 0
+
+
+@subroutine
+def _error(terms: Terms, gain: float, weight: float) -> float:
+    return 0.0 if np.isinf(gain) else margin(terms, weight, 4)
+
+
+@subroutine
+def _consider(
+    terms: Terms,
+    graph: _Graph,
+    limits: _Limits,
+    kind: int,
+    parent: int,
+    child: int,
+    zeros: int,
+    listed: int,
+    least_best: float,
+) -> tuple[int, float]:
+    """List a move if it may be the best. Gives the new `listed` and `least_best`."""
+    if not _is_allowed(graph, limits, kind, parent, child):
+        return listed, least_best
+    gain, weight, replaced = _change(graph, parent, child)
+    if kind == _REVERSE:
+        more_gain, more_weight, more_replaced = _change(graph, child, parent)
+        gain += more_gain
+        weight += more_weight
+        replaced += more_replaced
+    error, size = _error(terms, gain, weight), len(graph.edges)
+    if replaced == zeros and gain > -np.inf and gain + error >= least_best:
+        graph.moves[listed] = (kind * size + parent) * size + child
+        graph.gains[listed], graph.errors[listed] = gain, error
+        return listed + 1, max(least_best, gain - error)
+    return listed, least_best
 
 
 @subroutine
@@ -356,25 +429,27 @@ def _best_moves(terms: Terms, dataset: Dataset, graph: _Graph, limits: _Limits) 
         if graph.merits[child, child] == np.inf:
             return 0
         zeros += graph.merits[child, child] == -np.inf
+    _list_edges(graph)
     _find_paths(graph)
     listed, least_best = 0, -np.inf if zeros else 0.0
-    for kind in range(3):
+    hopes, reaches, edges = graph.hopes, graph.reaches, graph.edges
+    for parent in range(size):
+        for child in range(size):
+            if hopes[parent, child] < least_best or reaches[child, parent] or edges[child, parent]:
+                continue
+            listed, least_best = _consider(
+                terms, graph, limits, _ADD, parent, child, zeros, listed, least_best
+            )
+    for kind in range(_DELETE, _REVERSE + 1):
         for parent in range(size):
-            for child in range(size):
-                if not _is_allowed(graph, limits, kind, parent, child):
+            for at in range(graph.firsts[parent], graph.firsts[parent + 1]):
+                child = graph.heads[at]
+                hope = hopes[parent, child] + (hopes[child, parent] if kind == _REVERSE else 0.0)
+                if hope < least_best:
                     continue
-                gain, weight, replaced = _change(graph, parent, child)
-                if kind == _REVERSE:
-                    more_gain, more_weight, more_replaced = _change(graph, child, parent)
-                    gain += more_gain
-                    weight += more_weight
-                    replaced += more_replaced
-                error = 0.0 if np.isinf(gain) else margin(terms, weight, 4)
-                if replaced == zeros and gain > -np.inf and gain + error >= least_best:
-                    graph.moves[listed] = (kind * size + parent) * size + child
-                    graph.gains[listed], graph.errors[listed] = gain, error
-                    listed += 1
-                    least_best = max(least_best, gain - error)
+                listed, least_best = _consider(
+                    terms, graph, limits, kind, parent, child, zeros, listed, least_best
+                )
     tied = 0
     for at in range(listed):
         if graph.gains[at] + graph.errors[at] < least_best:
