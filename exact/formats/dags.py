@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from exact.errors import InputError, argument, caution, quoted
 from exact.formats.families import family
 from exact.formats.graph_files import read_graph
-from exact.graphs.dag import Dag
+from exact.formats.mixed import MixedGraph
+from exact.graphs import Cpdag, Dag, cpdag, extension
 
 
 def family_or_dag(child: object, parents: Iterable[object], dag: object) -> Dag:
@@ -19,6 +20,15 @@ def family_or_dag(child: object, parents: Iterable[object], dag: object) -> Dag:
     if any(found.values()):
         raise InputError(f"{given} goes with {one}; a DAG names its own parents")
     return as_dag(dag)
+
+
+def read_dag(graph: object) -> Dag:
+    """The DAG that `graph` stands for, in any form that `score` takes as its `dag`.
+
+    >>> read_dag("[A][B|A]").edges
+    (('A', 'B'),)
+    """
+    return Dag(as_dag(graph))
 
 
 def as_dag(dag: object) -> Dag:
@@ -54,3 +64,24 @@ def families_of(dag: object) -> Dag:
     found = graph.only_directed()
     caution(graph.notes)
     return found
+
+
+def read_cpdag(graph: object) -> Cpdag:
+    """The equivalence class of a `graph`, in any form that `score` takes. Edges may be undirected.
+
+    Raises InputError if no DAG fits it.
+
+    >>> sorted(read_cpdag("pdag { A -- B -> C }").undirected)
+    [('A', 'B'), ('B', 'C')]
+    """
+    return cpdag(extension(partly_directed(read_graph(graph))))
+
+
+def partly_directed(graph: MixedGraph) -> Cpdag:
+    """The edges of `graph`. A bidirected edge, or a cycle, is an InputError."""
+    for first, second in graph.bidirected:
+        edge = f"the edge between {quoted(first)} and {quoted(second)}"
+        raise InputError(f"a DAG or a CPDAG is needed, but {edge} is bidirected")
+    graph.directed.require_acyclic()
+    caution(graph.notes)
+    return Cpdag(frozenset(graph.directed.edges), frozenset(graph.undirected))

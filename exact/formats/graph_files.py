@@ -13,7 +13,7 @@ from exact.data.limits import require_at_most
 from exact.data.reading.decoding import MOST_BYTES, Text, read_text
 from exact.data.sources import label
 from exact.errors import InputError, quoted
-from exact.formats.families import GivenDag, NetworkDag, collected
+from exact.formats.families import EdgeList, GivenDag, NetworkDag, collected
 from exact.formats.graphs import cells, edge_lists, matrices
 from exact.formats.graphs.cells import Row
 from exact.formats.graphs.dot import parse_dagitty, parse_dot
@@ -26,7 +26,7 @@ from exact.formats.mixed import MixedGraph
 from exact.formats.network_files import declarations_as, example_declarations, is_example
 from exact.formats.recognition import GRAPH_FORMATS, Format, format_of
 from exact.formats.scanner import naming
-from exact.graphs.dag import Dag
+from exact.graphs import Cpdag, Dag
 
 _ADVICE = f"a graph's file holds {GRAPH_FORMATS}"
 _PARSERS: dict[Format, Callable[[Text], MixedGraph]] = {
@@ -47,6 +47,10 @@ def read_graph(graph: Any) -> MixedGraph:
     >>> found.directed, list(found.undirected)
     ({'A': (), 'B': ('A',), 'C': ()}, [('B', 'C')])
     """
+    if isinstance(graph, Cpdag):
+        nodes = sorted({name for pair in graph.skeleton for name in pair})
+        directed = EdgeList(Dag.of_edges(nodes, graph.directed))
+        return MixedGraph(directed, dict.fromkeys(sorted(graph.undirected), 0))
     if isinstance(graph, Mapping) and not isinstance(graph, Set):  # networkx's edges are both.
         return _from_mapping(graph)
     if is_example(graph):
@@ -102,14 +106,14 @@ def _from_file(text: Text) -> MixedGraph:
         return MixedGraph(declared.graph(), notes=declared.notes, source=text.name)
     require_at_most(MOST_GRAPH_LINES, text.content.count("\n"), "lines", text.name)
     with naming(text.name):
-        graph = _PARSERS[found](text) if found else _from_plain_text(text.content)
+        graph = _PARSERS[found](text) if found else graph_in_plain_text(text.content)
         if not graph.directed:
             raise InputError(f"the graph has no nodes; {_ADVICE}")
     encoding = () if found is Format.GRAPHML else text.notes
     return replace(graph, notes=(*encoding, *graph.notes), source=text.name)
 
 
-def _from_plain_text(text: str) -> MixedGraph:
+def graph_in_plain_text(text: str) -> MixedGraph:
     """The graph in one of the forms that have no opening of their own."""
     lines = cells.lines_of(text)
     body = "\n".join(line for _, line in dropwhile(lambda line: line[1][:1] == "#", lines))

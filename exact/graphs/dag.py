@@ -5,11 +5,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 from exact.errors import InputError, quoted
+from exact.runtime import presenter
 from exact.runtime.caching import cached_property
 
 Parents: TypeAlias = Mapping[str, Iterable[str]]
 
 _LONGEST_CYCLE_SHOWN = 8
+_MOST_NODES_SHOWN = 100
 
 
 class Family(NamedTuple):
@@ -73,6 +75,9 @@ class Dag(dict[str, tuple[str, ...]]):
     def __str__(self) -> str:
         return "".join(map(str, self.families))
 
+    def _repr_png_(self) -> bytes | None:
+        return picture(self, len(self.names))
+
     @property
     def families(self) -> tuple[Family, ...]:
         """Each node with its parents."""
@@ -123,6 +128,13 @@ class Dag(dict[str, tuple[str, ...]]):
     def sorted(self) -> "Dag":
         """The same graph with each node's parents in alphabetical order."""
         return Dag({child: tuple(sorted(parents)) for child, parents in self.items()})
+
+
+def picture(graph: object, nodes: int) -> bytes | None:
+    """A `graph` of so many `nodes` as a PNG for Jupyter, or None if text shows it better."""
+    if not 0 < nodes <= _MOST_NODES_SHOWN:
+        return None
+    return bytes(presenter.load_plots().plot(graph)._repr_png_())
 
 
 def reached(starts: Iterable[str], steps: Mapping[str, Iterable[str]]) -> set[str]:

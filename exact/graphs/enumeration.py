@@ -3,7 +3,10 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations, product
 
+from exact.errors import InputError
 from exact.graphs.dag import Dag
+
+MOST_NODES = 5
 
 
 def subsets(names: Sequence[str]) -> list[tuple[str, ...]]:
@@ -12,11 +15,15 @@ def subsets(names: Sequence[str]) -> list[tuple[str, ...]]:
 
 
 def all_dags(names: Sequence[str]) -> list[Dag]:
-    """Every DAG on `names`, those with fewer edges first.
+    """Every DAG on `names`, those with fewer edges first. Over five names is an InputError.
 
     >>> [len(all_dags("ABCD"[:size])) for size in range(1, 5)]
     [1, 3, 25, 543]
     """
+    if len(names) > MOST_NODES:
+        raise InputError(f"the DAGs are listed for at most {MOST_NODES} nodes; six have 3,781,503")
+    if len(set(names)) < len(names):
+        raise InputError("a node is named twice")
     dags = [Dag({name: found[name] for name in names}) for found in _layered(names, (), names)]
     return sorted(dags, key=lambda dag: sum(map(len, dag.values())))
 

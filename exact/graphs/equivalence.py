@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple, TypeAlias
 
-from exact.graphs.dag import Dag, Parents
+from exact.graphs.dag import Dag, Parents, picture
 
 Pair: TypeAlias = tuple[str, str]
 
@@ -19,6 +19,9 @@ class Cpdag(NamedTuple):
 
     directed: frozenset[Pair]
     undirected: frozenset[Pair]
+
+    def _repr_png_(self) -> bytes | None:
+        return picture(self, len({name for pair in self.skeleton for name in pair}))
 
     @property
     def skeleton(self) -> frozenset[Pair]:

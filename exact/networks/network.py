@@ -1,5 +1,6 @@
 """A Bayesian network with rational parameters."""
 
+import base64
 import random
 from bisect import bisect_right
 from collections.abc import Mapping
@@ -114,6 +115,14 @@ class Network(Result):
             ends = [(end << 53) // whole for row, whole in rows for end in accumulate(row)]
             self._thresholds[child] = np.array(ends, np.uint64)
         return self._thresholds[child]
+
+    def _repr_html_(self) -> str:
+        """The graph's picture, above the table."""
+        picture = self.structure._repr_png_()
+        if picture is None:
+            return super()._repr_html_()
+        source = f"data:image/png;base64,{base64.b64encode(picture).decode()}"
+        return f'<img src="{source}" alt="The graph of the network">{super()._repr_html_()}'
 
     @cached_property
     def _thresholds(self) -> dict[int, NDArray[np.uint64]]:

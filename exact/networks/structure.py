@@ -138,5 +138,8 @@ class Structure:
         """The graph as `[A][B][C|A:B]`."""
         return str(self.dag)
 
+    def _repr_png_(self) -> bytes | None:
+        return self.dag._repr_png_()
+
     def __repr__(self) -> str:
         return f"<structure {self}>"

@@ -42,6 +42,16 @@ class Constraints:
         others = len(self.names) - 1
         return others if self.max_parents is None else min(self.max_parents, others)
 
+    @property
+    def words(self) -> tuple[str, ...]:
+        """A phrase for each kind of constraint that there is."""
+        counts = {
+            "most parents": self.max_parents,
+            "required edges": len(self.required) or None,
+            "forbidden edges": len(self.forbidden) or None,
+        }
+        return tuple(f"{kind}: {count}" for kind, count in counts.items() if count is not None)
+
     def breach(self, dag: Dag) -> str | None:
         """A constraint that `dag` breaks, in words, or None."""
         edges = set(dag.edges)

@@ -12,7 +12,7 @@ from exact.measures import Measure
 from exact.measures.families import is_score_equivalent
 from exact.rules.counting import Dataset, Workspaces, load, score_family
 from exact.rules.rule import Branch, Datasets
-from exact.runtime.compiling import compiled
+from exact.runtime.compiling import UNCHECKED, compiled
 from exact.runtime.memo import Integers
 from exact.scoring.doubles import sum_error
 from exact.scoring.kernels import Terms, margin, sign_of_difference
@@ -122,7 +122,7 @@ class Scorer:
         return found, self.run(_score_listed, np.array(listed, np.int64), found)
 
 
-@compiled()
+@compiled(**UNCHECKED)
 def _score_listed(
     terms: Terms,
     dataset: Dataset,

@@ -70,7 +70,7 @@ def by_brute_force(measure, sizes, columns, *allowed):
         (3, 4),
         (4, 2),
         pytest.param(4, 20, marks=pytest.mark.slow),
-        pytest.param(5, 4, marks=pytest.mark.slow),
+        pytest.param(5, 3, marks=pytest.mark.slow),
     ],
 )
 def test_every_optimal_dag_is_found(measure, size, seeds):

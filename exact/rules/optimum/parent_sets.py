@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from exact.rules.counting import Dataset, load, more_cells, refine, score_cells
 from exact.rules.rule import Datasets
 from exact.rules.scorer import Scorer
-from exact.runtime.compiling import compiled, subroutine
+from exact.runtime.compiling import UNCHECKED, compiled, subroutine
 from exact.runtime.memo import Integers
 from exact.scoring.kernels import Terms, checkpoint, family_score, margin
 from exact.scoring.subsets import most_cells, set_sum, summed_error
@@ -143,7 +143,7 @@ def _is_needed(sizes: Integers, limits: Limits, most: Doubles, members: int, q: 
     return False
 
 
-@compiled()
+@compiled(**UNCHECKED)
 def _sum_sets(
     terms: Terms,
     dataset: Dataset,
@@ -185,7 +185,7 @@ def _sum_sets(
     return largest
 
 
-@compiled()
+@compiled(**UNCHECKED)
 def _list_sets(
     terms: Terms,
     dataset: Dataset,

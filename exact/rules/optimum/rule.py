@@ -30,7 +30,7 @@ from exact.scoring.subsets import most_cells
 
 MOST_VARIABLES = 32
 _FEW_VARIABLES = 4  # Their DAGs are few, and `BestOf` is quicker on a batch.
-_MOST_UNSCORED_FAMILIES = 5000
+_MOST_UNSCORED_STEPS = 1 << 14
 
 
 def _in_turn(function: Callable[[int], Any], items: Sequence[int], label: str) -> Iterable[Any]:
@@ -127,6 +127,9 @@ class Optimum:
         """The optimal DAGs on the dataset of `scorer`, which shares this rule's `scoring`."""
         limits, size = self._limits(), len(self.variables)
         rest = np.empty(1 << size)
+        roots = [(child, 0) for child in range(size) if not limits.required[child]]
+        if all(merit.value == -math.inf for merit in scorer.merits(roots)):  # Every DAG has one.
+            return _all_tie(limits, rest)
         sets, error = parent_sets(scorer, limits, rest, spread)
         if sets.merits.max(initial=0) == math.inf:
             raise InputError(f"a search of all DAGs needs a finite best {self.measure.name}")
@@ -176,7 +179,7 @@ def _all_tie(limits: Limits, rest: Doubles) -> Optima:
     for (_, required), allowed in zip(least, limits.allowed.tolist(), strict=True):
         free = [1 << at for at in bits(allowed & ~required)]
         counts = range(limits.max_parents - required.bit_count() + 1)
-        if len(least) * sum(math.comb(len(free), k) for k in counts) > _MOST_UNSCORED_FAMILIES:
+        if len(rest) * sum(math.comb(len(free), k) for k in counts) > _MOST_UNSCORED_STEPS:
             return Optima(len(least), least, (), False)
         sets = [required + sum(more) for k in counts for more in combinations(free, k)]
         children.append((np.array(sets, np.uint32), np.zeros(len(sets))))

@@ -1,0 +1,1 @@
+"""The best DAG of a table, and how a given graph stands against it."""

@@ -1,0 +1,82 @@
+"""A user's graph, judged against the DAG that a search found."""
+
+from collections.abc import Callable, Iterator
+
+from exact.errors import InputError, argument
+from exact.formats.dags import partly_directed
+from exact.formats.mixed import MixedGraph
+from exact.graphs import Cpdag, Dag, class_size, cpdag, dags_of, extension, shd
+from exact.oracle.learning.results import Standing, lead
+from exact.oracle.learning.table import SearchedTable
+from exact.oracle.scores import Score
+from exact.rules.constraints import Constraints
+from exact.rules.moves import best_move
+from exact.rules.scorer import Scorer, Scoring
+from exact.runtime import rates
+from exact.runtime.budget import checkpoint, require
+
+
+class GivenGraph:
+    """The `dags` within the `constraints` that a graph stands for. A DAG stands for itself.
+
+    `column` gives the column for a node's name. A column that is no node has no edges.
+    """
+
+    def __init__(
+        self, graph: MixedGraph, column: Callable[[str], str], constraints: Constraints
+    ) -> None:
+        self._constraints = constraints
+        named = {node: column(node) for node in graph.directed.names}
+        if len(set(named.values())) < len(named):
+            raise InputError("two nodes of the graph name the same column")
+        self.left_out = [name for name in constraints.names if name not in named.values()]
+        edges = (
+            frozenset((named[a], named[b]) for a, b in kind) for kind in partly_directed(graph)
+        )
+        dags = list(_extensions(Cpdag(*edges), constraints.names))
+        self.dags = [dag for dag in dags if not constraints.breach(dag)]
+        if not self.dags:
+            breach = constraints.breach(dags[0])
+            raise InputError(f"the graph of {argument('against')} breaks a constraint: {breach}")
+        self.cpdag = cpdag(self.dags[0])
+
+    def standing(self, table: SearchedTable, found: Score, proved: bool) -> Standing:
+        """It is a local optimum if no move improves any of its best DAGs."""
+        scorer = Scorer(Scoring(found.measure, table.variables), table.datasets)
+        best = self._best_dags(scorer)
+        moves = ((dag, best_move(scorer, dag, self._constraints)) for dag in best)
+        dag, move = next(((dag, move) for dag, move in moves if move), (best[0], None))
+        score = table.score(found.measure, dag)
+        comparison = score.compare(found)
+        gain = None
+        if move:
+            gain = lead(table.score(found.measure, move.made_on(dag)).compare(score))
+        optimal: bool | None = comparison.verdict != "worse" and move is None
+        if optimal and not proved:
+            optimal = None
+        gap = lead((found if comparison.verdict == "worse" else score).compare(score))
+        distance = shd(self.cpdag, found.structure)
+        return Standing(dag, score, optimal, comparison.verdict, gap, move, gain, distance)
+
+    def _best_dags(self, scorer: Scorer) -> list[Dag]:
+        best, families = self.dags[:1], scorer.scoring.families
+        for dag in self.dags[1:]:
+            checkpoint()
+            order = scorer.compare(families(dag), families(best[0]))
+            if order > 0:
+                best = [dag]
+            elif order == 0:
+                best.append(dag)
+        return best
+
+
+def _extensions(graph: Cpdag, names: tuple[str, ...]) -> Iterator[Dag]:
+    """The DAGs that direct the undirected edges, and make no new collider."""
+    first = extension(graph, names)
+    if not graph.undirected:
+        return iter([first])
+    whole = cpdag(first)
+    size = min(class_size(whole), 10**30)
+    cost = rates.work(size * 200.0 * len(names), outcome=size * len(names) ** 2)
+    require(cost, f"judging every DAG of the class of {argument('against')}", "give one of them")
+    return (dag for dag in dags_of(whole, names) if graph.directed.issubset(dag.edges))
