@@ -32,6 +32,7 @@ RUNS = [
     "edges chain.bif -m bic --edge A C --target 0.7",
     "greedy -m k2 -n 3 --truth 1 --pr 4/5 --features 3",
     "greedy -m k2 -n 3 --truth 1 --pr 4/5 --features 2,3",
+    "greedy -m k2 --truth 1 --pr 4/5 --features 2 --max-parents 1 --target 0.5 --runs 500",
     "error chain.bif --class C --data chain-rows.csv",
     "experiment network -n 5 --sequences 2 --runs 1 --workers 1",
     f"joint {_ROLES}",
