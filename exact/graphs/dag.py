@@ -31,14 +31,23 @@ class CycleError(InputError):
 
 
 class Dag(dict[str, tuple[str, ...]]):
-    """Each node with its parents, in the order given. It is never changed once it is made.
+    """Each node with its `parents`, in the order given. It is never changed once it is made.
 
-    A parent need not be a node, so one family alone is a Dag too.
+    A parent need not be a node, so one family alone is a Dag too. As in a dict, nodes may also be
+    `named` as keywords. Nothing is checked here; `Dag.of` looks for cycles.
 
     >>> dag = Dag({"A": (), "B": ("A",)})
     >>> str(dag), dag.edges, dag.descendants("A") == {"A", "B"}
     ('[A][B|A]', (('A', 'B'),), True)
     """
+
+    def __init__(
+        self,
+        parents: Mapping[str, tuple[str, ...]] | Iterable[tuple[str, tuple[str, ...]]] = (),
+        /,
+        **named: tuple[str, ...],
+    ) -> None:
+        super().__init__(parents, **named)
 
     @staticmethod
     def of(parents: Parents) -> "Dag":

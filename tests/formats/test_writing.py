@@ -38,6 +38,7 @@ def test_a_name_that_the_file_cannot_hold_is_refused(tmp_path, name, node):
     assert not (tmp_path / name).exists()
 
 
+@pytest.mark.slow
 def test_graphs_and_networks_show_themselves():
     for graph in (DAG, cpdag(DAG), Dag(A=())):
         assert graph._repr_png_().startswith(b"\x89PNG")

@@ -27,19 +27,22 @@ def skeleton_and_colliders(dag):
     return links, frozenset(each for each in pairs if each[1] not in links)
 
 
-def test_every_class_on_five_nodes():
+@pytest.mark.parametrize(
+    ("names", "count"), [("ABCD", 185), pytest.param("ABCDE", 8782, marks=pytest.mark.slow)]
+)
+def test_every_class_on_few_nodes(names, count):
     classes = defaultdict(list)
-    for dag in all_dags("ABCDE"):
+    for dag in all_dags(names):
         classes[skeleton_and_colliders(dag)].append(dag)
-    assert len(classes) == 8782
+    assert len(classes) == count
     for members in classes.values():
         shared = set.intersection(*(set(dag.edges) for dag in members))
         others = {tuple(sorted(edge)) for edge in set(members[0].edges) - shared}
         assert cpdag(members[0]) == cpdag(members[-1]) == (shared, others)
         graph = Cpdag(frozenset(shared), frozenset(others))
         assert class_size(graph) == len(members)
-        assert sorted(map(str, dags_of(graph, "ABCDE"))) == sorted(map(str, members))
-        assert extension(graph, "ABCDE") in members
+        assert sorted(map(str, dags_of(graph, names))) == sorted(map(str, members))
+        assert extension(graph, names) in members
 
 
 def test_large_classes_are_counted_without_listing():

@@ -154,6 +154,7 @@ def test_bad_arguments_are_refused(options, message):
         learn(noisy_chain(1), "bic", **options)
 
 
+@pytest.mark.slow
 def test_the_pictures_show_the_edges():
     data = noisy_chain(2, 60)
     found = learn(data, "bic", against="[A][B|A][C|A]")

@@ -132,6 +132,7 @@ def test_tied_dags_share_the_win(size):
     assert {branches[label] for label in labels} == {(dag, 1) for dag, _ in tied}
 
 
+@pytest.mark.slow
 def test_too_many_ties_to_share_are_refused():
     with pytest.raises(BudgetError, match="DAGs tie"):
         rule_for(measures.BIC, [1] * 6).decide(Datasets.of_rows(np.zeros((1, 6, 3))), None)
