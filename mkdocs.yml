@@ -55,6 +55,7 @@ nav:
       - sweeps.md
       - sampling.md
       - tables.md
+      - learning.md
       - graph-files.md
       - checking-libraries.md
       - classifiers.md

@@ -1,4 +1,4 @@
-from . import classifiers, measures, oracle, sampling
+from . import classifiers, graphs, measures, oracle, sampling
 from .analysis.choice.choose import choose
 from .analysis.coherence.comparisons import compare
 from .analysis.coherence.penalties import penalties
@@ -15,8 +15,11 @@ from .analysis.selection.select import select
 from .analysis.strengths.prove import prove
 from .engine.helman import patterns
 from .errors import BudgetError, Caution, ExactError, InputError
+from .formats.dags import read_cpdag, read_dag
+from .formats.writing import write_graph
 from .grids import sweep
 from .models import Model
+from .oracle.learning.learn import learn
 from .oracle.scoring import score
 from .plots import plot
 from .runtime.budget import limits
@@ -35,8 +38,10 @@ __all__ = [
     "counterexample",
     "distribution",
     "edges",
+    "graphs",
     "greedy",
     "joint",
+    "learn",
     "limits",
     "measures",
     "oracle",
@@ -45,6 +50,8 @@ __all__ = [
     "penalties",
     "plot",
     "prove",
+    "read_cpdag",
+    "read_dag",
     "recover",
     "sampling",
     "score",
@@ -52,4 +59,5 @@ __all__ = [
     "select",
     "sweep",
     "thresholds",
+    "write_graph",
 ]

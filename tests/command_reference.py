@@ -36,6 +36,7 @@ RUNS = [
     "error chain.bif --class C --data chain-rows.csv",
     "experiment network -n 5 --sequences 2 --runs 1 --workers 1",
     f"joint {_ROLES}",
+    "learn orchards.csv -m bdeu --against [cold][frost][pests][loss][claim]",
     f"oversearch {_ROLES}",
     f"patterns {_ROLES}",
     f"penalties {_PAIR}",

@@ -5,7 +5,7 @@ import re
 from functools import cache
 from pathlib import Path
 
-_PACKAGES = "measures sampling oracle classifiers grids sweeps testing testing.strategies"
+_PACKAGES = "graphs measures sampling oracle classifiers grids sweeps testing testing.strategies"
 MODULES = ["exact", *(f"exact.{name}" for name in _PACKAGES.split())]
 
 

@@ -35,7 +35,7 @@ _TASKS = {
         "ratio coherence thresholds penalties counterexample sweep"
     ),
     "Simulate, or test a simulation": "sample validate plan",
-    "Score data, or test a library": "score screen check vectors",
+    "Score data, or test a library": "score learn screen check vectors",
     "Compare classifiers": "error criteria experiment",
     "Check the theory": "verify",
 }
