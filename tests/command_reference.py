@@ -54,6 +54,7 @@ RUNS = [
     "counterexample -m er --for oversearch",
     f"select {_ROLES} -w 2,1000 -q 1e4",
     "select -m likelihood --truth 1 --rival 1 --pr 4/5 -w 2 --target 0.9",
+    "select -m xer,bdeu -n 4 --truth 2 --rival 1 --pr p -w 2",
     f"sweep {_PAIR} --workers 1",
     "thresholds -m er -n 6 --models 1 3",
     "validate counts.csv -m er -n 10 --truth 1 --rival 5 --pr 0.7",

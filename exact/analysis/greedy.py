@@ -1,11 +1,13 @@
 """Greedy search for the parents among many features: where does it end?"""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from exact.analysis.selection.sizes import PATIENCE, Verdicts, as_most_rows, size_for
+from exact.analysis.strengths.interpolation import Interpolation, require_exact
 from exact.engine.models import Endings, Figure, greedy_routes
 from exact.engine.planner import (
     Accuracy,
@@ -122,14 +124,16 @@ def greedy(
     With `target` in place of `n`, each row has an N up to `max_n` (10,000) at which `p_true`
     reaches it, as it does at each size of the `ladder`. If sampled, its whole interval must.
 
+    With a symbolic strength in `truth`, each chance is a polynomial.
+
     Returns `rows`, each with `p_true`, `outcomes` and `method`. Raises InputError for a measure
     that needs θ or for too few features, and BudgetError if every row is out of reach.
 
     >>> greedy("k2", Model.symmetric(1, "4/5"), n=4, features=3, max_parents=2).p_true
     Fraction(385631, 960000)
     """
-    if not isinstance(truth, Model) or truth.is_symbolic:
-        raise InputError("the truth must be a Model with numbers for θ")
+    if not isinstance(truth, Model):
+        raise InputError("the truth must be a Model, such as Model.symmetric(1, '4/5')")
     accuracy, chosen = Accuracy.of(method, tolerance, runs, seed), named(measure)
     width = as_integer(beam, "the beam", 1, _WIDEST_BEAM)
     most = None if max_parents is None else as_integer(max_parents, "the most parents", 1)
@@ -143,6 +147,20 @@ def greedy(
     alphas = [None] if alpha is None else axis_values(alpha, "alpha")
     counts = whole_values(features, "the number of features", max(1, truth.k), _MOST_FEATURES)
     require_few(len(sizes) * len(alphas) * len(counts))
+    if truth.is_symbolic:
+        require_exact(accuracy.method, target)
+        priors = None if alpha is None else axis_values(alpha, "alpha")
+        same: dict[str, Any] = {
+            "max_parents": most,
+            "beam": width,
+            "alpha": priors,
+            "method": "exact",
+        }
+        through = Interpolation.of([], [truth], max(sizes))
+        answers = through.answers(lambda each: greedy(chosen, each[0], sizes, counts, **same))
+        rows = zip(*(answer.rows for answer in answers), strict=True)
+        general = tuple(_at_every_strength(through, alike) for alike in rows)
+        return GreedySearch(through.renamed(answers[0].title), truth, general, ())
     problems = []
     for size, prior, columns in product(sizes, alphas, counts):
         scored = for_variables(chosen.using(alpha=prior), columns + 1)
@@ -164,6 +182,21 @@ def greedy(
         return GreedySearch(title, truth, tuple(row for row, _ in sought), cautions, goal)
     found = answer_rows(problems, endings, lambda p: f"N = {p.n}, F = {readable(p.features)}")
     return GreedySearch(title, truth, tuple(map(_row, problems, found)), gap_cautions(found))
+
+
+def _at_every_strength(through: Interpolation, rows: Sequence[GreedyRow]) -> GreedyRow:
+    """One row, from its exact chances at each of the points."""
+    laws = [{ending[:2]: ending.probability for ending in row.outcomes} for row in rows]
+
+    def general(chances: Iterable[object]) -> Any:
+        return through.expression(chance or Fraction(0) for chance in chances)
+
+    endings = tuple(
+        Ending(*ending, general(law.get(ending) for law in laws))
+        for ending in sorted({ending for law in laws for ending in law})
+    )
+    p_true = general(row.p_true for row in rows)
+    return rows[0]._replace(p_true=p_true, outcomes=endings, method=Method.SYMBOLIC)
 
 
 def _sized_row(

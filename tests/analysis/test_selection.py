@@ -174,7 +174,7 @@ def test_ranges_of_w():
         ({"rival": 3}, "must be a Model"),
         ({"shares": [1, 2]}, "one share for each rival"),
         ({"shares": [0]}, "above 0"),
-        ({"truth": model(1, sympy.Symbol("p"))}, "needs numbers"),
+        ({"truth": model(1, sympy.Symbol("p")), "w": 101}, "at most 100"),
     ],
 )
 def test_bad_arguments(change, words):

@@ -8,7 +8,18 @@ import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from exact import InputError, Model, compare, distribution, joint, penalties, plot, prove
+from exact import (
+    InputError,
+    Model,
+    compare,
+    distribution,
+    greedy,
+    joint,
+    penalties,
+    plot,
+    prove,
+    select,
+)
 from exact.values.algebraic import Algebraic
 from exact.values.piecewise import upper_envelope
 from exact.values.polynomials import Polynomial, expression_text, value_at
@@ -66,6 +77,41 @@ def test_the_envelope_names_the_highest_polynomials(coefficients, p):
         assert p not in on or leaders == [i for i, each in enumerate(values) if each == max(values)]
 
 
+@few
+@given(st.sampled_from(["er", "xer", "bdeu", "bic", "likelihood"]), st.integers(1, 5), strengths)
+def test_selection_and_greedy_search_are_the_numeric_ones(name, n, p):
+    general, single = (
+        select(name, Model.symmetric(2, x), models(x, (1, 3)), [2, n], [2, 7], 9, miss=True).rows
+        for x in (P, p)
+    )
+    for ours, theirs in zip(general, single, strict=True):
+        assert [at(chance, p) for chance in ours[3:6]] == list(theirs[3:6])
+    if name != "likelihood":
+        truths = (Model.of([x, x * x]) for x in (P, p))
+        general, single = (greedy(name, each, min(n, 3), 3, max_parents=2) for each in truths)
+        assert [(*each[:2], at(each[2], p)) for each in general.outcomes] == list(single.outcomes)
+        assert at(general.p_true, p) == single.p_true
+
+
+def test_the_documented_polynomial_and_leaders(cli):
+    (row,) = cli("select -m er -n 3 --truth 1 --rival 2 --pr p -w 2 --json").json["rows"]
+    assert row["s"] == {"exact": "(144*p**2 - 144*p + 85)/128", "approx": None}
+    found = cli("select -m xer,bdeu -n 4 --truth 2 --rival 1 --pr p -w 2 --digits 12 --json").json
+    first, second = found["leaders"]
+    assert (first["measures"], second["measures"]) == (["xer"], ["bdeu"])
+    assert first["upper"] == second["lower"] and first["upper"]["approx"] == "0.789445837559"
+    assert first["upper"]["polynomial"] == ["11", "-70", "93", "-46", "23"]
+
+
+def test_a_symbol_is_refused_where_the_chance_is_no_polynomial():
+    with pytest.raises(InputError, match="order of the scores"):
+        select("likelihood", Model.symmetric(1, P), Model.symmetric(1, "4/5"), 3, 2)
+    with pytest.raises(InputError, match="not a probability"):
+        select("er", Model.of([P, 2 * P]), Model.symmetric(1, P), 3, 2)
+    with pytest.raises(InputError, match="exact chances"):
+        greedy("k2", Model.symmetric(1, P), 3, 3, method="sampled")
+
+
 def test_sympy_reads_a_piecewise_value(cli):
     found = cli("coherence -m er -n 6 --models 1 3 --pr p --json").json["regret"]
     regret = compare("er", *models(P, (1, 3)), 6).coherence().regret
@@ -93,6 +139,8 @@ def test_every_command_takes_a_symbol_or_says_why_not(run, cli, monkeypatch):
     [
         lambda: distribution("er", Model.symmetric(1, P), 3),
         lambda: compare("er", *models(P, (1, 2)), 2),
+        lambda: select("xer,bdeu", *models(P, (2, 1)), 4, 2),
+        lambda: greedy("k2", Model.symmetric(1, P), 3, 3),
         lambda: joint("er", *models(P, (1, 2)), 2),
         lambda: compare("er", *models(P, (1, 3)), 4).coherence(),
         lambda: penalties("er", *models(P, (1, 3)), 4),

@@ -3,27 +3,31 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 from itertools import product
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, overload
+from typing import TYPE_CHECKING, Any, NamedTuple, overload
 
 from exact.analysis.selection.model_counts import as_model_counts, as_space
 from exact.analysis.selection.sizes import as_most_rows
 from exact.analysis.selection.target import LeastRows, among_rivals, among_subsets, least_rows
+from exact.analysis.strengths.interpolation import Interpolation, has_symbol, require_exact
+from exact.analysis.strengths.leaders import Leaders, leaders_of
+from exact.engine.helman import ALWAYS_EXACT
 from exact.engine.models import Figure, Selected, Selection
 from exact.engine.planner import Accuracy, Allowance, Patience, Shortfall, answer_rows, gap_cautions
 from exact.errors import InputError, argument
-from exact.measures import Measure, named
+from exact.measures import Measure
+from exact.measures.lists import Measures, measure_list
 from exact.models import Model
 from exact.problems import MAX_ROWS, ModelProblem
 from exact.results import Method, Result, only, readable, row_repr, weakest
 from exact.runtime.budget import job
 from exact.values import DEFAULT_DIGITS, MAX_PRINTED_DIGITS, Number, as_integer, as_probability
+from exact.values.algebraic import Point
 from exact.values.axes import Axis, require_few, whole_values
 
 if TYPE_CHECKING:
     from exact.analysis.selection.subsets import Subsets
-
-Measures: TypeAlias = Measure | str | Sequence[Measure | str]
 
 
 class SelectionRow(NamedTuple):
@@ -50,7 +54,8 @@ class SelectionRow(NamedTuple):
 class SelectionChances(Result):
     """Made by `select`: for each measure and N, a row for each W in the order given.
 
-    With one row, `s`, `p_select` and `miss` are that row's.
+    With one row, `s`, `p_select` and `miss` are that row's. `leaders` are for a symbolic strength
+    and several measures.
     """
 
     measures: str
@@ -58,6 +63,12 @@ class SelectionChances(Result):
     q: int | None
     rows: tuple[SelectionRow, ...]
     cautions: tuple[str, ...]
+    leaders: tuple[Leaders, ...] = ()
+
+    @property
+    def crossings(self) -> list[Point]:
+        """The strengths at which the `leaders` change."""
+        return [each.upper for each in self.leaders if each.upper != 1]
 
     @property
     def s(self) -> Figure | None:
@@ -145,6 +156,9 @@ def select(
     a `ladder` of larger sizes. The result's `method` says how N was sought, and `monotone` whether
     more rows can never lower S(W). Only `subsets` are then sampled.
 
+    With a symbolic strength, each chance is a polynomial, for W up to 100. With several measures,
+    `leaders` then says which pick the truth most often on each interval of strength.
+
     Raises InputError for a bad argument, and BudgetError if every row is out of reach.
 
     >>> model = Model.symmetric(1, "7/10")
@@ -156,7 +170,9 @@ def select(
     if (n is None) == (target is None):
         raise InputError(f"give either {argument('n')}, or {argument('target')} to find N")
     sizes = [1] if n is None else whole_values(n, "N", 1, MAX_ROWS)
-    measures = _as_measures(measure, alpha, features, subsets)
+    measures = measure_list(
+        measure, None if alpha is None else [alpha], None if subsets else features
+    )
     accuracy = Accuracy.of(method, tolerance, runs, seed)
     wanted = as_integer(digits, "digits", 1, MAX_PRINTED_DIGITS)
     if target is None and max_n is not None:
@@ -166,6 +182,15 @@ def select(
         raise InputError(f"{argument('target')} is about S(W), and takes {refused}")
     goal = None if target is None else as_probability(target, "the target")
     is_w_given = not isinstance(w, tuple) or bool(w)
+    models = [truth, *(rival if isinstance(rival, Sequence) else [rival])]
+    if has_symbol(models):
+        require_exact(accuracy.method, target)
+        counts = as_model_counts(w) if is_w_given else ()
+        if max(counts, default=0) > ALWAYS_EXACT:
+            raise InputError(f"with a symbolic strength, W is at most {ALWAYS_EXACT}")
+        same = {"subsets": subsets, "features": features, "shares": shares, "shared": shared}
+        ask: Any = partial(select, measures, n=sizes, w=counts, q=q, miss=miss, method="exact", **same)
+        return _at_every_strength(measures, models, max(sizes), ask)
     if subsets:
         others = {"w": is_w_given, "q": q is not None, "miss": miss, "shares": shares is not None}
         others["shared"] = as_integer(shared, "the number of shared parents") > 0
@@ -193,18 +218,25 @@ def select(
     return _chances(measures, roles, sizes, ws, space, selected)
 
 
-def _as_measures(
-    given: Measures, alpha: Number | None, features: Number | None, subsets: bool
-) -> list[Measure]:
-    """Each option goes to the measures that take it. If none does, that is an error."""
-    listed = given.split(",") if isinstance(given, str) else given
-    measures = list(map(named, listed if isinstance(listed, Iterable) else [listed]))
-    if not measures:
-        raise InputError("give at least one measure")
-    for option, value in (("alpha", alpha), ("features", None if subsets else features)):
-        takers = [each for each in measures if option in each.options] or measures
-        measures = [each.using(**{option: value}) if each in takers else each for each in measures]
-    return list(dict.fromkeys(measures))
+def _at_every_strength(
+    measures: Sequence[Measure],
+    models: Sequence[Model],
+    n: int,
+    ask: Callable[[Model, list[Model]], SelectionChances],
+) -> SelectionChances:
+    """`ask` gives the exact chances for a truth and rivals without a symbol."""
+    through = Interpolation.of(measures, models, n)
+    answers = through.answers(lambda each: ask(each[0], each[1:]))
+    rows = []
+    for alike in zip(*(answer.rows for answer in answers), strict=True):
+        chances: dict[str, Any] = {
+            name: through.expression(getattr(row, name) for row in alike)
+            for name in ("s", "p_select", "miss")
+            if getattr(alike[0], name) is not None
+        }
+        rows.append(alike[0]._replace(method=Method.SYMBOLIC, **chances))
+    roles = through.renamed(answers[0].roles)
+    return replace(answers[0], roles=roles, rows=tuple(rows), leaders=leaders_of(rows))
 
 
 def _listed(measures: Sequence[Measure]) -> str:

@@ -8,11 +8,12 @@ fix it, and no route needs to know of symbols.
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
-from exact.errors import InputError
+from exact.errors import BudgetError, InputError, argument
 from exact.measures import LIKELIHOOD, Measure
 from exact.models import Model
+from exact.results import Method
 from exact.runtime import budget
 from exact.runtime.progress import track
 from exact.values.polynomial_signs import OPEN_STRENGTHS, Interval, signs_on
@@ -25,9 +26,31 @@ from exact.values.polynomials import (
 )
 from exact.values.symbolic import Expression
 
-Answer = TypeVar("Answer")
+
+class _Answer(Protocol):
+    @property
+    def method(self) -> Method: ...
+    @property
+    def cautions(self) -> tuple[str, ...]: ...
+
+
+Answer = TypeVar("Answer", bound=_Answer)
 
 MOST_DEGREE = 1000
+
+
+def has_symbol(models: Iterable[object]) -> bool:
+    return any(isinstance(model, Model) and model.is_symbolic for model in models)
+
+
+def require_exact(method: Method | None, target: object) -> None:
+    """Refuse what has no answer for all strengths at once."""
+    if method not in (None, Method.EXACT):
+        raise InputError(f"a symbolic strength needs exact chances, not {method} ones")
+    if target is not None:
+        raise InputError(
+            f"{argument('target')} needs a number for the strength, since N depends on it"
+        )
 
 
 def symbol_of(models: Sequence[Model], strengths: Interval = OPEN_STRENGTHS) -> Any:
@@ -68,6 +91,8 @@ class Interpolation:
     @staticmethod
     def of(measures: Iterable[Measure], models: Sequence[Model], n: int) -> "Interpolation":
         """For datasets of at most `n` rows."""
+        if not all(isinstance(model, Model) for model in models):
+            raise InputError("a model must be a Model, such as Model.symmetric(3, '4/5')")
         symbol = symbol_of(models)
         for measure in measures:
             require_fixed_order(measure, models)
@@ -81,11 +106,19 @@ class Interpolation:
 
     def answers(self, ask: Callable[[list[Model]], Answer]) -> list[Answer]:
         """What `ask` says of the models at each point. The points share the budget."""
+        found = []
         with budget.divided(len(self.points)):
-            return [
-                ask([_at(m, point) for m in self.models])
-                for point in track(self.points, "strengths")
-            ]
+            for point in track(self.points, "strengths"):
+                found.append(ask([_at(model, point) for model in self.models]))
+                if found[-1].method is not Method.EXACT:
+                    raise BudgetError(" ".join(found[-1].cautions).removesuffix("."))
+        return found
+
+    def renamed(self, words: str) -> str:
+        """`words` about the first point's models, made to speak of the symbolic ones."""
+        for model in self.models:
+            words = words.replace(str(_at(model, self.points[0])), str(model))
+        return words
 
     def polynomial(self, values: Iterable[Any]) -> Polynomial:
         """The chance that has these exact `values` at the points."""

@@ -11,6 +11,7 @@ from exact.reports import serialize, tabulate
 from exact.reports.analysis.wording import count_json
 from exact.reports.table import Report
 from exact.results import readable
+from exact.values.polynomial_signs import Interval
 
 
 @tabulate.register
@@ -38,6 +39,10 @@ def _selection_table(result: SelectionChances) -> Report:
     notes = [note, *result.cautions]
     if runs := [row.runs for row in result.rows if row.runs]:
         notes.append(f"Sampled values have 99.9% intervals, from {min(runs):,} datasets or more.")
+    for each in result.leaders:
+        where = Interval(each.lower, each.upper, includes_lower=False, includes_upper=False)
+        at = f"N = {each.n}, W = {readable(each.w)}"
+        notes.append(f"Best at {at} for strengths in {where}: {', '.join(each.measures)}.")
     columns = [*map(headings.__getitem__, shown), "method"]
     return Report(f"Selection by {result.title}", columns, rows, notes)
 
@@ -45,7 +50,9 @@ def _selection_table(result: SelectionChances) -> Report:
 @serialize.register
 def _selection_json(result: SelectionChances) -> dict[str, Any]:
     rows = [row._asdict() | {"w": count_json(row.w)} for row in result.rows]
-    return {"rows": rows, "method": result.method, "cautions": result.cautions}
+    found = {"rows": rows, "method": result.method, "cautions": result.cautions}
+    leaders = [each._asdict() | {"w": count_json(each.w)} for each in result.leaders]
+    return found | ({"leaders": leaders} if leaders else {})
 
 
 @tabulate.register
