@@ -79,7 +79,11 @@ class Selection:
         digits = self.digits + _MISS_DIGITS * self.miss
         small = [w for w in self.ws if w <= ALWAYS_EXACT]
         need = Ranks(small, [4 * digits] * (len(self.ws) - len(small)))
-        exact = ExactRanks(self.problem, need).then(lambda ranks: self._from_ranks(ranks, digits))
+        # A rough forecast is far too high, so it must not use up a budget that rows share.
+        quick = (allowance or Allowance()).seconds / 20
+        exact = ExactRanks(self.problem, need, quick).then(
+            lambda ranks: self._from_ranks(ranks, digits)
+        )
         enough = accuracy.tolerance if accuracy.binding_tolerance else _WIDEST_UNASKED
         bounded = BoundedSelection(self.problem, self.ws, accuracy.tolerance, enough, self.miss)
         routes = [exact, bounded.then(self._from_misses if self.miss else self._scaled)]

@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 
 from exact.plots.canvas import COLOURS, draw, layered, literal, new_figure, wrapped
 from exact.reports.json_values import is_symbolic
+from exact.reports.table import Report
 from exact.results import readable
 from exact.values.piecewise import Piecewise
 from exact.values.polynomials import rational_function, value_at
@@ -35,7 +36,7 @@ def against_strength(result: Any) -> Figure:
         axes.axvline(crossing, color=COLOURS[-1], linestyle=":", linewidth=1)
     hidden = f"the {len(highest)} highest" if len(highest) < len(curves) else None
     figure.legend(loc="outside right center", fontsize=9, title=hidden)
-    axes.set(xlabel="the strength", xlim=(0.5, 1))
+    axes.set(xlabel="the strength", ylabel="regret" if regret else _quantity(table), xlim=(0.5, 1))
     axes.grid(alpha=0.25)
     figure.suptitle(wrapped(table.title), fontsize=11)
     return figure
@@ -69,3 +70,13 @@ def _function(entry: object) -> Callable[[Fraction], float]:
         return float(value_at(above, point) / divisor) if divisor else math.nan
 
     return value
+
+
+def _quantity(table: Report) -> str:
+    names = (
+        name
+        for row in table.rows
+        for name, each in zip(table.columns, row, strict=True)
+        if is_symbolic(each)
+    )
+    return literal(", ".join(dict.fromkeys(names)))

@@ -189,7 +189,9 @@ def select(
         if max(counts, default=0) > ALWAYS_EXACT:
             raise InputError(f"with a symbolic strength, W is at most {ALWAYS_EXACT}")
         same = {"subsets": subsets, "features": features, "shares": shares, "shared": shared}
-        ask: Any = partial(select, measures, n=sizes, w=counts, q=q, miss=miss, method="exact", **same)
+        ask: Any = partial(
+            select, measures, n=sizes, w=counts, q=q, miss=miss, method="exact", **same
+        )
         return _at_every_strength(measures, models, max(sizes), ask)
     if subsets:
         others = {"w": is_w_given, "q": q is not None, "miss": miss, "shares": shares is not None}

@@ -106,12 +106,18 @@ class Interpolation:
 
     def answers(self, ask: Callable[[list[Model]], Answer]) -> list[Answer]:
         """What `ask` says of the models at each point. The points share the budget."""
-        found = []
-        with budget.divided(len(self.points)):
-            for point in track(self.points, "strengths"):
-                found.append(ask([_at(model, point) for model in self.models]))
-                if found[-1].method is not Method.EXACT:
-                    raise BudgetError(" ".join(found[-1].cautions).removesuffix("."))
+        # Later points reuse the rivals' tables, so each takes about half of its forecast.
+        with budget.divided(max(1, len(self.points) / 2)):
+            try:
+                return [self._exact(ask, point) for point in track(self.points, "strengths")]
+            except BudgetError as error:  # No other method is open to a symbol.
+                reason = str(error).replace(f"; or leave out {argument('method')}", "")
+                raise BudgetError(reason.removesuffix(".")) from None
+
+    def _exact(self, ask: Callable[[list[Model]], Answer], point: Fraction) -> Answer:
+        found = ask([_at(model, point) for model in self.models])
+        if found.method is not Method.EXACT:
+            raise BudgetError(" ".join(found.cautions))
         return found
 
     def renamed(self, words: str) -> str:
