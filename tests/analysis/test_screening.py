@@ -185,6 +185,18 @@ def test_sampled_shuffles_depend_on_the_seed_alone_and_are_drawn():
     assert bottom.lines[0].get_xdata()[0] == float(first.rows[1].best[0].log)
 
 
+@pytest.mark.parametrize("name", ["bdeu", "xer"])
+def test_the_pairs_of_many_binary_features_are_those_of_scoring_row_by_row(name, monkeypatch):
+    sizes = [2] * 201
+    rows = random_table(5, 64, sizes)
+    quick = screened(rows, sizes, name, size=2, top=40, runs=0)
+    monkeypatch.setattr("exact.rules.subsets.search._LEAST_SETS_PER_FEATURE", math.inf)
+    plain = screened(rows, sizes, name, size=2, top=40, runs=0)
+    assert [each[:3] for each in quick.best] == [each[:3] for each in plain.best]
+    assert quick.tied == plain.tied
+    assert float(quick.winner.posterior or 0) == pytest.approx(float(plain.winner.posterior or 0))
+
+
 def test_weights_count_as_rows_and_scores_are_those_of_score():
     table = {"a": "xxyyz", "b": "uvuvu", "y": "pqqpp"}
     times = [2, 1, 0, 3, 1]

@@ -52,17 +52,22 @@ class BinnedTails(Route[list[Enclosure]]):
 
     def least_cost(self, n: int) -> Cost:
         calls = sum(self._states * (len(shape) - 2) for shape in self._shapes)
-        return self._cells.cost(list(self._shapes)) + rates.work(array_call=calls)
+        products = rates.work(array_call=calls, binned_table=_FEWEST_BINS * self._pairs_per_bin)
+        return self._cells.cost(list(self._shapes)) + products
 
     def run(self, allowance: Allowance) -> list[Enclosure]:
-        fillings = sum(self._cells.count(t) for shape in self._shapes for t in shape[1:])
-        per_bin = rates.seconds(binned_table=fillings * self._states / 2)
+        per_bin = rates.seconds(binned_table=self._pairs_per_bin)
         affordable = _SHARE_PLANNED * allowance.limits.seconds / per_bin
         bins = int(max(min(affordable, _MOST_BINS, _MOST_ENTRIES / self._states), _FEWEST_BINS))
         ends = np.zeros((len(self._limits), 2), object)
         for shape in track(sorted(self._shapes), "cell totals"):
             ends += np.array(self._bounds(shape, bins, allowance), object) * self._shapes[shape]
         return [enclose(lower, upper) for lower, upper in ends.tolist()]
+
+    @property
+    def _pairs_per_bin(self) -> float:
+        fillings = sum(self._cells.count(total) for shape in self._shapes for total in shape[1:])
+        return fillings * self._states / 2
 
     @property
     def _states(self) -> int:

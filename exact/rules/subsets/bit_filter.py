@@ -31,6 +31,7 @@ Words: TypeAlias = NDArray[np.uint64]
 MOST_STATES = 8
 MOST_CELLS = 256
 _WORD = 64
+_LEAST_SETS_TO_SPLIT = 128  # For fewer, scoring every split costs more than it saves.
 _MOST_CODES = 1 << 20
 _MOST_CODES_IF_SEPARABLE = 1 << 15  # A longer table would leave the processor's cache.
 
@@ -54,28 +55,38 @@ class BitSets(NamedTuple):
     """A dataset's rows as bits, sorted by class: `planes[state, word, feature]`, and `classes`.
 
     Class c lies in the words from `spans[c, 0]` up to `spans[c, 1]`. `masks` has the cells of all
-    but the last member. `rows` and `counts` are scratch.
+    but the last member. For two classes in one word, `codes` has the code of each feature's first
+    state, and in general `margins[state, class, feature]` counts rows. The rest is scratch.
     """
 
     planes: Words
     classes: Words
     spans: Integers
     masks: Words
+    codes: Words
+    margins: Words
+    unplaced: Words
     rows: Integers
     counts: Words
+    splits: Floats
 
     @staticmethod
     def empty(tables: Tables, sizes: Sequence[int], n: int, block: int) -> "BitSets":
         """Room for variables of these `sizes`, the child last."""
         n *= bool(len(tables.qs))
         words, classes = -(-n // _WORD), sizes[-1]
+        states = min(max(sizes), MOST_STATES) * bool(n)
         return BitSets(
-            planes=np.empty((min(max(sizes), MOST_STATES), words, len(sizes) - 1), np.uint64),
+            margins=np.empty((states, classes, len(sizes) - 1), np.uint64),
+            unplaced=np.empty((states, classes, block), np.uint64),
+            planes=np.empty((states, words, len(sizes) - 1), np.uint64),
             classes=np.empty((classes, words), np.uint64),
             spans=np.empty((classes, 2), np.int64),
             masks=np.empty((tables.qs.max(initial=1), words), np.uint64),
+            codes=np.empty(len(sizes) - 1, np.uint64),
             rows=np.empty(n, np.int64),
             counts=np.empty((classes + 2, block), np.uint64),
+            splits=np.empty((2, _WORD * (_WORD + 1) + 1)),
         )
 
 
@@ -92,7 +103,7 @@ def filter_cost(measure: Measure, n: int, r: int, q: int, last: int) -> Cost:
     """Of one set with `q` cells, whose last member has `last` states."""
     if n <= _WORD and r == last == 2:
         return rates.work(vector_lookup=q / 2)
-    words = (n / _WORD + r) * q * (last - 1) / last
+    words = (n / _WORD + r) * (q / last - 1) * (last - 1)
     lookups = q if _has_codes(measure, n, r) else q * (r + 1)
     return rates.work(vector_addition=2 * words + 2 * q * r, vector_lookup=lookups)
 
@@ -179,6 +190,24 @@ def pack(bits: BitSets, dataset: Dataset, rows: int, features: Integers) -> None
                 bits.planes[state, word, place] = found
                 rest &= ~found
             bits.planes[size - 1, word, place] = rest
+        for state in range(size - 1):
+            for label in range(len(bits.classes)):
+                total = np.uint64(0)
+                for word in range(bits.spans[label, 0], bits.spans[label, 1]):
+                    total += _population(
+                        bits.planes[state, word, place] & bits.classes[label, word]
+                    )
+                bits.margins[state, label, place] = total
+        if words == 1:
+            bits.codes[place] = _code(
+                bits.planes[0, 0, place], bits.classes[0, 0], bits.classes[1, 0]
+            )
+
+
+@subroutine
+def _code(rows: np.uint64, zeros: np.uint64, ones: np.uint64) -> np.uint64:
+    """Where `splits` has the `rows` among these `zeros` and `ones`."""
+    return _population(rows & zeros) + np.uint64(_WORD) * _population(rows & ones)  # type: ignore[no-any-return]
 
 
 @subroutine
@@ -197,15 +226,47 @@ def estimate(
 ) -> None:
     """The rough merits of the masks split by each feature from `start` on. All have one `size`."""
     of_code, of_count, model = tables.of_code[table], tables.of_count[table], tables.models[table]
+    is_small = bits.masks.shape[1] == 1 and size == 2 and len(bits.classes) == 2
+    if is_small and tables.qs[table] == 4 and len(rough) >= _LEAST_SETS_TO_SPLIT:
+        _set_pairs(bits, of_code, tables.strides[1], model, start, rough)
+        return
     for at in range(len(rough)):
         rough[at] = model
-    is_small = bits.masks.shape[1] == 1 and size == 2 and len(bits.classes) == 2
-    for cell in range(tables.qs[table] // size):
+    cells = tables.qs[table] // size
+    for cell in range(cells):
         if is_small:
             _add_halves(bits, cell, of_code, tables.strides[1], start, rough)
         else:
             for state in range(size):
-                _add_part(bits, cell, state, size, of_code, of_count, tables.strides, start, rough)
+                _add_part(
+                    bits, cell, cells, state, size, of_code, of_count, tables.strides, start, rough
+                )
+
+
+@subroutine
+def _set_pairs(
+    bits: BitSets, of_code: Floats, stride: np.uint64, model: float, start: int, rough: Floats
+) -> None:
+    """The merits of four cells, for two classes in one word. This is Helman's own case.
+
+    Every way to split each of the two masks is scored first. What a feature's first state does not
+    have in one mask, it has in the other.
+    """
+    for cell in range(2):
+        zeros = _population(bits.masks[cell, 0] & bits.classes[0, 0])
+        ones = _population(bits.masks[cell, 0] & bits.classes[1, 0])
+        whole, constant = zeros + stride * ones, 0.0 if cell else model
+        for some_ones in range(ones + np.uint64(1)):
+            splits, first = bits.splits[cell, np.uint64(_WORD) * some_ones :], stride * some_ones
+            for some_zeros in range(zeros + np.uint64(1)):
+                code = first + some_zeros
+                splits[some_zeros] = constant + of_code[code] + of_code[whole - code]
+    zeros, ones = bits.masks[0, 0] & bits.classes[0, 0], bits.masks[0, 0] & bits.classes[1, 0]
+    plane, codes = bits.planes[0, 0, start:], bits.codes[start:]
+    of_first, of_second = bits.splits[0], bits.splits[1]
+    for at in range(len(rough)):
+        code = _code(plane[at], zeros, ones)
+        rough[at] = of_first[code] + of_second[codes[at] - code]
 
 
 @subroutine
@@ -226,6 +287,7 @@ def _add_halves(
 def _add_part(
     bits: BitSets,
     cell: int,
+    cells: int,
     state: int,
     size: int,
     of_code: Floats,
@@ -234,7 +296,7 @@ def _add_part(
     start: int,
     rough: Floats,
 ) -> None:
-    """Add the part of a cell that has this `state`. The last state gets the rows that are left."""
+    """Add the part of a cell that has this `state`. The last of each gets the rows left over."""
     classes, sets = len(bits.classes), len(rough)
     codes = bits.counts[classes]
     for at in range(sets):
@@ -248,8 +310,17 @@ def _add_part(
             for at in range(sets):
                 left[at] = rows
         if state < size - 1:
-            counts = bits.counts[classes + 1]
-            _count(bits, cell, label, state, start, counts[:sets])
+            unplaced = bits.unplaced[state, label] if cell else bits.margins[state, label, start:]
+            counts = unplaced
+            if cell < cells - 1:
+                counts, later = bits.counts[classes + 1], bits.unplaced[state, label]
+                _count(bits, cell, label, state, start, counts[:sets])
+                if cell:
+                    for at in range(sets):
+                        later[at] -= counts[at]
+                else:
+                    for at in range(sets):
+                        later[at] = unplaced[at] - counts[at]
             for at in range(sets):
                 left[at] -= counts[at]
         stride = strides[label]

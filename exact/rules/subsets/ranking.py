@@ -143,7 +143,7 @@ def _bounded_posteriors(
         for part in parts:
             exponent, error = part.leaders.scale.tolist()
             if exponent > -math.inf:
-                doubt = error + _SERIES_ERROR + 2 * RELATIVE * (abs(exponent) + 64 + sets + 1024)
+                doubt = error + _SERIES_ERROR + 2 * RELATIVE * (abs(exponent) + 64 + sets + 4096)
                 shares = arb(float(part.leaders.shares.sum())) * arb(0, doubt).exp()
                 shares += arb(0, 2 * sets) * arb(kernels.LEAST_LOG_SHARE).exp()
                 total += shares * arb(2) ** int(exponent)

@@ -27,8 +27,8 @@ _MOST_SETS = 10**18
 _LEAST_SETS_PER_FEATURE = 4  # With fewer, packing the bits costs more than it saves.
 _QUICK_TABLE_SECONDS = 0.2
 _SECONDS_PER_PART = 0.05
-_WORDS_PER_BLOCK = 1 << 13
-_BLOCK_SIZES = 128, 1024
+_WORDS_PER_BLOCK = 1 << 15
+_BLOCK_SIZES = 128, 4096
 
 
 class Found(NamedTuple):
@@ -96,6 +96,7 @@ class SubsetSearch:
         n, rows = datasets.n, datasets.rows.shape[2]
         tables = self._tables(n, rows)
         block = int(np.clip(_WORDS_PER_BLOCK * 64 // n, *_BLOCK_SIZES))
+        block = min(block, len(self._features))
         defended = Sets.empty(0, 0)
         if held is not None:
             defended = Sets.empty(1, len(held))
