@@ -88,8 +88,12 @@ class Climb:
         families = datasets * 2.5 * size * size
         states = sum(len(variable.states) for variable in self.variables) / size
         cells = families * min(rows, n, states**2)
+        # Bit sets count drawn rows more quickly, the fewer states there are.
+        counted = families * min(rows, n) * (1 if shared_rows else min(1, states**3 / 100))
+        # Each step also rescores the families of its tied moves, to prove the tie.
+        rescored = datasets * 40 * size
         counting = rates.work(
-            family=families, counted_row=families * min(rows, n), move=datasets * 3 * size**3
+            family=2 * families + rescored, counted_row=counted, move=datasets * size**3
         )
         return counting + scoring_cost(self.measure, n, cells, min(cells, size * (n + 1) ** 2))
 

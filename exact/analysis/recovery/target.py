@@ -62,13 +62,13 @@ class GraphTarget:
     def _outscored(self, last: Law[Mistakes], allowance: Allowance) -> Chance | None:
         """The chance that the climb stops short of the truth's score, if that is the limit.
 
-        It is if that chance alone rules out the target, and a tenth of the rows does no worse.
+        It is if that chance alone rules out the target, and half the rows do no worse.
         """
         recovering, measure, (target, most) = self._recovering, self._search.measure, self._goal
-        if self._search.kind != "climb" or not measure or most < 10:
+        if self._search.kind != "climb" or not measure or most < 2:
             return None
         accuracy = replace(_DIAGNOSIS, seed=self._accuracy.seed)
-        fewer = self._law(most // 10, accuracy, allowance.part(_DIAGNOSIS_SECONDS), Patience(0))
+        fewer = self._law(most // 2, accuracy, allowance.part(_DIAGNOSIS_SECONDS), Patience(0))
         if isinstance(fewer, Shortfall):
             return None
         if ends(fewer.probability(self._is_near))[1] < ends(last.probability(self._is_near))[0]:
