@@ -32,7 +32,7 @@ class _Combination(Generic[Graph]):
 
     def cost(self, n: int, rows: int, datasets: float, shared_rows: bool) -> Cost:
         size = len(self.variables)
-        graphs = len(self._rules) * min(datasets, 3 ** min(size, 30))  # Small searches repeat.
+        graphs = len(self._rules) * min(datasets, 2 ** min(size, 50))  # Small searches repeat.
         costs = (rule.cost(n, rows, datasets, shared_rows) for rule in self._rules)
         return sum(costs, rates.work(graph_node=graphs * size))
 

@@ -1,22 +1,20 @@
 """The searches that the arguments of `recover` ask for."""
 
-from collections.abc import Iterable
-
 from exact.analysis.recovery.laws import Search
 from exact.errors import InputError, argument, quoted
-from exact.measures import Measure
 from exact.measures.families import for_variables
+from exact.measures.lists import Measures, measure_list
 from exact.measures.loading import load_measure
 from exact.rules.learner import Learn, load_learner
 from exact.values import Number, as_integer
-from exact.values.axes import Axis, axis_values
+from exact.values.axes import Axis
 
 _SEARCHES = ("climb", "best")
 _TIES = ("lot", "first")
 
 
 def as_searches(
-    measure: Measure | str | Iterable[Measure | str] | None,
+    measure: Measures | None,
     learner: Learn | str | None,
     search: str | None,
     ties: str | None,
@@ -39,7 +37,8 @@ def as_searches(
     if rule != "lot" and kind != "climb":
         raise InputError(f"{argument('ties')} applies to the climb; the best DAGs share the win")
     most = None if max_parents is None else as_integer(max_parents, argument("max_parents"), 0)
-    measures = (for_variables(each, variables) for each in _measures(measure, alpha, features))
+    listed = measure_list(_loaded(measure), alpha, features)
+    measures = (for_variables(each, variables) for each in listed)
     return [Search(each.name, kind, each, rule, most) for each in dict.fromkeys(measures)]
 
 
@@ -49,24 +48,8 @@ def _one_of(word: str | None, choices: tuple[str, ...], name: str) -> str:
     return word or choices[0]
 
 
-def _measures(
-    given: Measure | str | Iterable[Measure | str], alpha: Axis | None, features: Number | None
-) -> list[Measure]:
-    """An option goes to the measures that take it. It is an error only if none does."""
-    listed = given.split(",") if isinstance(given, str) else given
-    named = [
-        each if isinstance(each, Measure) else load_measure(str(each).strip())
-        for each in (listed if isinstance(listed, Iterable) else [listed])
-    ]
-    if not named:
-        raise InputError("give at least one measure")
-    alphas = [None] if alpha is None else axis_values(alpha, "alpha")
-
-    def takes(measure: Measure, option: str) -> bool:
-        return option in measure.options or all(option not in each.options for each in named)
-
-    return [
-        each.using(alpha=size, features=features if takes(each, "features") else None)
-        for each in named
-        for size in (alphas if takes(each, "alpha") else [None])
-    ]
+def _loaded(measures: Measures) -> Measures:
+    """Text may also name a user's own measure, as FILE.py:NAME."""
+    if isinstance(measures, str):
+        return [load_measure(name.strip()) for name in measures.split(",")]
+    return measures

@@ -1,7 +1,7 @@
 """`recover`, and its result."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, Unpack
@@ -20,7 +20,7 @@ from exact.data.variables import listed
 from exact.engine.planner import Accuracy, Allowance, Patience, Shortfall, answer_rows, gap_cautions
 from exact.errors import InputError, argument, quoted
 from exact.graphs.dag import Dag
-from exact.measures import Measure
+from exact.measures.lists import Measures
 from exact.networks.truths import Truth
 from exact.results import Method, Result, only, weakest
 from exact.rules.learner import Learn
@@ -90,7 +90,7 @@ class Recovery(Result):
 
 @budget.job()
 def recover(
-    measure: Measure | str | Iterable[Measure | str] | None,
+    measure: Measures | None,
     truth: object,
     n: Axis | None = None,
     *,
