@@ -72,6 +72,7 @@ nav:
       - bibliography.md
   - Results:
       - findings.md
+      - search-findings.md
       - atlas.md
       - errata.md
       - claims.md
