@@ -31,6 +31,7 @@ from exact.runtime.random_bits import next_random
 from exact.scoring.kernels import (
     UNDECIDED,
     Terms,
+    checkpoint,
     family_score,
     margin,
     rough_order,
@@ -41,6 +42,7 @@ from exact.scoring.kernels import (
 _ADD, _DELETE, _REVERSE = range(3)
 _FIRST_TIE, _BY_LOT, _EVERY_TIE = range(3)
 _STAY = -1
+_MANY_VARIABLES = 100
 _LONGEST_TIED_PATH = 64  # The odds of a longer one are refused first.
 
 
@@ -298,6 +300,8 @@ def _parents(graph: _Graph, child: int, toggled: int) -> Integers:
 @subroutine
 def _rescore(terms: Terms, dataset: Dataset, graph: _Graph, limits: _Limits, child: int) -> None:
     """Fill the child's column of `merits`. Its cells are found once, for all the additions."""
+    if len(graph.edges) >= _MANY_VARIABLES:  # Counting by bit sets has no checkpoints of its own.
+        checkpoint(terms)
     parents = _parents(graph, child, child)
     k = graph.degrees[child] = len(parents)
     count, q = partition(dataset, parents)

@@ -219,6 +219,12 @@ def test_bad_input_is_named(cli, flags, words):
     assert cli(f"recover example {flags}").refused(words)
 
 
+def test_too_many_variables_for_the_best_dag_are_named():
+    table = {f"V{at}": "xyx" for at in range(40)}
+    with pytest.raises(InputError, match="at most 32 variables, not 40"):
+        recover("bic", table, 5, dag=dict.fromkeys(table, ()), search="best")
+
+
 def test_one_of_several_rows_does_not_answer_for_all():
     with pytest.raises(InputError, match="2 rows"):
         _ = recover("bic", CHAIN, [2, 3]).p_true

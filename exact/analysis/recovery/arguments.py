@@ -6,6 +6,7 @@ from exact.measures.families import for_variables
 from exact.measures.lists import Measures, measure_list
 from exact.measures.loading import load_measure
 from exact.rules.learner import Learn, load_learner
+from exact.rules.optimum.rule import MOST_VARIABLES
 from exact.values import Number, as_integer
 from exact.values.axes import Axis
 
@@ -36,6 +37,11 @@ def as_searches(
     kind, rule = _one_of(search, _SEARCHES, "search"), _one_of(ties, _TIES, "ties")
     if rule != "lot" and kind != "climb":
         raise InputError(f"{argument('ties')} applies to the climb; the best DAGs share the win")
+    if kind == "best" and variables > MOST_VARIABLES:
+        raise InputError(
+            f"a search of all DAGs takes at most {MOST_VARIABLES} variables, not {variables:,}; "
+            f"leave out {argument('search')} to climb"
+        )
     most = None if max_parents is None else as_integer(max_parents, argument("max_parents"), 0)
     listed = measure_list(_loaded(measure), alpha, features)
     measures = (for_variables(each, variables) for each in listed)

@@ -35,7 +35,7 @@ def title(found: Recovery) -> str:
             return f"How often {search} finds the true class, and how many pairs it gets wrong"
         about = "about " if row.runs else ""
         return (
-            f"On {row.n:,} rows, {search} finds the true class with chance {about}"
+            f"On {_rows(row.n)}, {search} finds the true class with chance {about}"
             f"{_short(row.p_true)}, and gets {about}{_short(row.mean_shd)} pairs wrong on average."
         )
     aim = f"get at most {found.within} pairs wrong" if found.within else "find the true class"
@@ -46,7 +46,8 @@ def title(found: Recovery) -> str:
         return f"The rows that {search} needs to {aim}"
     if row.n is None:
         return f"No size up to {found.max_n:,} rows is known to let {search} {aim}."
-    return f"It takes {row.n:,} rows for {search} to {aim}."
+    lead = "If the graph fitted to the pilot is the truth, it" if found.pilot_rows else "It"
+    return f"{lead} takes {_rows(row.n)} for {search} to {aim}."
 
 
 @tabulate.register
@@ -136,8 +137,9 @@ def _columns(found: Recovery) -> dict[str, list[object]]:
     columns["true skeleton"] = [row.p_skeleton for row in rows]
     columns["mean distance"] = [row.mean_shd for row in rows]
     if any(row.difference for row in rows):
-        less = f"less {rows[0].measure}'s"
-        columns[less] = [row.difference.mean_shd if row.difference else None for row in rows]
+        columns[f"less that of {name(rows[0])}"] = [
+            row.difference.mean_shd if row.difference else None for row in rows
+        ]
     if len({row.runs for row in rows} - {None}) > 1:
         columns["runs"] = [row.runs for row in rows]
     return columns
@@ -220,6 +222,10 @@ def _has_no_size(found: Recovery) -> bool:
 
 def _size(found: Recovery, row: RecoveryRow) -> object:
     return row.n or ("none" if row.at else "")
+
+
+def _rows(n: int | None) -> str:
+    return "1 row" if n == 1 else f"{n:,} rows"
 
 
 def _short(number: Any) -> str:
