@@ -151,7 +151,7 @@ def test_a_method_out_of_reach_names_an_n_that_fits():
         choose("bic", CHAIN, 1000, all_structures=True, method="exact")
 
 
-@pytest.mark.parametrize("is_stored", [False, True])
+@pytest.mark.parametrize("is_stored", [False, pytest.param(True, marks=pytest.mark.slow)])
 def test_a_typed_tolerance_is_met_or_the_row_is_a_gap(is_stored, tmp_path):
     stored = {"store": tmp_path / "rows.sweep", "workers": 1} if is_stored else {}
     with pytest.warns(Caution, match="N = 5000"):

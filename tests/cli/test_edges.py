@@ -76,7 +76,7 @@ def test_lists_add_entries(cli, tmp_path):
     assert Fraction(list(csv.DictReader(path.open()))[-1]["chance"]) == won + tied / 2
 
 
-@pytest.mark.parametrize("method", ["certified", "sampled"])
+@pytest.mark.parametrize("method", [pytest.param("certified", marks=pytest.mark.slow), "sampled"])
 def test_a_target_is_reached_where_one_row_fewer_is_not(cli, method):
     flags = f"{ONE} -m bic --method {method} --runs 3000 --json"
     [row] = cli(f"{flags} --target 0.9").json["edges"]

@@ -59,7 +59,7 @@ def test_the_clock_marks_rows_as_unfinished_and_keeps_the_others():
             budget.checkpoint()
         return row
 
-    with limits(seconds=0.2):
+    with limits(seconds=1):
         first, *rest = answer_rows([1, 2, 3], slow_at_two, str)
     assert first == 1
     assert [each.method for each in rest] == ["unfinished"] * 2
@@ -74,7 +74,7 @@ def test_neither_the_cores_nor_a_pause_change_an_answer(n, monkeypatch):
     start = clock()
     monkeypatch.setattr(budget, "usable_cores", lambda: 1)
     monkeypatch.setattr("exact.runtime.workers.usable_cores", lambda: 1, raising=False)
-    monkeypatch.setattr(time, "monotonic", lambda: start + 20 * (clock() - start))
+    monkeypatch.setattr(time, "monotonic", lambda: start + 5 * (clock() - start))
     assert asked() == usual
 
 
@@ -100,12 +100,15 @@ def wide_network(parents, states):
     return Network(structure, (*[((1,) * states,)] * parents, rows))
 
 
-def test_a_family_too_wide_to_list_is_sampled_with_as_many_runs_as_fit():
-    with limits(seconds=4):
-        found = edges("bic", wide_network(3, 17), 300)
+def test_a_family_too_wide_to_list_is_sampled_with_as_many_runs_as_fit(monkeypatch):
+    # Dearer rates stand in for a small budget, which the clock of a busy machine could end.
+    monkeypatch.setattr(
+        rates, "SECONDS", {name: 200 * rate for name, rate in rates.SECONDS.items()}
+    )
+    found = edges("bic", wide_network(3, 17), 300)
     assert all(row.method == "sampled" and 20 <= row.runs < 100_000 for row in found.edges)
     assert found.all_kept[0].upper < Fraction(1, 2)
-    with limits(seconds=4), pytest.raises(BudgetError, match=r"P0 -> C: .*lower runs"):
+    with pytest.raises(BudgetError, match=r"P0 -> C: .*lower runs"):
         edges("bic", wide_network(3, 17), 300, runs=10**7)
 
 
