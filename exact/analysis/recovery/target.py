@@ -16,7 +16,7 @@ from exact.values import Chance
 
 _ROUGH_RUNS = 50
 _DIAGNOSIS = Accuracy(runs=200)
-_DIAGNOSIS_SECONDS = 5.0
+_DIAGNOSIS_SECONDS = 20.0
 
 
 class GraphTarget:
