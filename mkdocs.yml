@@ -70,6 +70,7 @@ nav:
       - tails.md
       - architecture.md
       - bibliography.md
+      - CHANGELOG.md
   - Results:
       - findings.md
       - search-findings.md

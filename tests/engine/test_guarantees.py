@@ -46,7 +46,9 @@ def test_sums_of_the_largest_residues_stay_where_doubles_are_exact(terms):
 
 def test_equal_margins_form_one_group_although_their_marks_differ():
     pairs = score_pairs(ModelProblem.of("k2", ONE, TWO, 6), Odds.MARGINS)
-    groups = Margins.of(pairs, ModelProblem.of("k2", ONE, TWO, 6).measure, Fraction(1, 2)).groups
+    groups = Margins.of(
+        pairs, ModelProblem.of("k2", ONE, TWO, 6).measure, pairs.leads(Fraction(1, 2))
+    ).groups
     ratios = [{second / first for (first, second), _ in group} for group in groups]
     assert all(len(each) == 1 for each in ratios)
     listed = [each.pop() for each in ratios]
