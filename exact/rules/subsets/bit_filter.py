@@ -9,14 +9,13 @@ merit is within the bound of Lemma 1, so it can only rule a set out.
 import math
 from collections.abc import Sequence
 from itertools import product
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
-from numba import types
-from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from exact.measures import Measure
+from exact.rules.bit_counts import population
 from exact.rules.counting import Dataset
 from exact.runtime import rates
 from exact.runtime.budget import Cost, checkpoint
@@ -153,14 +152,6 @@ def _fill(cells: CellMerits, of_code: Floats, of_count: Floats) -> float:
     return float(r * np.abs(f).max() + np.abs(g).max())
 
 
-@intrinsic
-def _population(_: Any, word: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.ctpop(arguments[0])
-
-    return types.uint64(types.uint64), emit
-
-
 @subroutine
 def pack(bits: BitSets, dataset: Dataset, rows: int, features: Integers) -> None:
     """Turn the dataset's `rows` into bits. Plane f is that of the variable `features[f]`."""
@@ -194,9 +185,7 @@ def pack(bits: BitSets, dataset: Dataset, rows: int, features: Integers) -> None
             for label in range(len(bits.classes)):
                 total = np.uint64(0)
                 for word in range(bits.spans[label, 0], bits.spans[label, 1]):
-                    total += _population(
-                        bits.planes[state, word, place] & bits.classes[label, word]
-                    )
+                    total += population(bits.planes[state, word, place] & bits.classes[label, word])
                 bits.margins[state, label, place] = total
         if words == 1:
             bits.codes[place] = _code(
@@ -207,7 +196,7 @@ def pack(bits: BitSets, dataset: Dataset, rows: int, features: Integers) -> None
 @subroutine
 def _code(rows: np.uint64, zeros: np.uint64, ones: np.uint64) -> np.uint64:
     """Where `splits` has the `rows` among these `zeros` and `ones`."""
-    return _population(rows & zeros) + np.uint64(_WORD) * _population(rows & ones)  # type: ignore[no-any-return]
+    return population(rows & zeros) + np.uint64(_WORD) * population(rows & ones)  # type: ignore[no-any-return]
 
 
 @subroutine
@@ -253,8 +242,8 @@ def _set_pairs(
     have in one mask, it has in the other.
     """
     for cell in range(2):
-        zeros = _population(bits.masks[cell, 0] & bits.classes[0, 0])
-        ones = _population(bits.masks[cell, 0] & bits.classes[1, 0])
+        zeros = population(bits.masks[cell, 0] & bits.classes[0, 0])
+        ones = population(bits.masks[cell, 0] & bits.classes[1, 0])
         whole, constant = zeros + stride * ones, 0.0 if cell else model
         for some_ones in range(ones + np.uint64(1)):
             splits, first = bits.splits[cell, np.uint64(_WORD) * some_ones :], stride * some_ones
@@ -276,10 +265,10 @@ def _add_halves(
     """Add the two halves of a cell, for two classes in one word."""
     zeros = bits.masks[cell, 0] & bits.classes[0, 0]
     ones = bits.masks[cell, 0] & bits.classes[1, 0]
-    whole = _population(zeros) + stride * _population(ones)
+    whole = population(zeros) + stride * population(ones)
     plane = bits.planes[0, 0, start:]
     for at in range(len(rough)):
-        code = _population(plane[at] & zeros) + stride * _population(plane[at] & ones)
+        code = population(plane[at] & zeros) + stride * population(plane[at] & ones)
         rough[at] += of_code[code] + of_code[whole - code]
 
 
@@ -306,7 +295,7 @@ def _add_part(
         if state == 0:
             rows = np.uint64(0)
             for word in range(bits.spans[label, 0], bits.spans[label, 1]):
-                rows += _population(bits.masks[cell, word] & bits.classes[label, word])
+                rows += population(bits.masks[cell, word] & bits.classes[label, word])
             for at in range(sets):
                 left[at] = rows
         if state < size - 1:
@@ -352,11 +341,11 @@ def _count(bits: BitSets, cell: int, label: int, state: int, start: int, counts:
         for at in range(len(counts)):
             # A full adder turns three words into two, which saves a population count.
             a, b, c = first[at] & in_first, second[at] & in_second, third[at] & in_third
-            twos = _population((a & b) | ((a ^ b) & c))
-            counts[at] += _population(a ^ b ^ c) + twos + twos
+            twos = population((a & b) | ((a ^ b) & c))
+            counts[at] += population(a ^ b ^ c) + twos + twos
         word += 3
     while word < last:
         plane, mask = planes[word, start:], masks[word] & classes[word]
         for at in range(len(counts)):
-            counts[at] += _population(plane[at] & mask)
+            counts[at] += population(plane[at] & mask)
         word += 1
