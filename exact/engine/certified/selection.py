@@ -77,6 +77,17 @@ def miss_bounds(
         width = float(_MISS_TOLERANCE) / 3 / _cells(problem)
         return checked(_refined(contest, width, lambda e: relative_width(e) / _MISS_TOLERANCE))
 
+    def by_tilting() -> list[Enclosure] | Shortfall:
+        """This reaches more rows and cells than tails do, where two rivals seldom win at once."""
+        if problem.shared:
+            return Shortfall("tiny chances are bounded only for rivals that share no parents")
+        if obstacle := chances.obstacle(problem.measure, problem.n, _cells(problem)):
+            return Shortfall(obstacle)
+        truth, rivals = partitions(problem.truth, problem.rivals)
+        asked = problem.measure, truth, rivals, problem.n, ws, problem.shares
+        found = chances.miss_chances(*asked, allowance)
+        return found.shortfall or found.enclosures
+
     def by_complement() -> list[Enclosure] | Shortfall:
         """This serves a miss that is not rare, among too many cells for tails."""
         found = _by_characteristic_functions(problem, ws, USUAL_TOLERANCE, allowance)
@@ -84,7 +95,9 @@ def miss_bounds(
             return found._replace(width=math.inf)
         return checked([(1 - each.upper, 1 - each.lower) for each in found])
 
-    return _first_answer([by_tails, by_complement])
+    is_small = _cells(problem) <= _FEW_CELLS and problem.n <= _FEW_ROWS
+    routes = [by_tails, by_tilting] if is_small else [by_tilting, by_tails]
+    return _first_answer([*routes, by_complement])
 
 
 def sampled_selection(

@@ -12,6 +12,7 @@ from exact import Model, distribution, joint, measures, select
 from exact.engine.certified.fourier import chances, refinement
 from exact.engine.certified.fourier.chances import (
     cumulative_chances,
+    miss_chances,
     quantiles,
     selection_chances,
 )
@@ -182,6 +183,45 @@ def test_hundreds_of_rows_against_the_closed_form():
     ours, theirs = partitions(model, [model])
     found = reached(selection_chances, measures.LIKELIHOOD, ours, theirs, n, [2, 30], 0.07)
     assert_hold(found, exact_chances("likelihood", model, model, n, [2, 30]), 0.07)
+
+
+@pytest.mark.parametrize(
+    ("name", "thetas", "n", "widest"),
+    [
+        ("xer", "0.95,0.02", 60, 0.05),
+        ("bic", "0.9,0.2", 16, 0.05),
+        ("k2", "1,0", 24, 9),
+        ("ml", "0,", 3, 2),
+    ],
+)
+def test_tiny_chances_of_a_miss(name, thetas, n, widest):
+    measure, truth, rival = cases.measure(name), Model.parse(thetas), Model.symmetric(2, "0.7")
+    ws = [2, 1, 10]
+    found = reached(miss_chances, measure, *partitions(truth, [rival]), n, ws)
+    exact = [1 - chance for chance in exact_chances(measure, truth, rival, n, ws)]
+    assert_hold(found, exact)
+    assert width(found[0]) <= widest * exact[0]
+
+
+def test_a_miss_near_the_least_chance_against_binomial_sums():
+    """With θ of 1 and 0 the truth makes no error, so only a rival without one can tie with it."""
+    truth, n = Model.parse("1,0"), 96
+    ours, theirs = partitions(truth, [truth])
+    once, twice = Fraction(0), Fraction(0)
+    for ones in range(n + 1):
+        flawless = Fraction(2, 2**n) if 0 < ones < n else 1
+        once += Fraction(math.comb(n, ones), 2**n) * flawless / 2
+        twice += Fraction(math.comb(n, ones), 2**n) * (flawless - flawless**2 / 3)
+    found = reached(miss_chances, measures.ER, ours, theirs, n, [2, 3])
+    assert_hold(found, [once, twice])
+    assert width(found[0]) < once / 20 and once < 1e-28
+
+
+@pytest.mark.slow
+def test_a_rare_miss_is_in_reach_with_three_parents_and_hundreds_of_rows():
+    model = Model.symmetric(3, "0.9")
+    miss = select("bic", model, model, 200, 2, miss=True).miss
+    assert 1.3e-17 < miss.lower < miss.upper < 1.06 * miss.lower
 
 
 def test_a_width_past_the_budget_names_one_that_fits():

@@ -7,10 +7,12 @@ than its `tolerance`. Ask `obstacle` first whether the method applies.
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import partial
 
 from exact.engine.certified.fourier.families import ScoredFamily, scored_families
 from exact.engine.certified.fourier.laws import TotalLaw
 from exact.engine.certified.fourier.many_rivals import MOST_MODELS, ManyRivals
+from exact.engine.certified.fourier.misses import misses
 from exact.engine.certified.fourier.pairwise import from_pairwise
 from exact.engine.certified.fourier.partitions import Partition
 from exact.engine.certified.fourier.refinement import Bounds, Reached, refined
@@ -24,6 +26,7 @@ from exact.values import LogSum, Value, ball, ball_ends, enclose, working_precis
 # About ten truncations each lose this share of the tolerance.
 _LOSS_PER_TOLERANCE = 1 / 200
 _LEAST_LOSS = 1e-16
+_MISS_TOLERANCE = 0.05
 MOST_CELLS = 1 << 30
 MOST_ROWS = 100_000
 
@@ -133,6 +136,33 @@ def quantiles(
         return [law.quantile(level, tolerance / 64) for level in levels]
 
     return refined(bounds, law.cost, tolerance, law.total.scored.allowance, law.last_degree)
+
+
+def miss_chances(
+    measure: Measure,
+    truth: Partition,
+    rivals: Sequence[Partition],
+    n: int,
+    ws: Sequence[int],
+    shares: Sequence[Fraction] | None = None,
+    allowance: Allowance | None = None,
+) -> Reached:
+    """1 − S(W) for each W in `ws`, with a width of 5% of itself or an end below 1e-30.
+
+    `measure`, `truth`, `rivals`, `n` and `shares` are as for `selection_chances`. The bounds
+    close only where a miss is rare, and for W > 2 where it is far rarer for two rivals to beat the
+    truth at once. The families must share no parents.
+
+    >>> from exact import Model, measures
+    >>> from exact.engine.certified.fourier.partitions import partitions
+    >>> model = Model.symmetric(1, "0.9")
+    >>> (chance,) = miss_chances(measures.ER, *partitions(model, [model]), 200, [2]).enclosures
+    >>> f"{float(chance):.1e}"
+    '6.6e-21'
+    """
+    allowance, shares = allowance or Allowance(), _shares(rivals, shares)
+    scored_at = partial(scored_families, measure, [truth, *rivals], n, allowance=allowance)
+    return misses(scored_at, shares, ws, _MISS_TOLERANCE, _loss(_MISS_TOLERANCE), allowance)
 
 
 def _shares(rivals: Sequence[Partition], sizes: Sequence[Fraction] | None) -> list[Fraction]:
