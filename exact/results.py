@@ -19,7 +19,7 @@ from exact.values import (
     exact_text,
     rounded_text,
 )
-from exact.values.polynomials import expression_text, is_expression
+from exact.values.algebra.polynomials import expression_text, is_expression
 
 _Row = TypeVar("_Row")
 

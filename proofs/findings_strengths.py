@@ -7,9 +7,9 @@ from typing import Any
 import sympy
 
 from exact import Model, select
-from exact.values.piecewise import upper_envelope
-from exact.values.polynomial_signs import OPEN_STRENGTHS, signs_on
-from exact.values.polynomials import Polynomial, to_polynomial
+from exact.values.algebra.piecewise import upper_envelope
+from exact.values.algebra.polynomial_signs import OPEN_STRENGTHS, signs_on
+from exact.values.algebra.polynomials import Polynomial, to_polynomial
 from proofs.checking.claims import claim
 from proofs.checking.obligations import Equal, Obligation
 

@@ -14,7 +14,7 @@ from exact.engine.helman import Odds, Scores, joint_law, score_pairs
 from exact.measures import Measure
 from exact.problems import ModelProblem
 from exact.values import Number, Value
-from exact.values.polynomial_signs import Interval
+from exact.values.algebra.polynomial_signs import Interval
 from exact.values.symbolic import Ratio, numeric
 from proofs.checking.claims import Hypothesis
 from proofs.checking.obligations import Expression

@@ -17,8 +17,8 @@ from exact.results import Result, readable
 from exact.runtime.budget import job
 from exact.runtime.progress import track
 from exact.values import Number, Value, as_fraction, as_integer, as_probability
-from exact.values.algebraic import Point
-from exact.values.polynomial_signs import STRENGTHS, Interval, pieces
+from exact.values.algebra.algebraic import Point
+from exact.values.algebra.polynomial_signs import STRENGTHS, Interval, pieces
 
 FAULTS = ("incoherence", "reversal", "oversearch")
 _USUAL_STRENGTHS = "0.6,0.7,0.8,0.9,1"

@@ -32,7 +32,8 @@ def plot(
     >>> [float(bar.get_height()) for bar in figure.axes[0].patches]
     [0.84, 0.16]
     """
-    from exact.plots import canvas, strengths
+    from exact.plots import strengths
+    from exact.plots.drawing import canvas
 
     for module in pkgutil.iter_modules(__path__):
         importlib.import_module(f"{__name__}.{module.name}")

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from exact.analysis.choice.choose import Choice, ChoiceRow
-from exact.plots.canvas import COLOURS, MARKERS, draw, new_figure, wrapped
+from exact.plots.drawing.canvas import COLOURS, MARKERS, draw, new_figure, wrapped
 from exact.reports.analysis.choice import described, likeliest_groups, title
 from exact.results import Method, readable
 from exact.values import Chance

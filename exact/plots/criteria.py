@@ -10,7 +10,7 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 
 from exact.classifiers import Curves, Selection
-from exact.plots.canvas import COLOURS, MARKERS, draw, literal, new_figure
+from exact.plots.drawing.canvas import COLOURS, MARKERS, draw, literal, new_figure
 from exact.results import Method
 from exact.values import Estimate
 

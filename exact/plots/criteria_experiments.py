@@ -10,8 +10,8 @@ from matplotlib.ticker import FormatStrFormatter, LogLocator, NullFormatter
 from exact.classifiers import CRITERIA
 from exact.classifiers.experiments.effects import Effects
 from exact.classifiers.experiments.ranking import Ranking
-from exact.plots.canvas import COLOURS, MARKERS, draw, literal, new_figure
 from exact.plots.criteria import margins
+from exact.plots.drawing.canvas import COLOURS, MARKERS, draw, literal, new_figure
 from exact.values import Estimate
 
 _WIDEST_LINEAR_RMSE = 5

@@ -14,7 +14,7 @@ from matplotlib.ticker import MaxNLocator
 from exact.analysis.edges.chances import ends
 from exact.analysis.edges.power import EdgeChance, EdgePower
 from exact.errors import InputError
-from exact.plots.canvas import COLOURS, MARKERS, draw, literal, new_figure, wrapped
+from exact.plots.drawing.canvas import COLOURS, MARKERS, draw, literal, new_figure, wrapped
 from exact.reports.analysis.edges import has_ranges, title
 from exact.results import Method, readable
 

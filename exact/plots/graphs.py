@@ -14,7 +14,7 @@ from exact.graphs.dag import Dag
 from exact.graphs.equivalence import Cpdag, Pair
 from exact.networks.network import Network
 from exact.networks.structure import Structure
-from exact.plots.canvas import draw, literal, new_figure
+from exact.plots.drawing.canvas import draw, literal, new_figure
 from exact.results import printable
 
 MOST_NODES = 200

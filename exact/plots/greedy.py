@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from exact.analysis.greedy import GreedyRow, GreedySearch
-from exact.plots.canvas import COLOURS, MARKERS, draw, literal, new_figure, wrapped
+from exact.plots.drawing.canvas import COLOURS, MARKERS, draw, literal, new_figure, wrapped
 from exact.results import readable
 
 _AXES = {"features": "features F", "n": "rows N", "alpha": "alpha"}

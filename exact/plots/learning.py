@@ -8,7 +8,7 @@ from matplotlib.lines import Line2D
 from exact.graphs import Cpdag, cpdag
 from exact.graphs.equivalence import Pair
 from exact.oracle.learning.results import Learned, Learning
-from exact.plots.canvas import COLOURS, draw, literal, new_figure, wrapped
+from exact.plots.drawing.canvas import COLOURS, draw, literal, new_figure, wrapped
 from exact.plots.graphs import Edge, draw_graph, edges_of, inches_for
 from exact.reports.oracle.learning import tie_words, title
 from exact.results import printable, readable

@@ -6,7 +6,7 @@ from itertools import cycle
 from matplotlib.figure import Figure
 
 from exact.analysis.coherence.penalties import Penalties
-from exact.plots.canvas import COLOURS, draw, literal, new_figure, wrapped
+from exact.plots.drawing.canvas import COLOURS, draw, literal, new_figure, wrapped
 
 
 @draw.register

@@ -11,7 +11,7 @@ from matplotlib.ticker import MaxNLocator
 from exact.analysis.recovery.recover import Recovery
 from exact.analysis.recovery.rows import RecoveryRow
 from exact.graphs.dag import Dag
-from exact.plots.canvas import COLOURS, draw, layered, literal, new_figure, wrapped
+from exact.plots.drawing.canvas import COLOURS, draw, layered, literal, new_figure, wrapped
 from exact.plots.graphs import MOST_NODES, Edge, draw_graph, inches_for
 from exact.reports.analysis.recovery import name, title
 from exact.values import bounds

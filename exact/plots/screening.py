@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from exact.analysis.screening.screen import Screening, SizeRow
-from exact.plots.canvas import COLOURS, draw, literal, new_figure, wrapped
+from exact.plots.drawing.canvas import COLOURS, draw, literal, new_figure, wrapped
 from exact.reports.analysis.screening import verdict
 
 _BINS = 30

@@ -14,7 +14,7 @@ from exact.analysis.selection.select import SelectionChances
 from exact.analysis.selection.target import LeastRows
 from exact.engine.helman import order_of_magnitude
 from exact.errors import InputError
-from exact.plots.canvas import COLOURS, draw, layered, literal, new_figure, wrapped
+from exact.plots.drawing.canvas import COLOURS, draw, layered, literal, new_figure, wrapped
 from exact.results import readable
 from exact.values import Estimate
 

@@ -7,12 +7,12 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from exact.plots.canvas import COLOURS, draw, layered, literal, new_figure, wrapped
+from exact.plots.drawing.canvas import COLOURS, draw, layered, literal, new_figure, wrapped
 from exact.reports.json_values import is_symbolic
 from exact.reports.table import Report
 from exact.results import readable
-from exact.values.piecewise import Piecewise
-from exact.values.polynomials import rational_function, value_at
+from exact.values.algebra.piecewise import Piecewise
+from exact.values.algebra.polynomials import rational_function, value_at
 
 _STRENGTHS = [Fraction(1, 2) + Fraction(2 * step + 1, 400) for step in range(100)]
 _MOST_CURVES = 12

@@ -13,7 +13,7 @@ from matplotlib.ticker import MaxNLocator
 from exact.grids import Sweep
 from exact.grids.evaluation import PointResult
 from exact.measures import Measure
-from exact.plots.canvas import draw, layered, literal, new_figure, wrapped
+from exact.plots.drawing.canvas import draw, layered, literal, new_figure, wrapped
 from exact.reports.grids import common_words, setting_words, varying
 
 # The first of these that varies runs across, or alpha if it takes more values; else the measures.

@@ -4,7 +4,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from exact.analysis.coherence.thresholds import Thresholds
-from exact.plots.canvas import COLOURS, draw, new_figure, wrapped
+from exact.plots.drawing.canvas import COLOURS, draw, new_figure, wrapped
 from exact.results import readable
 
 _MOST_PAIRS = 30

@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from exact.errors import InputError
-from exact.plots.canvas import COLOURS, MARKERS, draw, literal, new_figure, wrapped
+from exact.plots.drawing.canvas import COLOURS, MARKERS, draw, literal, new_figure, wrapped
 from exact.sampling.validation.verdicts import CountsVerdict, SimulationVerdict, ValueVerdict
 from exact.values import Enclosure
 

@@ -16,9 +16,9 @@ from exact.values import (
     approximate_text,
     exact_text,
 )
-from exact.values.algebraic import Algebraic
-from exact.values.piecewise import Piecewise
-from exact.values.polynomials import expression_text, is_expression
+from exact.values.algebra.algebraic import Algebraic
+from exact.values.algebra.piecewise import Piecewise
+from exact.values.algebra.polynomials import expression_text, is_expression
 
 
 def value_json(quantity: Quantity, digits: int = DEFAULT_DIGITS) -> dict[str, str | None]:

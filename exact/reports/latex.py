@@ -9,7 +9,7 @@ from typing import Any
 from pylatexenc.latexencode import unicode_to_latex
 
 from exact.values import exact_text
-from exact.values.piecewise import Piecewise
+from exact.values.algebra.piecewise import Piecewise
 
 _OURS = {
     # After the end of a row, [ and * would be read as its options. The backtick forms ligatures.

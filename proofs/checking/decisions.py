@@ -11,8 +11,8 @@ from flint import fmpq_poly
 from exact.analysis.strengths.prove import difference, failure
 from exact.results import readable
 from exact.values import Enclosure, LogSum
-from exact.values.polynomial_signs import NEGATIVE, OPEN_STRENGTHS, ZERO, Interval
-from exact.values.polynomials import is_expression
+from exact.values.algebra.polynomial_signs import NEGATIVE, OPEN_STRENGTHS, ZERO, Interval
+from exact.values.algebra.polynomials import is_expression
 from proofs.checking import figures, symbolic
 from proofs.checking.obligations import AtMost, Equal, Less, Not, Obligation, Sign, Some
 from proofs.checking.outcomes import Method, Outcome, weakest

@@ -8,10 +8,10 @@ from typing import Any, TypeAlias
 from flint import fmpq_poly
 
 from exact.values import Enclosure, Value
-from exact.values.polynomial_signs import NEGATIVE as NEGATIVE
-from exact.values.polynomial_signs import POSITIVE as POSITIVE
-from exact.values.polynomial_signs import STRENGTHS, Interval
-from exact.values.polynomial_signs import ZERO as ZERO
+from exact.values.algebra.polynomial_signs import NEGATIVE as NEGATIVE
+from exact.values.algebra.polynomial_signs import POSITIVE as POSITIVE
+from exact.values.algebra.polynomial_signs import STRENGTHS, Interval
+from exact.values.algebra.polynomial_signs import ZERO as ZERO
 
 Expression: TypeAlias = Any  # Of sympy. Its symbols' assumptions are the statement's domain.
 

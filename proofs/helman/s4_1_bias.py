@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from exact import Model, compare
-from exact.values.polynomial_signs import POSITIVE, STRENGTHS
+from exact.values.algebra.polynomial_signs import POSITIVE, STRENGTHS
 from proofs.checking.claims import Hypothesis, Verdict, claim
 from proofs.checking.obligations import Exceeds, Less, Obligation, Sign
 from proofs.setting import NOISY, TWO_ROWS, larger, tie_advantages

@@ -8,7 +8,7 @@ import sympy
 
 from exact import Model, distribution, measures
 from exact.measures import Measure
-from exact.values.polynomial_signs import POSITIVE, ZERO, Interval
+from exact.values.algebra.polynomial_signs import POSITIVE, ZERO, Interval
 from proofs.checking.claims import Flaw, Hypothesis, Verdict, claim
 from proofs.checking.obligations import (
     Argued,

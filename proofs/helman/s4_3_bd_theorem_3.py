@@ -7,7 +7,7 @@ from fractions import Fraction
 import sympy
 from sympy import oo
 
-from exact.values.polynomial_signs import NEGATIVE
+from exact.values.algebra.polynomial_signs import NEGATIVE
 from proofs.checking.claims import Hypothesis, Verdict, claim
 from proofs.checking.obligations import (
     Argued,

@@ -11,7 +11,7 @@ from flint import fmpq, fmpq_poly
 from exact import Model
 from exact.analysis.selection.select import select
 from exact.values import Enclosure, ball, certify, quotient
-from exact.values.polynomial_signs import POSITIVE
+from exact.values.algebra.polynomial_signs import POSITIVE
 from proofs.checking.claims import Hypothesis, Verdict, claim
 from proofs.checking.obligations import (
     Argued,

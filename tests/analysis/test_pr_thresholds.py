@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from exact import InputError, Model, compare
 from exact.analysis.coherence.thresholds import strength, thresholds
-from exact.values.polynomial_signs import STRENGTHS
+from exact.values.algebra.polynomial_signs import STRENGTHS
 from tests import cases
 from tests.analysis.test_corrections import PRIORS, pick, slow_pairs
 

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from exact import InputError
-from exact.values.algebraic import rational_between, real_roots, sign_at
-from exact.values.polynomial_signs import (
+from exact.values.algebra.algebraic import rational_between, real_roots, sign_at
+from exact.values.algebra.polynomial_signs import (
     NEGATIVE,
     POSITIVE,
     STRENGTHS,

@@ -20,9 +20,9 @@ from exact import (
     prove,
     select,
 )
-from exact.values.algebraic import Algebraic
-from exact.values.piecewise import upper_envelope
-from exact.values.polynomials import Polynomial, expression_text, value_at
+from exact.values.algebra.algebraic import Algebraic
+from exact.values.algebra.piecewise import upper_envelope
+from exact.values.algebra.polynomials import Polynomial, expression_text, value_at
 from tests import cases
 from tests.command_reference import REFERENCE, RUNS
 

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from exact import Model, compare, distribution, joint, plot, sweep
-from exact.plots.bins import Bins
-from exact.plots.canvas import draw, new_figure, wrapped
+from exact.plots.drawing.bins import Bins
+from exact.plots.drawing.canvas import draw, new_figure, wrapped
 
 ONE, TWO = Model.symmetric(1, "4/5"), Model.symmetric(2, "4/5")
 

@@ -6,7 +6,7 @@ import pytest
 import sympy
 
 from exact import BudgetError
-from exact.values.polynomial_signs import POSITIVE
+from exact.values.algebra.polynomial_signs import POSITIVE
 from proofs.checking.checker import check
 from proofs.checking.claims import Claim, Hypothesis, Verdict, claim
 from proofs.checking.obligations import Argued, Equal, Identity, Less, Positive, Sign

@@ -6,7 +6,7 @@ from flint import fmpq_poly
 from sympy import oo
 
 from exact.values import Enclosure, ln
-from exact.values.polynomial_signs import POSITIVE, ZERO
+from exact.values.algebra.polynomial_signs import POSITIVE, ZERO
 from proofs.checking.decisions import decide
 from proofs.checking.obligations import (
     AtMost,

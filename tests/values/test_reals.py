@@ -24,7 +24,7 @@ from exact.values import (
     power,
     working_precision,
 )
-from exact.values.algebraic import Algebraic
+from exact.values.algebra.algebraic import Algebraic
 from tests.profiles import size
 
 ROOT_TWO = Algebraic((-2, 0, 1), Fraction(1), Fraction(2))

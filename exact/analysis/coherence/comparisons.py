@@ -27,9 +27,9 @@ from exact.results import Method, Result, readable, row_repr
 from exact.runtime.budget import job
 from exact.runtime.caching import cached_property
 from exact.values import LogSum, Number, Value, as_integer, as_probability, find_level
-from exact.values.piecewise import Piecewise, sum_of_sizes
-from exact.values.polynomial_signs import OPEN_STRENGTHS, signs_on
-from exact.values.polynomials import constant
+from exact.values.algebra.piecewise import Piecewise, sum_of_sizes
+from exact.values.algebra.polynomial_signs import OPEN_STRENGTHS, signs_on
+from exact.values.algebra.polynomials import constant
 from exact.values.symbolic import Probability, Ratio
 
 EQUAL_PRIOR = Fraction(1, 2)

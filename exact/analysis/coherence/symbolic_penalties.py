@@ -14,10 +14,10 @@ from exact.measures import LIKELIHOOD, Measure
 from exact.problems import ModelProblem
 from exact.results import Method, Result
 from exact.runtime.budget import checkpoint
-from exact.values.algebraic import Point
-from exact.values.piecewise import Piecewise, sum_of_sizes, upper_envelope
-from exact.values.polynomial_signs import Interval
-from exact.values.polynomials import Polynomial, constant, to_expression
+from exact.values.algebra.algebraic import Point
+from exact.values.algebra.piecewise import Piecewise, sum_of_sizes, upper_envelope
+from exact.values.algebra.polynomial_signs import Interval
+from exact.values.algebra.polynomials import Polynomial, constant, to_expression
 from exact.values.symbolic import Expression
 
 _COIN = Fraction(1, 2)

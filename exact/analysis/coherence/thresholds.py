@@ -21,7 +21,7 @@ from exact.problems import ModelProblem
 from exact.results import Result, readable
 from exact.runtime.budget import job
 from exact.values import LogSum, Number, Value, find_level
-from exact.values.polynomial_signs import (
+from exact.values.algebra.polynomial_signs import (
     STRENGTHS,
     Interval,
     intersection,

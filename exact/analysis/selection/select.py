@@ -23,7 +23,7 @@ from exact.problems import MAX_ROWS, ModelProblem
 from exact.results import Method, Result, only, readable, row_repr, weakest
 from exact.runtime.budget import job
 from exact.values import DEFAULT_DIGITS, MAX_PRINTED_DIGITS, Number, as_integer, as_probability
-from exact.values.algebraic import Point
+from exact.values.algebra.algebraic import Point
 from exact.values.axes import Axis, require_few, whole_values
 
 if TYPE_CHECKING:

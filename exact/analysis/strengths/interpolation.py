@@ -16,8 +16,8 @@ from exact.models import Model
 from exact.results import Method
 from exact.runtime import budget
 from exact.runtime.progress import track
-from exact.values.polynomial_signs import OPEN_STRENGTHS, Interval, signs_on
-from exact.values.polynomials import (
+from exact.values.algebra.polynomial_signs import OPEN_STRENGTHS, Interval, signs_on
+from exact.values.algebra.polynomials import (
     Polynomial,
     interpolated,
     to_expression,

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from exact.values.algebraic import Point
-from exact.values.piecewise import upper_envelope
-from exact.values.polynomials import to_polynomial
+from exact.values.algebra.algebraic import Point
+from exact.values.algebra.piecewise import upper_envelope
+from exact.values.algebra.polynomials import to_polynomial
 
 
 class Leaders(NamedTuple):

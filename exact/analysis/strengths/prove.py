@@ -9,9 +9,9 @@ from exact.errors import InputError, argument
 from exact.results import Result
 from exact.runtime.budget import job
 from exact.values import Number, as_fraction
-from exact.values.algebraic import Point
-from exact.values.polynomial_signs import NEGATIVE, POSITIVE, ZERO, Interval, counterexample
-from exact.values.polynomials import RationalFunction, factored, rational_function
+from exact.values.algebra.algebraic import Point
+from exact.values.algebra.polynomial_signs import NEGATIVE, POSITIVE, ZERO, Interval, counterexample
+from exact.values.algebra.polynomials import RationalFunction, factored, rational_function
 from exact.values.symbolic import Expression
 
 SIGNS = {

@@ -11,8 +11,8 @@ from exact.reports import serialize, tabulate
 from exact.reports.analysis.wording import footnote
 from exact.reports.table import Report
 from exact.results import Method, readable
-from exact.values.piecewise import Piecewise
-from exact.values.polynomial_signs import Interval
+from exact.values.algebra.piecewise import Piecewise
+from exact.values.algebra.polynomial_signs import Interval
 
 
 @tabulate.register

@@ -13,7 +13,7 @@ from exact.reports.analysis.wording import footnote
 from exact.reports.table import Report
 from exact.results import readable
 from exact.values import exact_text
-from exact.values.polynomials import is_expression
+from exact.values.algebra.polynomials import is_expression
 
 _Answers: TypeAlias = Sequence[tuple[object, object]]
 

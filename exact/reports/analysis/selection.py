@@ -11,7 +11,7 @@ from exact.reports import serialize, tabulate
 from exact.reports.analysis.wording import count_json
 from exact.reports.table import Report
 from exact.results import readable
-from exact.values.polynomial_signs import Interval
+from exact.values.algebra.polynomial_signs import Interval
 
 
 @tabulate.register

@@ -7,7 +7,7 @@ from exact.reports import serialize, tabulate
 from exact.reports.table import Report
 from exact.results import readable
 from exact.values import exact_text
-from exact.values.algebraic import Algebraic
+from exact.values.algebra.algebraic import Algebraic
 
 
 @tabulate.register

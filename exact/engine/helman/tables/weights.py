@@ -10,7 +10,7 @@ from flint import fmpq, fmpq_poly, fmpz
 from exact.errors import InputError
 from exact.models import Model
 from exact.values import quotient
-from exact.values.polynomials import to_expression
+from exact.values.algebra.polynomials import to_expression
 from exact.values.symbolic import Probability, Theta
 
 Weight: TypeAlias = int | fmpz

@@ -18,7 +18,7 @@ from flint import fmpq_poly
 
 from exact.errors import InputError
 from exact.values import exact_text
-from exact.values.algebraic import Point, bracket, rational_between, real_roots, sign_at
+from exact.values.algebra.algebraic import Point, bracket, rational_between, real_roots, sign_at
 
 NEGATIVE, ZERO, POSITIVE = frozenset({-1}), frozenset({0}), frozenset({1})
 

@@ -10,9 +10,9 @@ from typing import Any
 
 from exact.errors import InputError
 from exact.runtime.budget import checkpoint
-from exact.values.algebraic import Algebraic, Point, real_roots
-from exact.values.polynomial_signs import OPEN_STRENGTHS, Interval, roots_in, sign_chart
-from exact.values.polynomials import (
+from exact.values.algebra.algebraic import Algebraic, Point, real_roots
+from exact.values.algebra.polynomial_signs import OPEN_STRENGTHS, Interval, roots_in, sign_chart
+from exact.values.algebra.polynomials import (
     Polynomial,
     constant,
     expression_text,

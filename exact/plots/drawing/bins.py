@@ -11,7 +11,7 @@ from matplotlib.axis import Axis
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
-from exact.plots.canvas import literal
+from exact.plots.drawing.canvas import literal
 from exact.results import readable
 from exact.values import Value, approximate_text
 

@@ -16,8 +16,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from exact.errors import InputError
-from exact.plots.fonts import cover_scripts
-from exact.plots.inset import Inset
+from exact.plots.drawing.fonts import cover_scripts
+from exact.plots.drawing.inset import Inset
 from exact.runtime.atomic import replacing
 
 # Okabe and Ito's colours, which stay apart under colour blindness. Markers repeat the distinction.
