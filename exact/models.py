@@ -1,6 +1,5 @@
 """Models: a number of parents, and the probability of class 1 in each of their cells."""
 
-import sys
 from collections import Counter
 from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ from typing import Any, TypeAlias
 
 from exact.errors import InputError, argument, quoted
 from exact.values import Number, as_integer, as_probability, exact_text
+from exact.values.algebra.polynomials import is_expression
 from exact.values.symbolic import Theta
 
 MAX_PARENTS = 1000
@@ -146,11 +146,16 @@ class Model:
         return f"Model.of({[_text(theta) for theta in self._listed]})"
 
 
+def require_models(models: Iterable[object]) -> None:
+    if not all(isinstance(model, Model) for model in models):
+        raise InputError("a model must be a Model, such as Model.symmetric(3, '4/5')")
+
+
 def _theta(value: Any, name: str) -> Theta:
-    sympy = sys.modules.get("sympy")  # Without sympy loaded, no value can be symbolic.
-    is_expression = sympy is not None and isinstance(value, sympy.Expr)
-    expanded: Any = sympy.expand(value) if sympy and is_expression else value
-    if not is_expression or not expanded.free_symbols:
+    if not is_expression(value):
+        return as_probability(value, name)
+    expanded = value.expand()
+    if not expanded.free_symbols:
         return as_probability(expanded, name)
     polynomial = expanded.as_poly(*expanded.free_symbols)
     rational = polynomial is not None and (polynomial.domain.is_ZZ or polynomial.domain.is_QQ)

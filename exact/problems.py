@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, ClassVar, Self
 from exact.errors import InputError
 from exact.graphs.dag import Dag
 from exact.measures import Measure, named
-from exact.models import Model
+from exact.models import Model, require_models
 from exact.results import Method
 from exact.values import Number, as_fraction, as_integer, exact_text
 
@@ -69,8 +69,7 @@ class ModelProblem:
         models = [truth, *(rival if isinstance(rival, Sequence) else [rival])]
         if len(models) == 1:
             raise InputError("give at least one rival")
-        if not all(isinstance(model, Model) for model in models):
-            raise InputError("a model must be a Model, such as Model.symmetric(3, '4/5')")
+        require_models(models)
         chosen, rows = named(measure), as_integer(n, "N", 1, cls.most_rows)
         for model in models:
             chosen.of_model(chosen.binary_context(model.k, rows))  # Names a missing option now.

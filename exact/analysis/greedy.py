@@ -6,7 +6,13 @@ from fractions import Fraction
 from itertools import product
 from typing import Any, NamedTuple
 
-from exact.analysis.selection.sizes import PATIENCE, Verdicts, as_most_rows, size_for
+from exact.analysis.selection.sizes import (
+    PATIENCE,
+    Verdicts,
+    as_most_rows,
+    require_sizes_or_target,
+    size_for,
+)
 from exact.analysis.strengths.interpolation import Interpolation, require_exact
 from exact.engine.models import Endings, Figure, greedy_routes
 from exact.engine.planner import (
@@ -18,7 +24,7 @@ from exact.engine.planner import (
     answer_rows,
     gap_cautions,
 )
-from exact.errors import InputError, argument
+from exact.errors import InputError
 from exact.measures import Measure, named
 from exact.measures.families import for_variables
 from exact.models import Model
@@ -139,10 +145,7 @@ def greedy(
     most = None if max_parents is None else as_integer(max_parents, "the most parents", 1)
     enough = int(1 / accuracy.tolerance).bit_length() // 3 + 1
     wanted = max(as_integer(digits, "digits", 1, MAX_PRINTED_DIGITS), enough)
-    if (n is None) == (target is None):
-        raise InputError(f"give either {argument('n')}, or {argument('target')} to find N")
-    if target is None and max_n is not None:
-        raise InputError(f"{argument('max_n')} goes with {argument('target')}")
+    require_sizes_or_target(n, target, max_n)
     sizes = [1] if n is None else whole_values(n, "N", 1, _MOST_ROWS)
     alphas = [None] if alpha is None else axis_values(alpha, "alpha")
     counts = whole_values(features, "the number of features", max(1, truth.k), _MOST_FEATURES)

@@ -198,7 +198,7 @@ def answer(
             ):
                 waiting.remove(route)
                 part.spend(cost)
-                found = _run(route, part)
+                found = unless_refused(partial(route.run, part))
                 if not isinstance(found, Shortfall):
                     return found
                 shortfalls.append(found)
@@ -234,9 +234,10 @@ def _cheapest_first(
             heapq.heappush(queue, (forecast_at(routes[at].cost, n).seconds, at, True))
 
 
-def _run(route: Route[Found], allowance: Allowance) -> Found | Shortfall:
+def unless_refused(find: Callable[[], Found | Shortfall]) -> Found | Shortfall:
+    """What `find` gives, with a refusal as a Shortfall. A spent budget still stops the job."""
     try:
-        return route.run(allowance)
+        return find()
     except BudgetError as error:  # Some limits, such as a score too large to round, show only now.
         budget.checkpoint()
         return Shortfall(str(error))
@@ -312,13 +313,13 @@ def answer_rows(
     found: list[Mapped | Shortfall] = []
     is_shared = share_budget and len(rows) > 1
     whole = Allowance(budget.current_limits().seconds * _PLANNED_SHARE)
-    kept = whole.seconds / len(rows) / 3
+    reserve = whole.seconds / len(rows) / 3
     with budget.job():
-        for left, row in zip(range(len(rows), 0, -1), track(rows, "rows"), strict=True):
+        for rows_left, row in zip(range(len(rows), 0, -1), track(rows, "rows"), strict=True):
             allowance = Allowance()
             if is_shared and whole.seconds < math.inf:
-                spare = max(whole.limits.seconds - kept * left, 0)
-                allowance = Allowance(kept + spare * min(1, 4 / left), whole)
+                spare = max(whole.limits.seconds - reserve * rows_left, 0)
+                allowance = Allowance(reserve + spare * min(1, 4 / rows_left), whole)
                 allowance.floor = replace(whole.limits, seconds=whole.seconds / len(rows))
             if not share_budget:
                 budget.renew()

@@ -8,7 +8,7 @@ from itertools import product
 from typing import TYPE_CHECKING, Any, NamedTuple, overload
 
 from exact.analysis.selection.model_counts import as_model_counts, as_space
-from exact.analysis.selection.sizes import as_most_rows
+from exact.analysis.selection.sizes import as_most_rows, require_sizes_or_target
 from exact.analysis.selection.target import LeastRows, among_rivals, among_subsets, least_rows
 from exact.analysis.strengths.interpolation import Interpolation, has_symbol, require_exact
 from exact.analysis.strengths.leaders import Leaders, leaders_of
@@ -167,16 +167,13 @@ def select(
     >>> select("likelihood", model, model, w=10**6, target="0.95").n
     257
     """
-    if (n is None) == (target is None):
-        raise InputError(f"give either {argument('n')}, or {argument('target')} to find N")
+    require_sizes_or_target(n, target, max_n)
     sizes = [1] if n is None else whole_values(n, "N", 1, MAX_ROWS)
     measures = measure_list(
         measure, None if alpha is None else [alpha], None if subsets else features
     )
     accuracy = Accuracy.of(method, tolerance, runs, seed)
     wanted = as_integer(digits, "digits", 1, MAX_PRINTED_DIGITS)
-    if target is None and max_n is not None:
-        raise InputError(f"{argument('max_n')} goes with {argument('target')}")
     if target is not None and (q is not None or miss):
         refused = f"neither {argument('q')} nor {argument('miss')}"
         raise InputError(f"{argument('target')} is about S(W), and takes {refused}")

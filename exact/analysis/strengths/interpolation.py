@@ -12,13 +12,12 @@ from typing import Any, Protocol, TypeVar
 
 from exact.errors import BudgetError, InputError, argument
 from exact.measures import LIKELIHOOD, Measure
-from exact.models import Model
+from exact.models import Model, require_models
 from exact.results import Method
 from exact.runtime import budget
 from exact.runtime.progress import track
 from exact.values.algebra.polynomial_signs import OPEN_STRENGTHS, Interval, signs_on
 from exact.values.algebra.polynomials import (
-    Polynomial,
     interpolated,
     to_expression,
     to_polynomial,
@@ -91,8 +90,7 @@ class Interpolation:
     @staticmethod
     def of(measures: Iterable[Measure], models: Sequence[Model], n: int) -> "Interpolation":
         """For datasets of at most `n` rows."""
-        if not all(isinstance(model, Model) for model in models):
-            raise InputError("a model must be a Model, such as Model.symmetric(3, '4/5')")
+        require_models(models)
         symbol = symbol_of(models)
         for measure in measures:
             require_fixed_order(measure, models)
@@ -126,14 +124,11 @@ class Interpolation:
             words = words.replace(str(_at(model, self.points[0])), str(model))
         return words
 
-    def polynomial(self, values: Iterable[Any]) -> Polynomial:
+    def expression(self, values: Iterable[Any]) -> Expression:
         """The chance that has these exact `values` at the points."""
         known = list(values)
         assert all(isinstance(value, Fraction) for value in known)
-        return interpolated(self.points, known)
-
-    def expression(self, values: Iterable[Any]) -> Expression:
-        return to_expression(self.polynomial(values), self.symbol)
+        return to_expression(interpolated(self.points, known), self.symbol)
 
 
 def _at(model: Model, point: Fraction) -> Model:

@@ -13,11 +13,16 @@ from exact.engine.certified.fourier.partitions import partitions
 from exact.engine.certified.fourier.refinement import Bounds, stuck
 from exact.engine.certified.pairs import NestedTables, OneSided, Pair, Spectrum
 from exact.engine.law import CONFIDENCE
-from exact.engine.planner import USUAL_TOLERANCE, Accuracy, Allowance, Shortfall, answer
-from exact.errors import BudgetError
+from exact.engine.planner import (
+    USUAL_TOLERANCE,
+    Accuracy,
+    Allowance,
+    Shortfall,
+    answer,
+    unless_refused,
+)
 from exact.problems import ModelProblem
 from exact.results import Method
-from exact.runtime.budget import checkpoint
 from exact.sampling.intervals import proportion
 from exact.scoring.cells import is_additively_separable
 from exact.values import Enclosure, Estimate, enclose
@@ -47,8 +52,7 @@ def selection_bounds(
     routes = [partial(_by_characteristic_functions, problem, ws, tolerance, allowance)]
     if not tail_obstacle(problem) and max(ws) > 2:
         routes.append(partial(_by_tails, problem, ws, tolerance, enough, allowance))
-        is_small = _cells(problem) <= _FEW_CELLS and problem.n <= _FEW_ROWS
-        if is_small or max(ws) * _ROUNDING_PER_MODEL > tolerance:
+        if _are_tails_quick(problem) or max(ws) * _ROUNDING_PER_MODEL > tolerance:
             routes.reverse()
     return _first_answer(routes)
 
@@ -95,8 +99,7 @@ def miss_bounds(
             return found._replace(width=math.inf)
         return checked([(1 - each.upper, 1 - each.lower) for each in found])
 
-    is_small = _cells(problem) <= _FEW_CELLS and problem.n <= _FEW_ROWS
-    routes = [by_tails, by_tilting] if is_small else [by_tilting, by_tails]
+    routes = [by_tails, by_tilting] if _are_tails_quick(problem) else [by_tilting, by_tails]
     return _first_answer([*routes, by_complement])
 
 
@@ -131,17 +134,17 @@ def _cells(problem: ModelProblem) -> int:
     return max(model.cells for model in (problem.truth, *problem.rivals))
 
 
+def _are_tails_quick(problem: ModelProblem) -> bool:
+    return _cells(problem) <= _FEW_CELLS and problem.n <= _FEW_ROWS
+
+
 def _first_answer(
     routes: Sequence[Callable[[], list[Enclosure] | Shortfall]],
 ) -> list[Enclosure] | Shortfall:
     """The first bounds that are narrow enough, or the Shortfall that came closest."""
     shortfalls = []
     for route in routes:
-        try:
-            found = route()
-        except BudgetError as error:
-            checkpoint()
-            found = Shortfall(str(error))
+        found = unless_refused(route)
         if not isinstance(found, Shortfall):
             return found
         shortfalls.append(found)
