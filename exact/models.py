@@ -1,7 +1,7 @@
 """Models: a number of parents, and the probability of class 1 in each of their cells."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, TypeAlias
@@ -167,3 +167,14 @@ def _theta(value: Any, name: str) -> Theta:
 
 def _text(theta: Theta) -> str:
     return exact_text(theta) if isinstance(theta, Fraction) else str(theta)
+
+
+def shared_states(models: Sequence[Model], shared: int) -> Counter[tuple[Groups, ...]]:
+    """How many states of the first `shared` parents hold each choice of the models' cells."""
+    # In a symmetric model only a state's parity matters, so states 0 and 1 stand for all.
+    listed = 2 if shared and all(model.pr is not None for model in models) else 1 << shared
+    kinds: Counter[tuple[Groups, ...]] = Counter()
+    for state in range(listed):
+        kind = tuple(model.groups_within(shared, state) for model in models)
+        kinds[kind] += (1 << shared) // listed
+    return kinds

@@ -10,10 +10,10 @@ from exact.analysis.selection.sizes import (
     PATIENCE,
     Verdicts,
     as_most_rows,
-    require_sizes_or_target,
     size_for,
 )
 from exact.analysis.strengths.interpolation import Interpolation, require_exact
+from exact.analysis.target_search import require_sizes_or_target
 from exact.engine.models import Endings, Figure, greedy_routes
 from exact.engine.planner import (
     Accuracy,

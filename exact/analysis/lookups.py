@@ -2,15 +2,7 @@
 
 from typing import Any, Generic, TypeVar
 
-from exact.engine.helman import (
-    JointLaw,
-    Odds,
-    ScorePairs,
-    Scores,
-    Worst,
-    joint_law,
-    score_pairs,
-)
+from exact.engine.helman import JointLaw, Odds, ScorePairs, Scores, Worst, joint_law, score_pairs
 from exact.measures import LOWER, Measure
 from exact.problems import ModelProblem, NetworkProblem
 from exact.values import LogSum, Number, Value, as_value, score_window

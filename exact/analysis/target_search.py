@@ -12,13 +12,12 @@ from functools import cache
 from statistics import NormalDist
 from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
-from exact.analysis.edges.chances import ends
 from exact.engine.law import Law, SampledLaw
 from exact.engine.planner import Accuracy, Allowance, Patience, Shortfall, required
 from exact.errors import InputError, argument, quoted
 from exact.results import Method
 from exact.runtime.sizes import crossing, ladder, lasting_crossing
-from exact.values import Number, as_fraction, as_integer
+from exact.values import Number, as_fraction, as_integer, bounds
 
 Outcome = TypeVar("Outcome", bound=Hashable)
 LawAt: TypeAlias = Callable[[int, Accuracy, Allowance, Patience], Law[Outcome] | Shortfall]
@@ -30,6 +29,13 @@ _CHANCES_PER_TARGET = 8
 _PATIENCE = Patience(exact=0.1, bounds=2.5)
 
 
+def require_sizes_or_target(n: object, target: object, max_n: object) -> None:
+    if (n is None) == (target is None):
+        raise InputError(f"give either {argument('n')} or {argument('target')}")
+    if target is None and max_n is not None:
+        raise InputError(f"{argument('max_n')} goes with {argument('target')}")
+
+
 class Goal(NamedTuple):
     """The chance that is wanted, and the most rows to try."""
 
@@ -39,11 +45,8 @@ class Goal(NamedTuple):
     @staticmethod
     def of(n: object, target: Number | None, max_n: Number | None, usual: int) -> "Goal | None":
         """From a user's arguments, or None if they give sizes `n` instead."""
-        if (n is None) == (target is None):
-            raise InputError(f"give either {argument('n')} or {argument('target')}")
+        require_sizes_or_target(n, target, max_n)
         if target is None:
-            if max_n is not None:
-                raise InputError(f"{argument('max_n')} goes with {argument('target')}")
             return None
         wanted = as_fraction(target, argument("target"))
         if not 0 < wanted < 1:
@@ -118,10 +121,10 @@ class TargetSearch(Generic[Outcome]):
             law = self._ask(rung, accuracy)
             if isinstance(law, Shortfall):
                 return None
-            lower, upper = ends(law.probability(self._event))
+            lower, upper = bounds(law.probability(self._event))
             if not lower < self._target <= upper:
                 break
-        return lower >= self._target
+        return bool(lower >= self._target)
 
     def _between(self, low: int, high: int) -> int:
         """The size to try next, between one that fails and one that reaches the target."""
@@ -136,13 +139,13 @@ class TargetSearch(Generic[Outcome]):
         return math.ceil(low + share * (high - low))
 
     def _ends(self, n: int) -> tuple[Fraction, Fraction]:
-        return ends(self._law(n).probability(self._event))
+        return bounds(self._law(n).probability(self._event))
 
     def _find_law(self, n: int) -> Law[Outcome]:
         is_fixed = bool(self._accuracy.method or self._accuracy.binding_tolerance)
         law = required(self._ask(n, self._accuracy, 1 if is_fixed else _CHANCES_PER_TARGET))
         is_constant = isinstance(law, SampledLaw) and all(map(self._event, +law.hits))
-        if is_constant and ends(law.probability(self._event))[0] < self._target:
+        if is_constant and bounds(law.probability(self._event))[0] < self._target:
             runs = 10 ** len(str(int(8 / (1 - self._target))))
             raise InputError(
                 f"these runs cannot show so high a target; try {argument('runs')} {runs}"

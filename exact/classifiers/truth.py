@@ -8,8 +8,9 @@ import numpy as np
 
 from exact.classifiers.learning.prediction import sum_where_predicted, tie_scale
 from exact.errors import InputError, quoted
-from exact.networks.factors import Array, Factor
+from exact.networks.factors import Factor
 from exact.networks.network import Network
+from exact.runtime.arrays import Array
 
 
 def class_position(network: Network, class_name: str) -> int:

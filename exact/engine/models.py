@@ -5,11 +5,12 @@ A route that needs NumPy imports it only when it is weighed, which keeps small q
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
-from exact.engine.helman import ALWAYS_EXACT, ExactRanks, RankLaw, Ranks, chance, reaches
+from exact.engine.helman import ALWAYS_EXACT, RankLaw, Ranks, chance, exact_ranks, reaches
 from exact.engine.law import CONFIDENCE, SampledLaw
 from exact.engine.planner import (
     Accuracy,
@@ -17,19 +18,21 @@ from exact.engine.planner import (
     Patience,
     Route,
     Shortfall,
-    affordable_runs,
     answer,
+    certified_route,
+    nominal,
+    sampled_route,
 )
-from exact.errors import InputError, argument
+from exact.errors import argument
 from exact.problems import GreedyProblem, ModelProblem, Problem
 from exact.results import Method
 from exact.runtime import rates
-from exact.runtime.budget import Cost, forecast_at
+from exact.runtime.budget import Cost
 from exact.runtime.progress import track
 from exact.values import Chance, Enclosure, Estimate, Tiny
 
 if TYPE_CHECKING:
-    from exact.engine.certified.distributions import ScoreBounds as ScoreBounds
+    from exact.engine.certified.fourier.chances import ScoreBounds as ScoreBounds
     from exact.engine.shuffles.luck import Luck
     from exact.rules.rule import Datasets
     from exact.rules.subsets.ranking import Ranking
@@ -39,6 +42,7 @@ Figure: TypeAlias = Chance | Tiny
 
 _MISS_DIGITS = 40
 _QUICK_SECONDS = 2
+_CERTIFIED = Accuracy(Method.CERTIFIED)
 _PATIENCE = Patience(exact=math.inf)
 _WIDEST_UNASKED = Fraction(1, 1000)  # Among many rivals, ties may keep the bounds this far apart.
 _FIRST_WIDTH = Fraction(1, 100)
@@ -71,9 +75,8 @@ class Selection:
     ) -> list[Selected] | Shortfall:
         """Exact if that fits the allowance, and else certified. It is sampled only on request."""
         if accuracy.method is Method.SAMPLED:
-            asked = self.problem, self.ws, accuracy
             samplers = [
-                each(*asked).then(self._scaled) for each in (_SampledTruth, _SampledSelection)
+                each.then(self._scaled) for each in _samplers(self.problem, self.ws, accuracy)
             ]
             return answer(samplers, self.problem.n, accuracy, allowance)
         digits = self.digits + _MISS_DIGITS * self.miss
@@ -81,11 +84,11 @@ class Selection:
         need = Ranks(small, [4 * digits] * (len(self.ws) - len(small)))
         # A rough forecast is far too high, so it must not use up a budget that rows share.
         quick = (allowance or Allowance()).seconds / 20
-        exact = ExactRanks(self.problem, need, quick).then(
+        exact = exact_ranks(self.problem, need, quick).then(
             lambda ranks: self._from_ranks(ranks, digits)
         )
         enough = accuracy.tolerance if accuracy.binding_tolerance else _WIDEST_UNASKED
-        bounded = BoundedSelection(self.problem, self.ws, accuracy.tolerance, enough, self.miss)
+        bounded = _bounded_selection(self.problem, self.ws, accuracy.tolerance, enough, self.miss)
         routes = [exact, bounded.then(self._from_misses if self.miss else self._scaled)]
         return answer(routes, self.problem.n, accuracy, allowance, patience)
 
@@ -120,148 +123,101 @@ def _method_of(s: Figure) -> Method:
     return Method.SAMPLED if isinstance(s, Estimate) else Method.CERTIFIED
 
 
-class BoundedSelection(Route[list[Enclosure]]):
-    """Proved bounds on S(W), or with `of_miss` on 1 − S(W), to 5% of itself.
+def _bounded_selection(
+    problem: ModelProblem,
+    ws: Sequence[int],
+    tolerance: Fraction,
+    enough: Fraction,
+    of_miss: bool = False,
+) -> Route[list[Enclosure]]:
+    """Proved bounds on S(W), or with `of_miss` on 1 − S(W). They may be as wide as `enough`."""
 
-    They aim at `tolerance`, but may be as wide as `enough`.
-    """
+    def run(allowance: Allowance) -> list[Enclosure] | Shortfall:
+        from exact.engine.certified.selection import miss_routes, selection_routes
 
-    name = "bounded selection"
-    method = Method.CERTIFIED
+        if of_miss:
+            return answer(miss_routes(problem, ws), problem.n, _CERTIFIED, allowance)
+        routes = selection_routes(problem, ws, tolerance, enough)
+        return answer(routes, problem.n, _CERTIFIED, allowance)
 
-    def __init__(
-        self,
-        problem: ModelProblem,
-        ws: Sequence[int],
-        tolerance: Fraction,
-        enough: Fraction,
-        of_miss: bool = False,
-    ) -> None:
-        self.what = f"the certified answer at N = {problem.n}"
-        self._asked = problem, ws, tolerance, enough
-        self._of_miss = of_miss
-
-    def run(self, allowance: Allowance) -> list[Enclosure] | Shortfall:
-        from exact.engine.certified.selection import miss_bounds, selection_bounds
-
-        if self._of_miss:
-            return miss_bounds(*self._asked[:2], allowance)
-        return selection_bounds(*self._asked, allowance)
+    return certified_route("bounded selection", problem.n, run)
 
 
 def has_exact_ranks(problem: ModelProblem, seconds: float) -> bool:
     """Whether S(W) can be had exactly in so many `seconds`."""
-    return (
-        Allowance().part(seconds).allows(forecast_at(ExactRanks(problem, Ranks()).cost, problem.n))
-    )
+    return Allowance().part(seconds).allows(exact_ranks(problem, Ranks()).least(problem.n))
 
 
 def reaches_target(
     problem: ModelProblem, w: int, target: Fraction, accuracy: Accuracy, allowance: Allowance
 ) -> bool | Shortfall:
     """Whether S(W) is known to reach `target`, by the quickest route that can tell."""
-    exact = ExactRanks(problem, Ranks(), _QUICK_SECONDS).then(lambda law: reaches(law, w, target))
-    routes = [exact, _NarrowingBounds(problem, w, target, accuracy.tolerance)]
+
+    def narrowed(allowance: Allowance) -> bool | Shortfall:
+        """Narrows S(W) until the target lies outside, or it can narrow no more."""
+        width = first = max(_FIRST_WIDTH, accuracy.tolerance)
+        while True:
+            # Bounds that ties keep wider than this may still leave the target outside.
+            found = _bounded_selection(problem, [w], width, 10 * width).run(allowance)
+            if isinstance(found, Shortfall):
+                return found if width == first else found._replace(width=0)
+            if not found[0].lower < target <= found[0].upper:
+                return found[0].lower >= target
+            if width <= accuracy.tolerance:
+                return Shortfall("the target lies within the bounds", 0)
+            width = max(width / 10, accuracy.tolerance)
+
+    exact = exact_ranks(problem, Ranks(), _QUICK_SECONDS).then(lambda law: reaches(law, w, target))
+    routes = [exact, certified_route("narrowing bounds", problem.n, narrowed)]
     found = answer(routes, problem.n, accuracy, allowance, Patience(exact=_QUICK_SECONDS))
     return False if isinstance(found, Shortfall) and found.width == 0 else found
 
 
-class _NarrowingBounds(Route[bool]):
-    """Narrows S(W) until the target lies outside. If it never does, the Shortfall's width is 0."""
-
-    name = "narrowing bounds"
-    method = Method.CERTIFIED
-
-    def __init__(self, problem: ModelProblem, w: int, target: Fraction, finest: Fraction) -> None:
-        self.what = f"the certified answer at N = {problem.n}"
-        self._problem = problem
-        self._w = w
-        self._target = target
-        self._finest = finest
-
-    def run(self, allowance: Allowance) -> bool | Shortfall:
-        width = first = max(_FIRST_WIDTH, self._finest)
-        while True:
-            # Bounds that ties keep wider than this may still leave the target outside.
-            found = BoundedSelection(self._problem, [self._w], width, 10 * width).run(allowance)
-            if isinstance(found, Shortfall):
-                return found if width == first else found._replace(width=0)
-            if not found[0].lower < self._target <= found[0].upper:
-                return found[0].lower >= self._target
-            if width <= self._finest:
-                return Shortfall("the target lies within the bounds", 0)
-            width = max(width / 10, self._finest)
-
-
-class BoundedScores(Route["ScoreBounds"]):
+def bounded_scores(
+    problem: Problem | ModelProblem, tolerance: Fraction, of_rival: bool
+) -> Route["ScoreBounds"]:
     """Proved bounds on the distribution function of a score."""
 
-    name = "bounded scores"
-    method = Method.CERTIFIED
+    def run(_: Allowance) -> "ScoreBounds | Shortfall":
+        from exact.engine.certified.pairs import score_bounds
 
-    def __init__(
-        self, problem: Problem | ModelProblem, tolerance: Fraction, of_rival: bool
-    ) -> None:
-        self.what = f"the certified answer at N = {problem.n}"
-        self._asked = problem, tolerance, of_rival
+        return score_bounds(problem, tolerance, of_rival)
 
-    def run(self, allowance: Allowance) -> "ScoreBounds | Shortfall":
-        from exact.engine.certified.distributions import score_bounds
-
-        found = score_bounds(*self._asked)
-        return found._replace(error=InputError) if isinstance(found, Shortfall) else found
+    return certified_route("bounded scores", problem.n, run)
 
 
-class _SampledSelection(Route[list[Estimate]]):
-    """The row sampler, which paces itself."""
+def _samplers(
+    problem: ModelProblem, ws: Sequence[int], accuracy: Accuracy
+) -> list[Route[list[Estimate]]]:
+    """One draws only the truth's counts, at one cost for any W. The other draws every row."""
+    from exact.engine.certified.selection import sampled_selection, tail_obstacle
+    from exact.sampling.simulation.samples import sample_selection
 
-    name = "sampled selection"
-    method = Method.SAMPLED
-    what = "sampling"
-
-    def __init__(self, problem: ModelProblem, ws: Sequence[int], accuracy: Accuracy) -> None:
-        self._problem = problem
-        self._ws = ws
-        self._accuracy = accuracy
-
-    def obstacle(self) -> str | None:
-        if self._problem.shared or len(self._problem.rivals) > 1:
-            return "S(W) is sampled only for one kind of rival, without shared parents"
-        return None
-
-    def cost(self, n: int) -> Cost:
-        """At worst, since a dataset's rivals are drawn only until one wins."""
-        return rates.work(state_draw=float(self._accuracy.runs * n * sum(self._ws)))
-
-    def least_cost(self, n: int) -> Cost:
-        return rates.work(route=1)
-
-    def run(self, allowance: Allowance) -> list[Estimate]:
-        from exact.sampling.simulation.samples import sample_selection
-
-        problem, runs, seed = self._problem, self._accuracy.runs, self._accuracy.seed
-        asked = problem.measure, problem.truth, problem.rival, problem.n, self._ws
-        found = sample_selection(*asked, runs=runs, seed=seed, confidence=CONFIDENCE)
+    def by_rows(_: Allowance) -> list[Estimate]:
+        asked = problem.measure, problem.truth, problem.rival, problem.n, ws
+        found = sample_selection(
+            *asked, runs=accuracy.runs, seed=accuracy.seed, confidence=CONFIDENCE
+        )
         return [row.s for row in found.rows]
 
+    def rows_cost(n: int) -> Cost:
+        """At worst, since a dataset's rivals are drawn only until one wins."""
+        return rates.work(state_draw=float(accuracy.runs * n * sum(ws)))
 
-class _SampledTruth(_SampledSelection):
-    """Draws only the truth's counts, and sums over the rivals, at one cost for any W."""
-
-    name = "sampled truth"
-
-    def obstacle(self) -> str | None:
-        from exact.engine.certified.selection import tail_obstacle
-
-        return tail_obstacle(self._problem)
-
-    def cost(self, n: int) -> Cost:
-        return rates.work(numba_import=2)
-
-    def run(self, allowance: Allowance) -> list[Estimate]:
-        from exact.engine.certified.selection import sampled_selection
-
-        return sampled_selection(self._problem, self._ws, self._accuracy, allowance)
+    obstacle = None
+    if problem.shared or len(problem.rivals) > 1:
+        obstacle = "S(W) is sampled only for one kind of rival, without shared parents"
+    rows = Route(
+        "sampled rows", Method.SAMPLED, "sampling", by_rows, rows_cost, obstacle, nominal(1)
+    )
+    truth = replace(
+        rows,
+        name="sampled truth",
+        run=partial(sampled_selection, problem, ws, accuracy),
+        cost=lambda _: rates.work(numba_import=2),
+        obstacle=tail_obstacle(problem),
+    )
+    return [truth, rows]
 
 
 class Endings(NamedTuple):
@@ -274,76 +230,44 @@ class Endings(NamedTuple):
 
 
 def greedy_routes(problem: GreedyProblem, digits: int, accuracy: Accuracy) -> list[Route[Endings]]:
-    return [
-        _SummedSearch(problem, None, is_asked_for=accuracy.method is not None),
-        _SummedSearch(problem, digits, is_asked_for=True),
-        _SampledSearch(problem, accuracy),
-    ]
+    """Sums over all datasets, as fractions or to so many certified `digits`; and sampling."""
+    from exact.engine.greedy.law import outcome_chances, search_cost
 
+    n, features = problem.n, problem.features
+    is_short = features <= _ALWAYS_EXACT_FEATURES or n * features <= _MOST_QUICK_BITS
 
-class _SummedSearch(Route[Endings]):
-    """Sums over all datasets: to so many certified `digits`, or with None as fractions."""
+    def summed(method: Method) -> Route[Endings]:
+        is_exact = method is Method.EXACT
 
-    name = "summed search"
+        def run(_: Allowance) -> Endings:
+            chances = outcome_chances(problem, None if is_exact else digits)
+            return Endings(method, chances, Fraction(0))
 
-    def __init__(self, problem: GreedyProblem, digits: int | None, is_asked_for: bool) -> None:
-        self.method = Method.EXACT if digits is None else Method.CERTIFIED
-        self.what = f"a search of up to {problem.depth:.6g} steps at N = {problem.n}"
-        self._problem = problem
-        self._digits = digits
-        self._is_asked_for = is_asked_for
+        obstacle = None
+        if problem.beam > 1:
+            obstacle = f"a {argument('beam')} above 1 can only be sampled"
+        elif is_exact and not is_short and not accuracy.method:
+            obstacle = "the fractions would be very long"
+        what = f"a search of up to {problem.depth:.6g} steps at N = {n}"
+        cost = partial(search_cost, problem, exactly=is_exact)
+        return Route("summed search", method, what, run, cost, obstacle)
 
-    def obstacle(self) -> str | None:
-        features, n = self._problem.features, self._problem.n
-        if self._problem.beam > 1:
-            return f"a {argument('beam')} above 1 can only be sampled"
-        is_short = features <= _ALWAYS_EXACT_FEATURES or n * features <= _MOST_QUICK_BITS
-        return None if is_short or self._is_asked_for else "the fractions would be very long"
+    def cost(rows: int, runs: int) -> Cost:
+        from exact.engine.greedy.sampling import sampling_cost  # It loads numba.
 
-    def cost(self, n: int) -> Cost:
-        from exact.engine.greedy.law import search_cost
+        return sampling_cost(problem, rows, runs)
 
-        return search_cost(self._problem, n, exactly=self._digits is None)
-
-    def run(self, allowance: Allowance) -> Endings:
-        from exact.engine.greedy.law import outcome_chances
-
-        return Endings(self.method, outcome_chances(self._problem, self._digits), Fraction(0))
-
-
-class _SampledSearch(Route[Endings]):
-    name = "sampled search"
-    method = Method.SAMPLED
-
-    def __init__(self, problem: GreedyProblem, accuracy: Accuracy) -> None:
-        self.what = (
-            f"sampling {accuracy.fewest_runs:,} searches among {problem.features:.6g} features"
-        )
-        self.advice = f"or lower {argument('max_parents')}"
-        self._problem = problem
-        self._accuracy = accuracy
-
-    def cost(self, n: int) -> Cost:
-        return self._cost(n, self._accuracy.runs)
-
-    def least_cost(self, n: int) -> Cost:
-        return self._cost(n, self._accuracy.fewest_runs)
-
-    def run(self, allowance: Allowance) -> Endings:
+    def sample(runs: int) -> Endings:
         from exact.engine.greedy.sampling import sampled_endings
 
-        problem, seed = self._problem, self._accuracy.seed
-        runs = affordable_runs(
-            lambda count: self._cost(problem.n, count), self._accuracy, allowance
-        )
-        law = SampledLaw.of(sampled_endings(problem, runs, seed), seed)
+        law = SampledLaw.of(sampled_endings(problem, runs, accuracy.seed), accuracy.seed)
         chances = {ending: law.chance(ending) for ending in law.chances}
-        return Endings(self.method, chances, law.probability(lambda _: False), runs)
+        return Endings(Method.SAMPLED, chances, law.probability(lambda _: False), runs)
 
-    def _cost(self, n: int, runs: int) -> Cost:
-        from exact.engine.greedy.sampling import sampling_cost
-
-        return sampling_cost(self._problem, n, runs)
+    what = f"sampling {{}} searches among {features:.6g} features"
+    sampled = sampled_route("sampled search", what, sample, cost, n, accuracy)
+    advice = f"or lower {argument('max_parents')}"
+    return [summed(Method.EXACT), summed(Method.CERTIFIED), replace(sampled, advice=advice)]
 
 
 def luck_of(

@@ -6,12 +6,11 @@ clock can only mark a row as unfinished.
 
 import heapq
 import math
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 from exact.errors import BudgetError, ExactError, InputError, argument
 from exact.results import Method, as_method
@@ -113,59 +112,86 @@ class Shortfall(NamedTuple):
     error: type[ExactError] = BudgetError  # It is InputError if no budget would help.
 
 
-class Route(ABC, Generic[Found]):
-    """One way to an answer. `name` is for tests, and a refusal says `what` and any `advice`."""
+def nominal(starts: float) -> Callable[[int], Cost]:
+    """The cost of a route that forecasts each step as it goes. It only ranks such routes."""
+    return lambda _: rates.work(route=starts)
+
+
+@dataclass(frozen=True, eq=False)
+class Route(Generic[Found]):
+    """One way to an answer. `name` is for tests, and a refusal says `what` and any `advice`.
+
+    `obstacle` says why the route does not apply, if it does not. `cost` is the forecast at any
+    number of rows, and making it takes `forecasting`. A route that can do with less work has a
+    `least_cost`, and `run` charges its allowance with whatever it spends past that.
+    """
 
     name: str
     method: Method
     what: str
-    advice = ""
-    forecasting = Cost()  # This is what `cost` itself takes.
+    run: Callable[[Allowance], Found | Shortfall]
+    cost: Callable[[int], Cost]
+    obstacle: str | None = None
+    least_cost: Callable[[int], Cost] | None = None
+    advice: str = ""
+    forecasting: Cost = Cost()  # noqa: RUF009 (it is immutable)
 
-    def obstacle(self) -> str | None:
-        """Why this route does not apply, if it does not."""
-        return None
+    def least(self, n: int) -> Cost:
+        return forecast_at(self.least_cost or self.cost, n)
 
-    def cost(self, n: int) -> Cost:
-        """The forecast at n rows. A route that forecasts each step as it goes counts its start."""
-        return rates.work(route=1)
+    def then(self, step: Callable[[Found], Mapped | Shortfall]) -> "Route[Mapped]":
+        """This route with one more `step` at its end."""
 
-    def least_cost(self, n: int) -> Cost:
-        """Less than `cost` only for a route that can do with fewer runs."""
-        return self.cost(n)
+        def run(allowance: Allowance) -> Mapped | Shortfall:
+            found = self.run(allowance)
+            return found if isinstance(found, Shortfall) else step(found)
 
-    @abstractmethod
-    def run(self, allowance: Allowance) -> Found | Shortfall:
-        """The answer. The route charges `allowance` with whatever it spends past `least_cost`."""
-
-    def then(
-        self, step: Callable[[Found], Mapped], method: Method | None = None
-    ) -> "Route[Mapped]":
-        """This route with one more `step` at its end, which may weaken its `method`."""
-        return _Extended(self, step, method or self.method)
+        return replace(cast("Route[Any]", self), run=run)
 
 
-class _Extended(Route[Mapped], Generic[Found, Mapped]):
-    def __init__(
-        self, route: Route[Found], step: Callable[[Found], Mapped], method: Method
-    ) -> None:
-        self.name, self.method, self.what = route.name, method, route.what
-        self.advice, self.forecasting = route.advice, route.forecasting
-        self._route = route
-        self._step = step
+def certified_route(
+    name: str,
+    n: int,
+    run: Callable[[Allowance], Mapped | Shortfall],
+    obstacle: str | None = None,
+    starts: float = 1,
+) -> Route[Mapped]:
+    """A route to proved bounds at n rows, which forecasts each step as it goes."""
+    what = f"the certified answer at N = {n}"
+    return Route(name, Method.CERTIFIED, what, run, nominal(starts), obstacle)
 
-    def obstacle(self) -> str | None:
-        return self._route.obstacle()
 
-    def cost(self, n: int) -> Cost:
-        return self._route.cost(n)
+def sampled_route(
+    name: str,
+    what: str,
+    sample: Callable[[int], Mapped],
+    cost: Callable[[int, int], Cost],
+    n: int,
+    accuracy: Accuracy,
+) -> Route[Mapped]:
+    """The route that takes `sample(runs)` at `cost(n, runs)`. `what` has a field for the runs.
 
-    def least_cost(self, n: int) -> Cost:
-        return self._route.least_cost(n)
+    It takes the runs asked for or, if they are not binding, the most of 20, 50, 100, … that fit.
+    """
+    fewest = accuracy.fewest_runs
 
-    def run(self, allowance: Allowance) -> Mapped | Shortfall:
-        found = self._route.run(allowance)
-        return found if isinstance(found, Shortfall) else self._step(found)
+    def run(allowance: Allowance) -> Mapped:
+        rounder = (lead * 10**power for power in range(12, 0, -1) for lead in (5, 2, 1))
+        for runs in [accuracy.runs, *(each for each in rounder if each < accuracy.runs)]:
+            more = Cost(cost(n, runs).seconds - cost(n, fewest).seconds)
+            if runs <= fewest or allowance.allows(more):
+                break
+        allowance.spend(more)
+        return sample(runs)
+
+    return Route(
+        name,
+        Method.SAMPLED,
+        what.format(f"{fewest:,}"),
+        run,
+        cost=lambda rows: cost(rows, accuracy.runs),
+        least_cost=lambda rows: cost(rows, fewest),
+    )
 
 
 def answer(
@@ -190,15 +216,15 @@ def answer(
     waiting, shortfalls = list(routes), []
     for methods, seconds in stages:
         part = allowance.part(seconds, is_last=(methods, seconds) == stages[-1])
-        usable = [route for route in waiting if route.method in methods and not route.obstacle()]
+        usable = [route for route in waiting if route.method in methods and not route.obstacle]
         for route in _cheapest_first(usable, n, part):
-            cost = forecast_at(route.least_cost, n)
+            cost = route.least(n)
             if part.allows(cost) or (
                 route.method is Method.SAMPLED and allowance.floor.allow(cost)
             ):
                 waiting.remove(route)
                 part.spend(cost)
-                found = unless_refused(partial(route.run, part))
+                found = _unless_refused(route, part)
                 if not isinstance(found, Shortfall):
                     return found
                 shortfalls.append(found)
@@ -209,11 +235,11 @@ def _early_stages(
     routes: Sequence[Route[Found]], n: int, seconds: float, patience: Patience
 ) -> list[tuple[set[Method], float]]:
     """The methods that are tried before the weakest, each with the seconds that it may take."""
-    sampling = [each for each in routes if each.method is Method.SAMPLED and not each.obstacle()]
+    sampling = [each for each in routes if each.method is Method.SAMPLED and not each.obstacle]
     if not sampling:
         return [({Method.EXACT}, patience.exact)]
     if seconds < 2 * sum(patience):  # Sampling keeps room for its fewest runs, and half the rest.
-        least = min(forecast_at(route.least_cost, n).seconds for route in sampling)
+        least = min(route.least(n).seconds for route in sampling)
         seconds = (seconds - least) / 2 if least < seconds else seconds
     exact, bounds = (min(each, seconds) for each in patience)
     return [({Method.EXACT}, exact), ({Method.EXACT, Method.CERTIFIED}, bounds)]
@@ -234,10 +260,10 @@ def _cheapest_first(
             heapq.heappush(queue, (forecast_at(routes[at].cost, n).seconds, at, True))
 
 
-def unless_refused(find: Callable[[], Found | Shortfall]) -> Found | Shortfall:
-    """What `find` gives, with a refusal as a Shortfall. A spent budget still stops the job."""
+def _unless_refused(route: Route[Found], allowance: Allowance) -> Found | Shortfall:
+    """The route's answer, with a refusal as a Shortfall. A spent budget still stops the job."""
     try:
-        return find()
+        return route.run(allowance)
     except BudgetError as error:  # Some limits, such as a score too large to round, show only now.
         budget.checkpoint()
         return Shortfall(str(error))
@@ -252,27 +278,21 @@ def _explained(
 ) -> Shortfall:
     """The narrowest bounds that were reached, and the cheapest route that was too dear."""
     reasons = [each.reason for each in sorted(shortfalls, key=lambda each: each.width)[:1]]
-    if dear := [route for route in untried if not route.obstacle()]:
-        route = min(reversed(dear), key=lambda route: forecast_at(route.least_cost, n).seconds)
-        if (
-            not reasons
-            or forecast_at(route.least_cost, n).seconds < math.inf
-            or not accuracy.method
-        ):
+    if dear := [route for route in untried if not route.obstacle]:
+        route = min(reversed(dear), key=lambda route: route.least(n).seconds)
+        if not reasons or route.least(n).seconds < math.inf or not accuracy.method:
             advice = f"or leave out {argument('method')}" if accuracy.method else ""
             if route.method is Method.SAMPLED:
-                advice = f"or lower {argument('runs')}" * accuracy.binding_runs
+                advice = f"or lower {argument('runs')}" if accuracy.binding_runs else ""
             advice = ", ".join(filter(None, [advice, route.advice]))
-            reasons.append(
-                budget.refusal(route.least_cost, n, route.what, advice, allowance.limits)
-            )
+            reasons.append(budget.refusal(route.least, n, route.what, advice, allowance.limits))
     if len(reasons) == len(shortfalls) == 1:
         return shortfalls[0]
     if reasons:
         return Shortfall(
             "; and ".join(reasons), min((s.width for s in shortfalls), default=math.inf)
         )
-    obstacles = [obstacle for route in untried if (obstacle := route.obstacle())]
+    obstacles = [route.obstacle for route in untried if route.obstacle]
     none = f"this question has no {accuracy.method or Method.CERTIFIED} route"
     return Shortfall(obstacles[-1] if obstacles else none, error=InputError)
 
@@ -282,21 +302,6 @@ def required(found: Mapped | Shortfall) -> Mapped:
     if isinstance(found, Shortfall):
         raise found.error(found.reason)
     return found
-
-
-def affordable_runs(cost: Callable[[int], Cost], accuracy: Accuracy, allowance: Allowance) -> int:
-    """The runs asked for or, if they are not binding, the most of 20, 50, 100, … that fit.
-
-    The fewest runs were charged already, and this charges the rest.
-    """
-    paid = cost(accuracy.fewest_runs).seconds
-    rounder = [lead * 10**power for power in range(12, 0, -1) for lead in (5, 2, 1)]
-    for runs in [accuracy.runs, *rounder]:
-        more = Cost(cost(runs).seconds - paid) if runs <= accuracy.runs else Cost(math.inf)
-        if runs <= accuracy.fewest_runs or allowance.allows(more):
-            break
-    allowance.spend(more)
-    return runs
 
 
 def answer_rows(
@@ -323,20 +328,24 @@ def answer_rows(
                 allowance.floor = replace(whole.limits, seconds=whole.seconds / len(rows))
             if not share_budget:
                 budget.renew()
-            with budget.ending_early(_CLOCK_SHARE if len(rows) > 1 else 1):
-                found.append(_attempt(partial(answer_row, row, allowance)))
+            find = partial(answer_row, row, allowance)
+            found.append(in_time(find, _CLOCK_SHARE if len(rows) > 1 else 1))
         if not share_budget or budget.is_overdue():
             budget.renew()  # Finished rows must not be lost for want of time to show them.
     return answered(rows, found, name_row)
 
 
-def _attempt(find: Callable[[], Mapped | Shortfall]) -> Mapped | Shortfall:
-    try:
-        budget.checkpoint()
-        return find()
-    except BudgetError as error:
-        stopped = budget.is_overdue()
-        return Shortfall(str(error), method=Method.UNFINISHED if stopped else Method.OUT_OF_REACH)
+def in_time(
+    find: Callable[[], Mapped | Shortfall], share: float = _CLOCK_SHARE
+) -> Mapped | Shortfall:
+    """What `find` gives, or a Shortfall once that `share` of the job's time is spent."""
+    with budget.ending_early(share):
+        try:
+            budget.checkpoint()
+            return find()
+        except BudgetError as error:
+            method = Method.UNFINISHED if budget.is_overdue() else Method.OUT_OF_REACH
+            return Shortfall(str(error), method=method)
 
 
 def answered(

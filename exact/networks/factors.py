@@ -2,16 +2,13 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from exact.networks.structure import Structure
 from exact.networks.tables import Table
+from exact.runtime.arrays import Array
 from exact.runtime.budget import checkpoint
-
-Array: TypeAlias = NDArray[Any]
 
 
 @dataclass(frozen=True)

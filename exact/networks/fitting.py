@@ -6,11 +6,11 @@ from fractions import Fraction
 
 from exact.data.variables import Variable
 from exact.graphs.dag import Dag
-from exact.networks.factors import Array
 from exact.networks.network import Network
 from exact.networks.structure import Structure
 from exact.networks.tables import Table, as_weights
 from exact.networks.truths import Truth
+from exact.runtime.arrays import Array
 from exact.runtime.budget import checkpoint
 
 

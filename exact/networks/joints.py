@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from exact.networks.factors import Array
 from exact.networks.truths import Truth
+from exact.runtime.arrays import Array
 from exact.runtime.budget import Cost
 from exact.runtime.caching import cached_property
 

@@ -18,10 +18,10 @@ from exact.errors import InputError, argument
 from exact.formats.network_files import is_example
 from exact.graphs.dag import Dag
 from exact.networks.elimination import require_entries
-from exact.networks.factors import Array
 from exact.networks.network import Network
 from exact.networks.reading import network_in, read_network
 from exact.runtime import rates
+from exact.runtime.arrays import Array
 from exact.runtime.budget import Cost
 
 _MOST_AXES = 64

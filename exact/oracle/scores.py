@@ -13,13 +13,7 @@ from exact.measures.families import for_variables
 from exact.results import Method, Result
 from exact.runtime.budget import job
 from exact.runtime.caching import cached_property
-from exact.values import (
-    Enclosure,
-    Factored,
-    LogSum,
-    Value,
-    exact_text,
-)
+from exact.values import Enclosure, Factored, LogSum, Value, exact_text
 from exact.values.products import product_of_log
 
 

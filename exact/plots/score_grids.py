@@ -15,8 +15,9 @@ from matplotlib.patches import Patch
 from exact.analysis.coherence.comparisons import Coherence, ModelComparison
 from exact.analysis.distributions.joints import Joint
 from exact.analysis.distributions.marginals import Distribution
-from exact.plots.drawing.bins import Bins, Floats, log10
+from exact.plots.drawing.bins import Bins, log10
 from exact.plots.drawing.canvas import draw, new_figure, wrapped
+from exact.runtime.arrays import Floats
 from exact.values import Value
 
 _MOST_BARS = 70

@@ -14,9 +14,10 @@ from exact.rules.counting import Dataset, Workspaces, load, score_family, scorin
 from exact.rules.lookups import Lookups, best_of_patterns, occupied_cells
 from exact.rules.rule import Branch, Datasets, Decisions
 from exact.runtime import rates
+from exact.runtime.arrays import Integers
 from exact.runtime.budget import Cost
 from exact.runtime.compiling import UNCHECKED, compiled, subroutine
-from exact.runtime.memo import Integers, Memo, recall
+from exact.runtime.memo import Memo, recall
 from exact.scoring.kernels import UNDECIDED, Terms, margin, rough_order, sign_of_difference
 from exact.scoring.table import has_runs
 

@@ -12,8 +12,8 @@ from numba import types
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
+from exact.runtime.arrays import Integers
 from exact.runtime.compiling import subroutine
-from exact.runtime.memo import Integers
 
 _WORD = 64
 # Past so many intersections, one pass over the rows is quicker.

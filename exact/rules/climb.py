@@ -24,9 +24,10 @@ from exact.rules.counting import (
 )
 from exact.rules.rule import Branch, Datasets, Decisions
 from exact.runtime import rates
+from exact.runtime.arrays import Integers
 from exact.runtime.budget import Cost
 from exact.runtime.compiling import compiled, subroutine
-from exact.runtime.memo import Integers, Memo, recall
+from exact.runtime.memo import Memo, recall
 from exact.runtime.random_bits import next_random
 from exact.scoring.kernels import (
     UNDECIDED,

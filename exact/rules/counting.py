@@ -11,9 +11,10 @@ from exact.errors import BudgetError
 from exact.measures import Measure
 from exact.rules.rule import Branch, Datasets
 from exact.runtime import rates
+from exact.runtime.arrays import Integers
 from exact.runtime.budget import Cost, require
 from exact.runtime.compiling import subroutine
-from exact.runtime.memo import Answerer, Integers
+from exact.runtime.memo import Answerer
 from exact.scoring.cells import is_additively_separable
 from exact.scoring.kernels import MOST_CELLS, Terms, checkpoint, family_score
 from exact.scoring.table import TermTable

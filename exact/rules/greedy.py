@@ -23,12 +23,11 @@ from exact.rules.counting import (
 from exact.rules.ranked_sets import Sets, copy_set, insert_spare, order_of
 from exact.rules.rule import Branch, Datasets, Decisions
 from exact.runtime import rates
+from exact.runtime.arrays import Integers
 from exact.runtime.budget import Cost
 from exact.runtime.compiling import UNCHECKED, compiled, subroutine
-from exact.runtime.memo import Integers, Memo, recall
-from exact.scoring.kernels import (
-    Terms,
-)
+from exact.runtime.memo import Memo, recall
+from exact.scoring.kernels import Terms
 
 # The chosen parents, by their ascending places among the variables.
 Parents: TypeAlias = tuple[int, ...]

@@ -14,8 +14,9 @@ from numpy.typing import NDArray
 
 from exact.measures import Measure
 from exact.rules.counting import Dataset
+from exact.runtime.arrays import Integers
 from exact.runtime.compiling import compiled, subroutine
-from exact.runtime.memo import Integers, Memo, recall
+from exact.runtime.memo import Memo, recall
 from exact.scoring.cells import is_additively_separable
 from exact.scoring.kernels import (
     UNDECIDED,

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exact.rules.counting import Dataset, score_family
+from exact.runtime.arrays import Integers
 from exact.runtime.compiling import subroutine
-from exact.runtime.memo import Integers
 from exact.scoring.kernels import UNDECIDED, Terms, margin, rough_order, sign_of_difference
 
 

@@ -12,8 +12,8 @@ from exact.measures import Measure
 from exact.measures.families import is_score_equivalent
 from exact.rules.counting import Dataset, Workspaces, load, score_family
 from exact.rules.rule import Branch, Datasets
+from exact.runtime.arrays import Integers
 from exact.runtime.compiling import UNCHECKED, compiled
-from exact.runtime.memo import Integers
 from exact.scoring.doubles import sum_error
 from exact.scoring.kernels import Terms, margin, sign_of_difference
 

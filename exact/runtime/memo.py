@@ -9,7 +9,7 @@ asks for it and goes on, so that no kernel needs a way to stop and resume.
 import ctypes
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 from llvmlite import ir
@@ -17,9 +17,8 @@ from numba import types
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
+from exact.runtime.arrays import Integers
 from exact.runtime.compiling import subroutine
-
-Integers: TypeAlias = NDArray[np.int64]
 
 _ANSWER_LENGTH = 3
 _SLOT_BITS = 18

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from flint import arb
-from numpy.typing import NDArray
 
 from exact.measures import LIKELIHOOD
 from exact.measures.terms import TERM_BITS
+from exact.runtime.arrays import Floats, Integers
 from exact.runtime.budget import checkpoint
 from exact.runtime.progress import track
 from exact.scoring.cells import CellMerits, CountMerit
@@ -75,10 +75,17 @@ def sum_error(terms: Any, size: Any) -> Any:
     return (terms + 2) * (RELATIVE * size + ABSOLUTE)
 
 
+def merit_ends(merits: Floats, weights: Floats) -> tuple[Floats, Floats]:
+    """Lemma 1 for sums of these `weights`, (T + 2)·S. Doubling covers the ends' own rounding."""
+    errors = np.where(weights < HUGE, 2 * RELATIVE * weights + ABSOLUTE * 2.0**64, np.inf)
+    errors[np.isinf(merits)] = 0
+    return merits - errors, merits + errors
+
+
 class RoundedMerits(NamedTuple):
     """Each of `values` is within `error` of the truth. An error of 0 says that all are exact."""
 
-    values: NDArray[np.float64]
+    values: Floats
     error: float
 
 
@@ -93,12 +100,12 @@ def rounded_merits(merits: Sequence[Merit]) -> RoundedMerits:
 
 
 def rounded_binary_cells(
-    cells: CellMerits, theta: Fraction, zeros: NDArray[np.int64], ones: NDArray[np.int64]
+    cells: CellMerits, theta: Fraction, zeros: Integers, ones: Integers
 ) -> RoundedMerits:
     """The merits of cells with these two class counts, in which the model believes `theta`."""
     believed = (1 - theta, theta) if cells.measure.uses_theta else ()
 
-    def looked_up(value: Callable[[int], float], counts: NDArray[np.int64]) -> NDArray[np.float64]:
+    def looked_up(value: Callable[[int], float], counts: Integers) -> Floats:
         least = int(counts.min())
         return np.array(list(map(value, range(least, int(counts.max()) + 1))))[counts - least]
 
@@ -114,7 +121,7 @@ def rounded_binary_cells(
     return rounded_merits([cells.of_cell(counts, believed) for counts in pairs])
 
 
-def _added(parts: Sequence[NDArray[np.float64]]) -> RoundedMerits:
+def _added(parts: Sequence[Floats]) -> RoundedMerits:
     size = sum(float(np.abs(part).max()) for part in parts)
     error = sum_error(len(parts), size) if size < HUGE else math.inf
     return RoundedMerits(np.sum(parts, axis=0), error)

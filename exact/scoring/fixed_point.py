@@ -3,7 +3,6 @@
 import math
 from fractions import Fraction
 from functools import lru_cache
-from typing import TypeAlias
 
 import numpy as np
 from flint import arb
@@ -11,11 +10,10 @@ from numpy.typing import NDArray
 
 from exact.errors import BudgetError
 from exact.measures.terms import TERM_BITS
+from exact.runtime.arrays import Integers
 from exact.scoring.cells import CellMerits, CountMerit
 from exact.scoring.doubles import RoundedMerits
 from exact.values import Value, ball, ball_ends, working_precision
-
-Integers: TypeAlias = NDArray[np.int64]
 
 UNIT = 1 << 32  # A merit of 1.
 LARGEST_SUM = 1 << 50  # Doubles add a few of this size exactly.

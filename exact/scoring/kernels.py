@@ -11,8 +11,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from exact.runtime.arrays import Integers
 from exact.runtime.compiling import subroutine
-from exact.runtime.memo import Integers, Memo, ask, recall
+from exact.runtime.memo import Memo, ask, recall
 from exact.scoring.doubles import ABSOLUTE, HUGE, RELATIVE
 
 # The first number of a question says what is asked.

@@ -4,8 +4,9 @@ import math
 
 from exact.measures import AIC, BIC, MDL, MDL_LB, Measure
 from exact.measures.families import is_built_in
+from exact.runtime.arrays import Integers
 from exact.runtime.compiling import subroutine
-from exact.runtime.memo import Integers, recall
+from exact.runtime.memo import recall
 from exact.scoring.doubles import ABSOLUTE, RELATIVE, rounded
 from exact.scoring.kernels import CONTEXT, Terms, term_value
 from exact.values import ln, log2

@@ -9,15 +9,7 @@ from exact import Model, compare
 from exact.values import Value
 from exact.values.symbolic import numeric
 from proofs.checking.claims import Hypothesis, Verdict, claim
-from proofs.checking.obligations import (
-    Argued,
-    Equal,
-    Identity,
-    Less,
-    Obligation,
-    Positive,
-    Some,
-)
+from proofs.checking.obligations import Argued, Equal, Identity, Less, Obligation, Positive, Some
 from proofs.datasets import datasets, score_law
 from proofs.lemmas import uncancelled
 from proofs.setting import ONE, RATIO_COMMAND, chance, finite, larger, order, pair, rows_of

@@ -5,15 +5,7 @@ from fractions import Fraction
 
 from exact.measures import HIGHER, named
 from proofs.checking.claims import Flaw, Hypothesis, Verdict, claim
-from proofs.checking.obligations import (
-    AtMost,
-    Equal,
-    Identity,
-    Less,
-    Not,
-    Obligation,
-    Positive,
-)
+from proofs.checking.obligations import AtMost, Equal, Identity, Less, Not, Obligation, Positive
 from proofs.helman.s3_1_coherence import (
     BAYES,
     BOTH_POSSIBLE,

@@ -23,12 +23,7 @@ from proofs.checking.obligations import (
 )
 from proofs.datasets import score_of_counts
 from proofs.lemmas import HALF, N, h, m, s, t, x
-from proofs.setting import (
-    RATIO_COMMAND,
-    order,
-    rows_of,
-    value_of,
-)
+from proofs.setting import RATIO_COMMAND, order, rows_of, value_of
 
 a, alpha = sympy.symbols("a α", positive=True)
 Scores = tuple[Value, Value]

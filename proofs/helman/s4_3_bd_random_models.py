@@ -23,15 +23,7 @@ from proofs.checking.obligations import (
 )
 from proofs.helman.s4_3_bd_metric import a, alpha, factors_by_row, next_label
 from proofs.lemmas import HALF, N, h, m
-from proofs.setting import (
-    NOISY,
-    ONE,
-    TWO_ROWS,
-    chance,
-    larger,
-    polynomials,
-    value_of,
-)
+from proofs.setting import NOISY, ONE, TWO_ROWS, chance, larger, polynomials, value_of
 
 
 @claim(

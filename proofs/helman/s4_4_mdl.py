@@ -87,10 +87,8 @@ def estimates() -> Iterator[Obligation]:
 )
 def worse_score_is_likelier() -> Iterator[Obligation]:
     yield Exceeds("R′/R", 1 / EXAMPLE.odds(SCORES), "10")
-    even, perfect = (
-        score_of_counts(LAM_BACCHUS, *EVEN_SPLIT),
-        score_of_counts(LAM_BACCHUS, *PURE, k=2),
-    )
+    even = score_of_counts(LAM_BACCHUS, *EVEN_SPLIT)
+    perfect = score_of_counts(LAM_BACCHUS, *PURE, k=2)
     yield Less("with that term M still scores better", even, perfect)
     odds = pair(LAM_BACCHUS, 10, 1, 2, "0.7").odds(even, perfect)
     yield Equal("and the odds are the same", odds, EXAMPLE.odds(SCORES))

@@ -62,7 +62,6 @@ def test_a_separator_changes_no_chance(name):
     listed = [Family("C", tuple("CSAB"[at] for at in each)) for each in sets]
     candidates = tuple(Dag([family]) for family in listed)
     problem = Problem(as_truth(network), candidates, cases.measure(name), 3)
-    assert by_route.route("separation", Question.of_winners(problem)).separator == ("S", "C")
     assert by_route.winners("separation", problem).chances == brute_force.winners(
         network, [[(0, s)] for s in sets], name, 3
     )
@@ -71,7 +70,7 @@ def test_a_separator_changes_no_chance(name):
 def test_dependent_parents_have_no_separator():
     candidates = tuple(Dag(B=(parent,)) for parent in "AC")
     question = Question.of_winners(Problem(as_truth(chain()), candidates, measures.K2, 3))
-    assert "no separator" in by_route.route("separation", question).obstacle()
+    assert "no separator" in by_route.route("separation", question).obstacle
 
 
 @pytest.mark.parametrize(
@@ -86,9 +85,13 @@ def test_dependent_parents_have_no_separator():
 def test_bounds_and_intervals_hold_the_exact_chances(name, asked, monkeypatch):
     (known,) = choose(name, CHAIN, 13, method="exact", **asked).rows
     # Leave only the routes for large N.
-    barred = [routes.ExactEnumeration, routes.Separation]
-    for route in barred if "all_structures" in asked else [*barred, routes.LikelyEnumeration]:
-        monkeypatch.setattr(route, "obstacle", lambda _: "barred")
+    barred = {"enumeration", "separation"}
+    if "all_structures" not in asked:
+        barred.add("likely patterns")
+    every = routes.routes_to
+    monkeypatch.setattr(
+        routes, "routes_to", lambda *given: [r for r in every(*given) if r.name not in barred]
+    )
     for method, width in (("certified", 0.02), ("sampled", 0.04)):
         (row,) = choose(name, CHAIN, 13, method=method, tolerance=0.02, runs=1e4, **asked).rows
         pairs = [(row.p_true, known.p_true)]

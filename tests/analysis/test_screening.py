@@ -163,7 +163,7 @@ def test_binned_tails_hold_the_listed_ones(name, table):
     cells, shape = ShuffledCells(measure, 2, totals), (4, *sorted(map(sum, table)))
     asked = cells, Counter({shape: 2, (4, 20): 1, (6, 2, 3, 7, 8): 3}), [merit]
     (exact,), (binned,) = (
-        route(*asked).run(Allowance(0.5)) for route in (ListedTails, BinnedTails)
+        way(*asked).route().run(Allowance(0.5)) for way in (ListedTails, BinnedTails)
     )
     assert 0 < exact / 10 < binned.upper / 10 < exact and binned.lower <= exact
     if name == "er":

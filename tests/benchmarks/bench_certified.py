@@ -14,7 +14,8 @@ from scipy.special import xlogy
 
 from exact import Model, measures
 from exact.engine.certified.fourier.chances import selection_chances
-from exact.engine.certified.fourier.partitions import partitions
+from exact.engine.planner import Allowance
+from exact.problems import ModelProblem
 from exact.runtime.budget import limits
 
 Z = 3.2905
@@ -60,9 +61,9 @@ def timed(function, *arguments):
 
 
 def certified(k, rival_k, n, pr, w, width):
-    truth, rivals = partitions(Model.symmetric(k, pr), [Model.symmetric(rival_k, pr)])
+    problem = ModelProblem.of(measures.BIC, Model.symmetric(k, pr), Model.symmetric(rival_k, pr), n)
     with limits(seconds=math.inf):
-        return selection_chances(measures.BIC, truth, rivals, n, [w], width).enclosures[0]
+        return selection_chances(problem, [w], width, Allowance()).enclosures[0]
 
 
 if __name__ == "__main__":

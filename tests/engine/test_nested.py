@@ -11,7 +11,7 @@ from exact import measures
 from exact.engine.certified.nested import products
 from exact.engine.certified.nested.chance import Nested
 from exact.engine.certified.nested.one_sided import one_sided
-from exact.engine.certified.pairs import NestedTables, OneSided, Pair, Spectrum
+from exact.engine.certified.pairs import Pair, pair_routes
 from exact.engine.planner import Accuracy, Allowance, answer, required
 from tests.engine.slow_nested import won_and_tied
 
@@ -41,11 +41,17 @@ class Found(NamedTuple):
 
 
 def chance(
-    weights, measure, n, tolerance=1e-6, seconds=None, parents=(1, 2), by=(OneSided, NestedTables)
+    weights,
+    measure,
+    n,
+    tolerance=1e-6,
+    seconds=None,
+    parents=(1, 2),
+    by=("one-sided", "nested tables"),
 ):
     weights = np.array(weights, object)[:, :, None]
     pair = Pair(measures.named(measure), n, parents[::-1], (True, False), weights)
-    routes = [route(pair, Fraction(tolerance)) for route in by]
+    routes = [route for route in pair_routes(pair, Fraction(tolerance)) if route.name in by]
     law = required(answer(routes, n, Accuracy.of("certified", None), Allowance(seconds)))
     kept = law.by_lot(lambda winners: dict.fromkeys(winners, 1)).chance(0)
     return Found(kept, *map(law.chance, [(0,), (0, 1), (1,)]))
@@ -115,7 +121,7 @@ def test_a_chernoff_bound_is_below_the_chance_and_of_some_use(name, state):
     measure = measures.MDL.using(features=5) if name == "mdl" else measures.named(name)
     nested = Nested(weights.astype(object), measure, n, (1, 2))
     won, _, lost = one_sided(nested.means, nested.difference, n, 1e-9)
-    bounds = chance(weights, measure, n, 0.05, by=[NestedTables]).alone
+    bounds = chance(weights, measure, n, 0.05, by=["nested tables"]).alone
     assert max(won, lost) > 0.1
     assert won <= bounds.upper
     assert lost <= 1 - bounds.lower
@@ -131,7 +137,10 @@ def test_a_chernoff_bound_claims_nothing_about_what_it_skips():
 @pytest.mark.parametrize("name", ["bic", "er"])
 def test_the_spectrum_agrees_with_the_tables(name):
     table = [[[5, 1], [2, 4], [0, 3]], [[3, 3], [1, 8], [0, 0]], [[0, 0]] * 3]
-    rough, fine = chance(table, name, 30, 0.02, by=[Spectrum]), chance(table, name, 30, 1e-3)
+    rough, fine = (
+        chance(table, name, 30, 0.02, by=["characteristic function"]),
+        chance(table, name, 30, 1e-3),
+    )
     for ours, theirs in zip(rough, fine, strict=True):
         assert ours.lower <= theirs.upper and theirs.lower <= ours.upper <= ours.lower + 0.02
 

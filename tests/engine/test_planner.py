@@ -20,20 +20,13 @@ from exact.runtime.budget import Cost
 BLIGHT = [("blight", "wilting")]
 
 
-class Fixed(Route):
-    def __init__(self, method, seconds, found=None):
-        self.name = self.what = f"{method} in {seconds} s"
-        self.method, self.seconds, self.found = Method(method), seconds, found or self.name
-
-    def cost(self, n):
-        return Cost(self.seconds)
-
-    def run(self, allowance):
-        return self.found
+def fixed(method, seconds, found=None):
+    name = f"{method} in {seconds} s"
+    return Route(name, Method(method), name, lambda _: found or name, lambda _: Cost(seconds))
 
 
 def picked(*routes, method=None, tolerance=None):
-    return answer([Fixed(*each) for each in routes], 5, Accuracy.of(method, tolerance))
+    return answer([fixed(*each) for each in routes], 5, Accuracy.of(method, tolerance))
 
 
 def test_the_strongest_quick_route_is_taken_and_the_cheapest_of_its_kind():

@@ -8,12 +8,7 @@ from typing import NamedTuple
 
 from exact.analysis.coherence.comparisons import EQUAL_PRIOR, compare
 from exact.analysis.strengths.interpolation import has_fixed_order, symbol_of
-from exact.engine.helman import (
-    Odds,
-    Place,
-    ScorePairs,
-    score_pairs,
-)
+from exact.engine.helman import Odds, Place, ScorePairs, score_pairs
 from exact.errors import InputError, quoted
 from exact.measures import Measure, named
 from exact.models import Model
@@ -109,10 +104,8 @@ def thresholds(
     rows = tuple(_rows(pairs, only, pair.measure, pair.prior))
     if not rows:
         raise InputError("these two scores cannot occur together at any pr")
-    coherent, unreversed = (
-        _common([r.coherent for r in rows]),
-        _common([r.unreversed for r in rows]),
-    )
+    coherent = _common([r.coherent for r in rows])
+    unreversed = _common([r.unreversed for r in rows])
     hits = "; scores are hit counts" if pair.measure.uses_theta else ""
     return Thresholds(pair.title + hits, rows, coherent, unreversed)
 

@@ -6,11 +6,7 @@ from fractions import Fraction
 from itertools import starmap
 from typing import NamedTuple
 
-from exact.analysis.distributions.marginals import (
-    Distribution,
-    rival_marginal,
-    truth_marginal,
-)
+from exact.analysis.distributions.marginals import Distribution, rival_marginal, truth_marginal
 from exact.analysis.lookups import LazyLaw
 from exact.engine.helman import JointLaw, Scores
 from exact.measures import Measure, named

@@ -10,8 +10,8 @@ from functools import partial
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, Literal, Unpack, overload
 
-from exact.engine.helman import ExactJoint, JointLaw, Scores, joint_law
-from exact.engine.models import BoundedScores
+from exact.engine.helman import JointLaw, Scores, exact_joint, joint_law
+from exact.engine.models import bounded_scores
 from exact.engine.planner import Accuracy, Patience, Route, answer, required
 from exact.errors import InputError, argument, quoted
 from exact.formats.dags import family_or_dag
@@ -216,11 +216,9 @@ def distribution(
 
 
 def _under_a_truth(problem: Problem, accuracy: Accuracy) -> Distribution | DistributionBounds:
-    measure, notes, is_difference = (
-        problem.measure,
-        problem.truth.notes,
-        len(problem.candidates) > 1,
-    )
+    measure = problem.measure
+    notes = problem.truth.notes
+    is_difference = len(problem.candidates) > 1
     what = " less that of ".join(map(str, problem.candidates))
     scale = ", as logarithms" if measure.is_product and is_difference else ""
     title = f"{measure}, N = {problem.n}; the score of {what}{scale}"
@@ -231,9 +229,9 @@ def _under_a_truth(problem: Problem, accuracy: Accuracy) -> Distribution | Distr
 
     if accuracy.method is Method.EXACT:
         return listed(joint_law(problem, Scores.PAIRS))
-    bounded = BoundedScores(problem, accuracy.tolerance, of_rival=False)
+    bounded = bounded_scores(problem, accuracy.tolerance, of_rival=False)
     routes: list[Route[Distribution | DistributionBounds]] = [
-        ExactJoint(problem, Scores.PAIRS).then(listed),
+        exact_joint(problem, Scores.PAIRS).then(listed),
         bounded.then(lambda law: DistributionBounds(measure, title, law, notes)),
     ]
     return required(answer(routes, problem.n, accuracy, patience=Patience(exact=math.inf)))
@@ -251,9 +249,9 @@ def _of_a_model(
         need, listed = Scores.TRUTH, partial(truth_marginal, problem)
     if accuracy.method is Method.EXACT:
         return listed(joint_law(cheaper, need))
-    bounded = BoundedScores(problem, accuracy.tolerance, of_rival)
+    bounded = bounded_scores(problem, accuracy.tolerance, of_rival)
     routes: list[Route[Distribution | DistributionBounds]] = [
-        ExactJoint(cheaper, need).then(listed),
+        exact_joint(cheaper, need).then(listed),
         bounded.then(partial(DistributionBounds, problem.measure, _title(problem, of_rival))),
     ]
     return required(answer(routes, problem.n, accuracy, patience=Patience(exact=math.inf)))

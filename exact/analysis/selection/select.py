@@ -8,10 +8,11 @@ from itertools import product
 from typing import TYPE_CHECKING, Any, NamedTuple, overload
 
 from exact.analysis.selection.model_counts import as_model_counts, as_space
-from exact.analysis.selection.sizes import as_most_rows, require_sizes_or_target
+from exact.analysis.selection.sizes import as_most_rows
 from exact.analysis.selection.target import LeastRows, among_rivals, among_subsets, least_rows
 from exact.analysis.strengths.interpolation import Interpolation, has_symbol, require_exact
 from exact.analysis.strengths.leaders import Leaders, leaders_of
+from exact.analysis.target_search import require_sizes_or_target
 from exact.engine.helman import ALWAYS_EXACT
 from exact.engine.models import Figure, Selected, Selection
 from exact.engine.planner import Accuracy, Allowance, Patience, Shortfall, answer_rows, gap_cautions

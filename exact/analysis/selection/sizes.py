@@ -23,13 +23,6 @@ _SECONDS_FOR_A_SAMPLE = 10
 _PILOT_RUNS = (500, 5000)
 
 
-def require_sizes_or_target(n: object, target: object, max_n: object) -> None:
-    if (n is None) == (target is None):
-        raise InputError(f"give either {argument('n')}, or {argument('target')} to find N")
-    if target is None and max_n is not None:
-        raise InputError(f"{argument('max_n')} goes with {argument('target')}")
-
-
 def as_most_rows(max_n: Number | None) -> int:
     return as_integer(USUAL_MOST_ROWS if max_n is None else max_n, "the largest N", 1, MAX_ROWS)
 

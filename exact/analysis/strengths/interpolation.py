@@ -17,12 +17,7 @@ from exact.results import Method
 from exact.runtime import budget
 from exact.runtime.progress import track
 from exact.values.algebra.polynomial_signs import OPEN_STRENGTHS, Interval, signs_on
-from exact.values.algebra.polynomials import (
-    interpolated,
-    to_expression,
-    to_polynomial,
-    value_at,
-)
+from exact.values.algebra.polynomials import interpolated, to_expression, to_polynomial, value_at
 from exact.values.symbolic import Expression
 
 

@@ -13,8 +13,8 @@ from flint import fmpq
 from exact.classifiers.criteria.floats import logarithm, precision
 from exact.classifiers.criteria.folds import Fold, TrainingSets
 from exact.classifiers.learning.prediction import tie_scale
-from exact.networks.factors import Array
 from exact.networks.structure import Structure
+from exact.runtime.arrays import Array
 from exact.values import Factored, Value, exact_sum, factored_product, ln, power, quotient
 
 _FEW_ROWS = 500

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from exact.networks.factors import Array
+from exact.runtime.arrays import Array
 
 _ROOT_HALF, _LN_2 = 0.7071067811865476, 0.6931471805599453
 

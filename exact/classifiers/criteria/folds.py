@@ -20,7 +20,7 @@ from exact.classifiers.learning.prediction import (
 from exact.classifiers.learning.procedure import FOLDS, Procedure
 from exact.classifiers.learning.tallies import Tallies
 from exact.data.counts import Row
-from exact.networks.factors import Array
+from exact.runtime.arrays import Array
 from exact.runtime.caching import cached_property
 
 Tables: TypeAlias = tuple[FittedTable, ...]

@@ -10,8 +10,8 @@ from exact.classifiers.criteria.definitions import Criterion
 from exact.classifiers.criteria.folds import TrainingSets
 from exact.classifiers.learning.tallies import Tallies, distinct_labels
 from exact.measures import Cell, Context, Measure
-from exact.networks.factors import Array
 from exact.networks.structure import Structure
+from exact.runtime.arrays import Array
 from exact.runtime.caching import cached_property
 from exact.scoring.cells import CellMerits
 from exact.scoring.doubles import HUGE, rounded, rounded_cell, sum_error

@@ -17,8 +17,8 @@ from exact.classifiers.selection.problem import ClassifierProblem
 from exact.classifiers.selection.sampled import MOST_RUNS
 from exact.classifiers.selection.sequences import DEFAULT_ADDITIONS, structure_sequence
 from exact.errors import BudgetError, ExactError, InputError, argument
-from exact.networks.factors import Array
 from exact.networks.network import seeded
+from exact.runtime.arrays import Array
 from exact.runtime.pacing import Pace
 from exact.sweeps import Task, run_tasks
 from exact.values import Number, as_integer, exact_text

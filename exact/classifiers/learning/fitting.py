@@ -8,9 +8,9 @@ from exact.classifiers.learning.prediction import EXACT_IN_FLOATS, FittedTable
 from exact.classifiers.learning.tallies import Tallies
 from exact.data.datasets import read_sample
 from exact.errors import InputError, quoted
-from exact.networks.factors import Array
 from exact.networks.network import Network
 from exact.networks.structure import Structure
+from exact.runtime.arrays import Array
 from exact.runtime.budget import job
 from exact.values import Number, as_fraction, exact_text
 

@@ -8,8 +8,8 @@ from functools import reduce
 import numpy as np
 
 from exact.networks.elimination import require_entries
-from exact.networks.factors import Array
 from exact.networks.structure import Structure
+from exact.runtime.arrays import Array
 from exact.runtime.caching import cached_property
 
 EXACT_IN_FLOATS = 1 << 53

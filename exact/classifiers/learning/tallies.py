@@ -6,9 +6,9 @@ from collections.abc import Hashable, Sequence
 import numpy as np
 
 from exact.data.counts import Row
-from exact.networks.factors import Array
 from exact.networks.structure import Structure
 from exact.networks.tables import row_index
+from exact.runtime.arrays import Array
 
 _LARGEST_CODE = 1 << 40
 

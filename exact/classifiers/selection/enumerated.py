@@ -21,9 +21,9 @@ from exact.classifiers.selection.forecast import (
 from exact.classifiers.selection.problem import Candidates, ClassifierProblem
 from exact.classifiers.selection.rates import Selection
 from exact.errors import InputError
-from exact.networks.factors import Array
 from exact.networks.network import Network
 from exact.results import Method
+from exact.runtime.arrays import Array
 from exact.runtime.budget import job
 from exact.runtime.progress import track
 from exact.values import Number, as_integer, quotient
@@ -101,10 +101,8 @@ class _Sums:
         self._problem, self._patterns = problem, 0
         criteria, candidates = len(problem.procedure.criteria), len(problem.structures)
         self._scale = tie_scale(candidates)
-        self._picks, self._errors = (
-            np.zeros((criteria, candidates), object),
-            np.zeros(candidates, object),
-        )
+        self._picks = np.zeros((criteria, candidates), object)
+        self._errors = np.zeros(candidates, object)
         # For each least error: the weight of its patterns, and each criterion's weighted error.
         self._by_least: defaultdict[int, Array] = defaultdict(lambda: np.zeros(1 + criteria, "O"))
 

@@ -27,9 +27,9 @@ from exact.classifiers.truth import ClassJoint, class_position
 from exact.data.counts import Row
 from exact.errors import InputError
 from exact.measures import Measure
-from exact.networks.factors import Array
 from exact.networks.network import Network
 from exact.networks.structure import Structure
+from exact.runtime.arrays import Array
 from exact.runtime.budget import checkpoint
 from exact.runtime.caching import cached_property
 

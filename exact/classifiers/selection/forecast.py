@@ -8,8 +8,8 @@ import numpy as np
 from exact.classifiers.selection.evaluation import Evaluator
 from exact.classifiers.selection.problem import ClassifierProblem
 from exact.errors import argument
-from exact.networks.factors import Array
 from exact.runtime import rates
+from exact.runtime.arrays import Array
 from exact.runtime.budget import Cost, current_limits, require_size
 from exact.values import rounded_text
 

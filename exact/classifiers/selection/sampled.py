@@ -10,8 +10,8 @@ from exact.classifiers.selection.intervals import mean_estimate, share_estimate
 from exact.classifiers.selection.problem import Candidates, ClassifierProblem
 from exact.classifiers.selection.rates import Selection
 from exact.errors import argument
-from exact.networks.factors import Array
 from exact.networks.network import seeded
+from exact.runtime.arrays import Array
 from exact.runtime.budget import Cost, checkpoint, job, require
 from exact.runtime.pacing import Pace
 from exact.values import Estimate, Number, as_integer

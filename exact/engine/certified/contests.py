@@ -4,7 +4,6 @@ Rounding errs in proportion to the chance of a miss, and the work grows only wit
 """
 
 import math
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import cache
@@ -12,10 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from exact.engine.certified.fourier.partitions import Cells, Partition
+from exact.engine.certified.fourier.partitions import Cells, Partition, distinct_cells
 from exact.engine.certified.fourier.refinement import Bounds
 from exact.engine.certified.memory import charge
-from exact.engine.certified.rounding import SAFE, UNDERFLOW, Floats, gamma
+from exact.engine.certified.rounding import SAFE, UNDERFLOW, gamma
 from exact.engine.certified.tails import (
     Binning,
     Outcomes,
@@ -30,8 +29,8 @@ from exact.engine.planner import Allowance
 from exact.engine.poisson import chance_of_rows, poisson_masses
 from exact.measures import LIKELIHOOD, Measure
 from exact.runtime import rates
+from exact.runtime.arrays import Floats, Integers
 from exact.runtime.compiling import UNCHECKED, compiled
-from exact.runtime.memo import Integers
 from exact.runtime.progress import track
 from exact.scoring.cells import CellMerits, is_additively_separable
 from exact.scoring.doubles import RoundedMerits, rounded_binary_cells, rounded_merits
@@ -68,12 +67,10 @@ class _Family:
         self._n = n
         self._allowance = allowance
         self.least = least
-        copies: Counter[Cells] = Counter()
-        for group in partition.states[0]:
-            believed = group.believed if measure.uses_theta else None
-            copies[group._replace(count=1, believed=believed)] += group.count
+        groups = distinct_cells(partition.states[0], measure.uses_theta)
         # Equal cells stand side by side, so that their products are made once.
-        self.cells = tuple(cell for cell, count in copies.most_common() for _ in range(count))
+        groups.sort(key=lambda group: -group.count)
+        self.cells = tuple(group for group in groups for _ in range(group.count))
         self.outcomes = cache(self._list_outcomes)
         self._margins = cache(self._list_margins)
         model, self.model_error = _in_units(rounded_merits([self._merits.of_model()]))
@@ -333,8 +330,7 @@ def _double(
             any_beat[at] += any_beat[at] * (1 - any_beat[at])
         if part:
             for at in range(len(miss)):
-                miss[at] = (1 - part) * (miss[at] + reach[at] * (1 - miss[at])) + part * any_beat[
-                    at
-                ]
+                one_more = miss[at] + reach[at] * (1 - miss[at])
+                miss[at] = (1 - part) * one_more + part * any_beat[at]
                 any_reach[at] += reach[at] * (1 - any_reach[at])
                 any_beat[at] += beat[at] * (1 - any_beat[at])

@@ -5,26 +5,15 @@ The transform is Cooley and Tukey's (1965), by decimation in frequency with radi
 """
 
 from functools import cache, lru_cache
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from flint import acb, arb
-from numpy.typing import NDArray
 
-from exact.engine.certified.rounding import Floats
-from exact.engine.certified.vectors import (
-    LANES,
-    Vector,
-    load,
-    quarter_turn,
-    store,
-    vectors,
-)
+from exact.engine.certified.vectors import LANES, Vector, load, quarter_turn, store, vectors
+from exact.runtime.arrays import Complexes, Floats, Integers
 from exact.runtime.compiling import UNCHECKED, compiled
 from exact.values import working_precision
-
-Complexes: TypeAlias = NDArray[np.complex128]
-Integers: TypeAlias = NDArray[np.int64]
 
 TURN = 1 << 64
 # These count the roundings of Lemma 6 in docs/method.md.

@@ -20,6 +20,10 @@ def on_all_threads(seconds: float, each: float) -> Cost:
     return Cost(seconds / threads, each * threads)
 
 
+def fits(allowance: Allowance, cost: Cost) -> bool:
+    return allowance.allows(cost) and cost.bytes <= MOST_GIGABYTES * 1e9
+
+
 def charge(allowance: Allowance, cost: Cost, what: str) -> None:
     """Spend `cost` on a step without which there are no bounds at all, or raise a BudgetError."""
     if not allowance.allows(cost):

@@ -1,26 +1,26 @@
-"""The certified routes for two parent sets of one child, which list no count patterns."""
+"""Proved bounds on the scores of two parent sets of one child, without listing count patterns."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 
 from exact.engine.certified.fourier import chances
-from exact.engine.certified.fourier.partitions import Cells, Partition
+from exact.engine.certified.fourier.partitions import Cells, Partition, partitions
 from exact.engine.certified.nested.binning import Masses
 from exact.engine.certified.nested.chance import Nested
 from exact.engine.law import BoundedLaw, Law
-from exact.engine.planner import Allowance, Route, Shortfall
+from exact.engine.patterns.separators import are_independent
+from exact.engine.planner import Allowance, Route, Shortfall, certified_route
+from exact.errors import InputError
 from exact.measures import Measure
-from exact.networks.factors import Array
 from exact.networks.joints import JointStates
-from exact.results import Method
+from exact.problems import ModelProblem, Problem
 from exact.rules.best import BestOf, Winners
-from exact.runtime import rates
-from exact.runtime.budget import Cost
-from exact.runtime.caching import cached_property
+from exact.runtime.arrays import Array
 from exact.scoring.cells import is_additively_separable
 from exact.scoring.merits import direction
 
@@ -54,19 +54,18 @@ class Pair:
         weights = joint.array([*common, *ours, *theirs, child]).reshape(shape)
         return Pair(measure, n, (len(first), len(second)), (bool(ours), bool(theirs)), weights)
 
-    @cached_property
-    def nested(self) -> Nested | None:
-        """The larger family against the smaller, if one holds the other."""
-        if all(self.has_own):
-            return None
-        weights = self.weights.reshape(len(self.weights), -1, self.weights.shape[-1])
-        return Nested(weights, self.measure, self.n, (min(self.parents), max(self.parents)))
-
     @property
-    def are_independent(self) -> bool:
-        """Whether the families' own parents are independent, given the child and the others."""
-        ours, theirs = (self.weights.sum(axis=axis, keepdims=True) for axis in (2, 1))
-        return bool((self.weights * ours.sum(axis=1, keepdims=True) == ours * theirs).all())
+    def spectrum_obstacle(self) -> str | None:
+        """Why the difference has no characteristic function that can be bounded, if it has none."""
+        _, ours, theirs, classes = self.weights.shape
+        if classes != 2 or not are_independent(
+            np.moveaxis(self.weights, 3, 0).reshape(-1, ours, theirs)
+        ):
+            return (
+                "these bounds need a child with two states, and parent sets that are nested, or "
+                "independent given the child and their common parents"
+            )
+        return chances.obstacle(self.measure, self.n, int(np.size(self.weights)))
 
     def partitions(self) -> list[Partition]:
         """How each family divides the rows of a child with two states."""
@@ -82,7 +81,7 @@ class Pair:
         return list(map(partition, self.parents, (self.weights.sum(axis=axis) for axis in (2, 1))))
 
 
-def pair_routes(
+def rule_routes(
     joint: JointStates, rule: BestOf, n: int, tolerance: Fraction
 ) -> list[Route[Law[Winners]]]:
     """The routes for a rule that picks among two parent sets of one child; else none."""
@@ -90,95 +89,61 @@ def pair_routes(
     if len(families) != 2 or len(rule.candidates) != 2 or families[0].child != families[1].child:
         return []
     pair = Pair.of(joint, families[0].child, [each.parents for each in families], rule.measure, n)
-    return [route(pair, tolerance) for route in (OneSided, NestedTables, Spectrum)]
+    return pair_routes(pair, tolerance)
 
 
-class _PairRoute(Route[Law[Winners]]):
-    method = Method.CERTIFIED
-
-    def __init__(self, pair: Pair, tolerance: Fraction) -> None:
-        self.what = f"the certified answer at N = {pair.n}"
-        self._pair = pair
-        self._tolerance = float(tolerance) * (1 - 1e-6)
-
-    def _law(self, masses: Masses | Shortfall, first_leads: bool) -> Law[Winners] | Shortfall:
-        """`masses` are about the first family's merit less the second's, or else the reverse."""
-        if isinstance(masses, Shortfall):
-            return masses
-        outcomes = [(0,), (0, 1), (1,)] if first_leads else [(1,), (0, 1), (0,)]
-        shortened = (Fraction(math.floor(mass * _GRID), _GRID) for mass in masses)
-        return BoundedLaw.of(dict(zip(outcomes, shortened, strict=True)))
+def pair_routes(pair: Pair, tolerance: Fraction) -> list[Route[Law[Winners]]]:
+    """Chernoff's bound and the likely tables if the families are nested, and the spectrum."""
+    width = float(tolerance) * (1 - 1e-6)
+    run = partial(_by_spectrum, pair, width)
+    spectrum = certified_route("characteristic function", pair.n, run, pair.spectrum_obstacle, 25)
+    routes = [spectrum.then(partial(_law, direction(pair.measure) > 0))]
+    if not all(pair.has_own):
+        weights = pair.weights.reshape(len(pair.weights), -1, pair.weights.shape[-1])
+        nested = Nested(weights, pair.measure, pair.n, (min(pair.parents), max(pair.parents)))
+        routes[:0] = [each.then(partial(_law, pair.has_own[0])) for each in nested.routes(width)]
+    return routes
 
 
-class NestedTables(_PairRoute):
-    """Lists the likely tables in each state of the common parents."""
-
-    name = "nested tables"
-
-    def obstacle(self) -> str | None:
-        nested = self._pair.nested
-        return nested.obstacle(self._tolerance) if nested else "neither parent set holds the other"
-
-    def cost(self, n: int) -> Cost:
-        return rates.work(route=1.25)
-
-    def run(self, allowance: Allowance) -> Law[Winners] | Shortfall:
-        assert self._pair.nested
-        if self._pair.weights.shape[-1] > 2 and not allowance.is_last:
-            # With more than two classes, bounds are seldom in reach unless they are quick.
-            allowance = allowance.part(allowance.seconds / 10)
-        return self._law(
-            self._pair.nested.masses(self._tolerance, allowance), self._pair.has_own[0]
-        )
+def _law(first_leads: bool, masses: Masses) -> Law[Winners]:
+    """`masses` are about the first family's merit less the second's, or else the reverse."""
+    outcomes = [(0,), (0, 1), (1,)] if first_leads else [(1,), (0, 1), (0,)]
+    shortened = (Fraction(math.floor(mass * _GRID), _GRID) for mass in masses)
+    return BoundedLaw.of(dict(zip(outcomes, shortened, strict=True)))
 
 
-class OneSided(NestedTables):
-    """Chernoff's bound, for nested families of which one nearly always wins."""
-
-    name = "one-sided"
-
-    def obstacle(self) -> str | None:
-        if not is_additively_separable(self._pair.measure):
-            return f"{self._pair.measure.name} is no sum of functions of single counts"
-        return super().obstacle()
-
-    def cost(self, n: int) -> Cost:
-        return rates.work(route=1)
-
-    def run(self, allowance: Allowance) -> Law[Winners] | Shortfall:
-        assert self._pair.nested
-        masses = self._pair.nested.one_sided(self._tolerance, allowance)
-        return self._law(masses, self._pair.has_own[0])
-
-
-class Spectrum(_PairRoute):
+def _by_spectrum(pair: Pair, tolerance: float, allowance: Allowance) -> Masses | Shortfall:
     """Brackets the difference of the two scores through its characteristic function."""
+    score = chances.ScoreBounds(pair.measure, pair.n, pair.partitions(), tolerance)
+    # On a lattice the two chances differ, and their doubts add.
+    each = tolerance * (0.98 if is_additively_separable(pair.measure) else 0.5)
+    (at_most, below), shortfall = score.at_most([Fraction(0), _JUST_BELOW_ZERO], each, allowance)
+    masses = Masses(1 - at_most.upper, max(Fraction(0), at_most.lower - below.upper), below.lower)
+    if masses.width > tolerance:
+        return shortfall or Shortfall("ties keep the bounds wider", float(masses.width))
+    return masses
 
-    name = "characteristic function"
 
-    def obstacle(self) -> str | None:
-        if self._pair.weights.shape[-1] != 2 or not self._pair.are_independent:
-            return (
-                "these bounds need a child with two states, and parent sets that are nested, or "
-                "independent given the child and their common parents"
-            )
-        return chances.obstacle(self._pair.measure, self._pair.n, int(np.size(self._pair.weights)))
-
-    def cost(self, n: int) -> Cost:
-        return rates.work(route=25)
-
-    def run(self, allowance: Allowance) -> Law[Winners] | Shortfall:
-        measure, (first, second) = self._pair.measure, self._pair.partitions()
-        # On a lattice the two chances differ, and their doubts add.
-        each = self._tolerance * (0.98 if is_additively_separable(measure) else 0.5)
-        limits = [Fraction(0), _JUST_BELOW_ZERO]
-        found = chances.cumulative_chances(
-            measure, first, self._pair.n, limits, each, second, allowance
-        )
-        at_most, below = found.enclosures
-        masses = Masses(
-            1 - at_most.upper, max(Fraction(0), at_most.lower - below.upper), below.lower
-        )
-        if masses.width > self._tolerance:
-            return found.shortfall or Shortfall("ties keep the bounds wider", float(masses.width))
-        return self._law(masses, direction(measure) > 0)
+def score_bounds(
+    problem: Problem | ModelProblem, tolerance: Fraction, of_rival: bool
+) -> chances.ScoreBounds | Shortfall:
+    """For a model, its truth or `of_rival`. For a network, the first candidate less any second."""
+    measure, n, width = problem.measure, problem.n, math.nextafter(float(tolerance), 0)
+    if isinstance(problem, ModelProblem):
+        truth, (rival,) = partitions(problem.truth, problem.rivals)
+        scored = [rival if of_rival else truth]
+        obstacle = chances.obstacle(measure, n, scored[0].cells)
+    else:
+        families = [family for candidate in problem.candidates for family in candidate.families]
+        names = dict.fromkeys(name for candidate in problem.candidates for name in candidate.names)
+        joint = JointStates(problem.truth, tuple(names))
+        if len(families) > len(problem.candidates) or joint.obstacle:
+            reason = joint.obstacle or "a certified distribution needs one child"
+            return Shortfall(reason, error=InputError)
+        sets = [*(family.parents for family in families), ()]
+        pair = Pair.of(joint, families[0].child, sets[:2], measure, n)
+        obstacle = pair.spectrum_obstacle
+        scored = [] if obstacle else pair.partitions()[: len(families)]
+    if obstacle:
+        return Shortfall(obstacle, error=InputError)
+    return chances.ScoreBounds(measure, n, scored, width)

@@ -6,12 +6,13 @@ error of at most `UNIT`. No function of the C library is.
 
 import math
 from fractions import Fraction
-from typing import TypeAlias, TypeVar
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-Floats: TypeAlias = NDArray[np.float64]
+from exact.runtime.arrays import Floats
+
 Inexact = TypeVar("Inexact", np.float64, np.complex128)
 
 UNIT = 2.0**-53

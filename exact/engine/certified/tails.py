@@ -13,13 +13,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exact.engine.certified.memory import charge
-from exact.engine.certified.rounding import SAFE, Floats
+from exact.engine.certified.rounding import SAFE
 from exact.engine.planner import Allowance
 from exact.runtime import rates
+from exact.runtime.arrays import Floats, Integers
 from exact.runtime.budget import Cost, checkpoint
 from exact.runtime.caching import cached_property
 from exact.runtime.compiling import UNCHECKED, compiled
-from exact.runtime.memo import Integers
 
 MOST_STATES = 1 << 24
 _BYTES_PER_ENTRY = 32

@@ -15,7 +15,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-from exact.engine.certified.rounding import Floats
+from exact.runtime.arrays import Floats
 
 Vector: TypeAlias = Any  # It exists only inside compiled code.
 

@@ -91,10 +91,8 @@ _cached_terms: Callable[[GreedyProblem], Terms] = lru_cache(maxsize=2)(search_te
 class _Chance:
     def __init__(self, problem: GreedyProblem, false: int, terms: Counter[tuple[int, ...]]) -> None:
         k, self._n, self._terms = problem.truth.k, problem.n, terms
-        self._others, self._ways = (
-            problem.features - k - false,
-            math.perm(problem.features - k, false),
-        )
+        self._others = problem.features - k - false
+        self._ways = math.perm(problem.features - k, false)
         self._whole = (WeightScale.of(problem.truth, 1).scale << k + false) ** problem.n
         self._longest = max(map(len, terms)) - 1
 

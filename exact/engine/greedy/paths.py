@@ -16,11 +16,12 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from exact.engine.greedy.splits import Integers, ScoreOrder, all_splits, joint_splits
+from exact.engine.greedy.splits import ScoreOrder, all_splits, joint_splits
 from exact.engine.helman.tables.weights import WeightScale
 from exact.engine.patterns.listing import tables
 from exact.models import Model
 from exact.problems import GreedyProblem
+from exact.runtime.arrays import Array
 from exact.runtime.budget import checkpoint
 from exact.runtime.progress import track
 
@@ -130,9 +131,9 @@ class _Step:
     def _rank(self, features: Sequence[int]) -> int:
         return int(self._order.of(self._onto(self._counts, features))[0])
 
-    def _onto(self, counts: Integers, features: Sequence[int]) -> Integers:
+    def _onto(self, counts: Array, features: Sequence[int]) -> Array:
         dropped = tuple(1 + at for at in range(self._steps) if at not in features)
-        summed: Integers = counts.sum(axis=dropped).reshape(len(counts), -1, 2)
+        summed: Array = counts.sum(axis=dropped).reshape(len(counts), -1, 2)
         return summed
 
     def _path_ties(self) -> tuple[Ties, ...] | None:
@@ -145,7 +146,7 @@ class _Step:
             found.append(sum(1 << step for step, lead in enumerate(leads) if not lead))
         return tuple(found)
 
-    def _outcomes(self, splits: Integers) -> tuple[Integers, Integers, Integers]:
+    def _outcomes(self, splits: Array) -> tuple[Array, Array, Array]:
         """For each split: whether it wins no earlier step, its ties there, and its rank now."""
         ones = splits.reshape(-1, *self._counts.shape[1:])
         alive, ties = np.ones(len(splits), bool), np.zeros(len(splits), np.int64)
@@ -158,7 +159,7 @@ class _Step:
         return alive, ties, ranks
 
     def _true_features(
-        self, weights: Sequence[tuple[int, ...]], alive: Integers, ties: Integers, ranks: Integers
+        self, weights: Sequence[tuple[int, ...]], alive: Array, ties: Array, ranks: Array
     ) -> Counter[_TrueFeatures]:
         places, together = joint_splits(self._table, weights, self._problem.truth.k - self._true)
         kept = alive[places].all(axis=1)

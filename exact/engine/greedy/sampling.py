@@ -1,10 +1,8 @@
 """Greedy and beam search, run on random columns."""
 
 from collections import Counter
-from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from exact.data.variables import Variable
 from exact.measures import Measure
@@ -12,11 +10,10 @@ from exact.problems import GreedyProblem
 from exact.rules.greedy import Greedy, search_cost
 from exact.rules.rule import Datasets
 from exact.runtime import rates
+from exact.runtime.arrays import Array
 from exact.runtime.budget import Cost, checkpoint
 from exact.runtime.progress import track
 from exact.sampling.simulation.rows import WORD_BITS, Features, Thetas
-
-Array: TypeAlias = NDArray[Any]
 
 _ENTRIES_PER_BATCH = 1 << 21
 

@@ -9,19 +9,16 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
-from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from exact.engine.patterns.listing import cell_multisets
 from exact.measures import Measure
+from exact.runtime.arrays import Array
 from exact.runtime.budget import checkpoint
 from exact.runtime.progress import track
 from exact.scoring.doubles import ranks
 from exact.scoring.merits import family_merit
-
-Integers: TypeAlias = NDArray[Any]
 
 
 class ScoreOrder:
@@ -38,13 +35,13 @@ class ScoreOrder:
                 merits[codes] = family_merit(measure, cells, parents, 1 << parents)
         self._ranks = dict(zip(merits, ranks(list(merits.values())), strict=True))
 
-    def of(self, tables: Integers) -> Integers:
+    def of(self, tables: Array) -> Array:
         """The rank of each of tables[:, cell, class]."""
         codes = np.sort(tables[..., 0] * (self._n + 1) + tables[..., 1], axis=1)
         return np.array([self._ranks[tuple(row)] for row in codes.tolist()])
 
 
-def all_splits(table: Sequence[int]) -> tuple[Integers, Integers]:
+def all_splits(table: Sequence[int]) -> tuple[Array, Array]:
     """splits[:, entry], the last entry varying fastest, and the columns that give each."""
     splits = np.indices([count + 1 for count in table]).reshape(len(table), -1).T
     ways = np.ones(1, object)
@@ -56,7 +53,7 @@ def all_splits(table: Sequence[int]) -> tuple[Integers, Integers]:
 
 def joint_splits(
     table: Sequence[int], weights: Sequence[tuple[int, ...]], features: int
-) -> tuple[Integers, Integers]:
+) -> tuple[Array, Array]:
     """The places in `all_splits` that several features take together, and the weight of that.
 
     A row of an entry has weights[entry][state], where `state` spells the features' bits.

@@ -6,7 +6,7 @@ A symbolic θ, k = 1,000 and W = 10^100 fit no batch of counts, so this engine h
 from exact.engine.helman.joint.laws import JointLaw
 from exact.engine.helman.joint.score_pairs import Place, ScorePairs
 from exact.engine.helman.joint.violations import find_violations
-from exact.engine.helman.laws import ExactJoint, ExactRanks, joint_law, ranks_of, score_pairs
+from exact.engine.helman.laws import exact_joint, exact_ranks, joint_law, ranks_of, score_pairs
 from exact.engine.helman.needs import Odds, Ranks, Scores, Worst
 from exact.engine.helman.pattern_lists import Pattern, patterns, require_pattern_budget
 from exact.engine.helman.ranks.chances import (
@@ -26,8 +26,6 @@ __all__ = [
     "ALWAYS_EXACT",
     "Bounds",
     "Chance",
-    "ExactJoint",
-    "ExactRanks",
     "JointLaw",
     "Odds",
     "Pattern",
@@ -40,6 +38,8 @@ __all__ = [
     "bounds",
     "certified_chance",
     "chance",
+    "exact_joint",
+    "exact_ranks",
     "find_violations",
     "joint_law",
     "order_of_magnitude",

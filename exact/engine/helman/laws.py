@@ -6,22 +6,22 @@ counts in each state of the shared parents. Without one, the tables of the joint
 
 import math
 from collections.abc import Callable
+from functools import cache
 
 from exact.engine.helman.costs import Asked, forecast
 from exact.engine.helman.joint.laws import FactoredLaw, JointLaw
 from exact.engine.helman.joint.score_pairs import ScorePairs
-from exact.engine.helman.joint.shared_parents import shared_law
+from exact.engine.helman.joint.separated import shared_law
 from exact.engine.helman.needs import EVERY_SCORE, Odds, Ranks, Scores, Worst
-from exact.engine.helman.ranks.law import RankLaw, rank_law
+from exact.engine.helman.ranks.law import RankLaw, table_rank_law
 from exact.engine.helman.ranks.shared_parents import shared_rank_law
 from exact.engine.helman.tables.hit_counts import has_closed_form, hit_table
 from exact.engine.helman.tables.score_tables import score_table, table_questions
-from exact.engine.planner import Allowance, Route
+from exact.engine.planner import Allowance, Route, required
 from exact.errors import InputError
 from exact.problems import ModelProblem, NetworkProblem, Problem
 from exact.results import Method
 from exact.runtime.budget import Cost, job, require_size
-from exact.runtime.caching import cached_property
 
 
 @job()
@@ -57,69 +57,49 @@ def score_pairs(
 @job()
 def ranks_of(problem: ModelProblem, need: Ranks) -> RankLaw:
     """The law of the truth's rank among its rivals."""
-    route = ExactRanks(problem, need)
+    route = exact_ranks(problem, need)
     _require([(pair, EVERY_SCORE) for pair in problem.pairs()], need)
-    return route.run(Allowance())
+    return required(route.run(Allowance()))
 
 
-class ExactJoint(Route[JointLaw]):
+def exact_joint(problem: Problem | ModelProblem, need: Scores) -> Route[JointLaw]:
     """`joint_law` as one route among others."""
-
-    name = "joint law"
-    method = Method.EXACT
-
-    def __init__(self, problem: Problem | ModelProblem, need: Scores) -> None:
-        self.what = f"{problem.measure.name} at N = {problem.n}"
-        self._problem = problem
-        self._need = need
-
-    def cost(self, n: int) -> Cost:
-        return self._forecast(n)
-
-    def run(self, allowance: Allowance) -> JointLaw:
-        return _law(self._problem, EVERY_SCORE)
-
-    @cached_property
-    def _forecast(self) -> Callable[[int], Cost]:
-        return forecast([(self._problem, EVERY_SCORE)], self._need)
+    what, cost = _what(problem), _lazy_forecast([(problem, EVERY_SCORE)], need)
+    return Route("joint law", Method.EXACT, what, lambda _: _law(problem, EVERY_SCORE), cost)
 
 
-class ExactRanks(Route[RankLaw]):
+def exact_ranks(problem: ModelProblem, need: Ranks, quick: float = math.inf) -> Route[RankLaw]:
     """`ranks_of` as one route among others. Below `quick` seconds, a rough forecast will do."""
+    if problem.is_symbolic:
+        raise InputError("this question about S(W) needs numbers for θ, not a symbol")
 
-    name = "rank law"
-    method = Method.EXACT
-
-    def __init__(self, problem: ModelProblem, need: Ranks, quick: float = math.inf) -> None:
-        if problem.is_symbolic:
-            raise InputError("this question about S(W) needs numbers for θ, not a symbol")
-        self.what = f"summed exactly, {problem.measure.name} at N = {problem.n}"
-        self._problem = problem
-        self._need = need
-        self._quick = quick
-
-    def cost(self, n: int) -> Cost:
-        return self._forecast(n)
-
-    def run(self, allowance: Allowance) -> RankLaw:
-        problem = self._problem
+    def run(_: Allowance) -> RankLaw:
         if problem.shared:
             return shared_rank_law(problem)
         laws = [_factored(pair, EVERY_SCORE) for pair in problem.pairs()]
         truth = max((law.truth for law in laws), key=lambda table: table.weights.ncols())
-        rivals = [(law.rival, share) for law, share in zip(laws, problem.shares, strict=True)]
-        return rank_law(truth, rivals, problem.measure.better)
+        return table_rank_law(problem, truth, [law.rival for law in laws])
 
-    @cached_property
-    def _forecast(self) -> Callable[[int], Cost]:
-        asked = [(pair, EVERY_SCORE) for pair in self._problem.pairs()]
-        return forecast(asked, self._need, self._quick)
+    cost = _lazy_forecast([(pair, EVERY_SCORE) for pair in problem.pairs()], need, quick)
+    return Route("rank law", Method.EXACT, f"summed exactly, {_what(problem)}", run, cost)
+
+
+def _what(problem: Problem | ModelProblem) -> str:
+    return f"{problem.measure.name} at N = {problem.n}"
+
+
+def _lazy_forecast(
+    asked: Asked, need: Scores | Ranks, quick: float = math.inf
+) -> Callable[[int], Cost]:
+    """A forecast runs pilots, so it waits until the planner weighs its route."""
+    made = cache(lambda: forecast(asked, need, quick))
+    return lambda n: made()(n)
 
 
 def _require(asked: Asked, need: Scores | Odds | Ranks) -> None:
     first = asked[0][0]
     advice = "or estimate it with exact sample" if isinstance(first, ModelProblem) else ""
-    require_size(forecast(asked, need), first.n, f"{first.measure.name} at N = {first.n}", advice)
+    require_size(forecast(asked, need), first.n, _what(first), advice)
 
 
 def _law(problem: Problem | ModelProblem, worst: Worst) -> JointLaw:

@@ -3,14 +3,10 @@
 Nothing here is compiled with fast-math: the error bounds count on IEEE arithmetic.
 """
 
-from typing import Any, TypeAlias
-
 import numpy as np
-from numpy.typing import NDArray
 
+from exact.runtime.arrays import Array
 from exact.runtime.compiling import compiled
-
-Array: TypeAlias = NDArray[Any]
 
 
 @compiled()

@@ -3,88 +3,69 @@
 import math
 from collections import defaultdict
 from collections.abc import Mapping
+from dataclasses import replace
 from fractions import Fraction
+from functools import cache
 
 from exact.engine.law import BoundedLaw, Law
-from exact.engine.patterns.kernels import Array
 from exact.engine.patterns.sums import FINEST_TOLERANCE, Patterns
 from exact.engine.patterns.symmetry import MOST_MEMBERS, symmetries
-from exact.engine.planner import Allowance, Route, Shortfall
+from exact.engine.planner import Allowance, Route, Shortfall, certified_route
 from exact.engine.question import Question
 from exact.errors import argument
 from exact.measures.families import is_built_in
 from exact.results import Method
 from exact.rules.rule import Branch, Datasets, Decisions, Outcome
 from exact.runtime import rates
+from exact.runtime.arrays import Array
 from exact.runtime.budget import Cost
-from exact.runtime.caching import cached_property
 
 MOST_ROWS = 10**6
 _MOST_PATTERNS = 1e12 * MOST_MEMBERS
 
 
-class _Enumeration(Route[Law[Outcome]]):
-    def __init__(self, question: Question[Outcome], tolerance: Fraction | None = None) -> None:
-        self.what = f"the {self.method} answer at N = {question.n}"
-        self._question = question
-        self._tolerance = tolerance
+def enumeration(
+    question: Question[Outcome], tolerance: Fraction | None = None
+) -> Route[Law[Outcome]]:
+    """The route through every pattern, or with a `tolerance` through the likely ones."""
+    joint, rule = question.joint, question.rule
 
-    def cost(self, n: int) -> Cost:
-        weights = self._question.joint.weights
-        if n > MOST_ROWS or Patterns(weights, n).is_hopeless(self._tolerance, _MOST_PATTERNS):
-            return Cost(math.inf)
-        patterns = self._patterns(n)
-        decided = patterns.count(self._tolerance) / patterns.orbit
-        deciding = self._question.rule.cost(n, len(weights), decided, shared_rows=True)
-        return patterns.cost(self._tolerance) + deciding
-
-    def _patterns(self, n: int) -> Patterns:
-        return Patterns(self._question.joint.weights, n, self._symmetries, self._width)
-
-    def _decide(self, counts: Array) -> Decisions[Outcome]:
-        question = self._question
-        return question.rule.decide(
-            Datasets.of_counts(question.joint.states, counts, question.n), None
-        )
-
-    @cached_property
-    def _width(self) -> int:
-        return self._question.rule.width(self._question.joint.states)
-
-    @cached_property
-    def _symmetries(self) -> Array | None:
-        rule = self._question.rule
+    @cache
+    def listing() -> Patterns:
         # A user's measure may treat one class unlike another.
         is_known = rule.measure is not None and is_built_in(rule.measure)
-        return symmetries(self._question.joint, set() if is_known else rule.children)
+        group = symmetries(joint, set() if is_known else rule.children)
+        return Patterns(joint.weights, question.n, group, rule.width(joint.states))
 
+    def cost(n: int) -> Cost:
+        if n > MOST_ROWS or Patterns(joint.weights, n).is_hopeless(tolerance, _MOST_PATTERNS):
+            return Cost(math.inf)
+        patterns = replace(listing(), n=n)
+        decided = patterns.count(tolerance) / patterns.orbit
+        deciding = rule.cost(n, len(joint.weights), decided, shared_rows=True)
+        return patterns.cost(tolerance) + deciding
 
-class ExactEnumeration(_Enumeration[Outcome]):
-    name = "enumeration"
-    method = Method.EXACT
+    def decide(counts: Array) -> Decisions[Outcome]:
+        return rule.decide(Datasets.of_counts(joint.states, counts, question.n), None)
 
-    def run(self, allowance: Allowance) -> Law[Outcome]:
-        return Law(_by_outcome(self._patterns(self._question.n).exact(self._decide)))
-
-
-class LikelyEnumeration(_Enumeration[Outcome]):
-    name = "likely patterns"
-    method = Method.CERTIFIED
-    forecasting = rates.work(route=1.5)
-
-    def obstacle(self) -> str | None:
-        if self._tolerance and self._tolerance < FINEST_TOLERANCE:
-            return f"rounding allows no {argument('tolerance')} below {float(FINEST_TOLERANCE):g}"
-        return None
-
-    def run(self, allowance: Allowance) -> Law[Outcome] | Shortfall:
-        assert self._tolerance
-        lower = self._patterns(self._question.n).certified(self._decide, self._tolerance)
-        law = BoundedLaw.of(_by_outcome(lower))
-        if law.missing > self._tolerance:
+    def run(_: Allowance) -> Law[Outcome] | Shortfall:
+        if tolerance is None:
+            return Law(_by_outcome(listing().exact(decide)))
+        law = BoundedLaw.of(_by_outcome(listing().certified(decide, tolerance)))
+        if law.missing > tolerance:
             reason = f"the patterns are too unlikely to certify; raise {argument('tolerance')}"
             return Shortfall(reason, float(law.missing))
         return law
+
+    if tolerance is None:
+        return Route(
+            "enumeration", Method.EXACT, f"the exact answer at N = {question.n}", run, cost
+        )
+    obstacle = None
+    if tolerance < FINEST_TOLERANCE:
+        obstacle = f"rounding allows no {argument('tolerance')} below {float(FINEST_TOLERANCE):g}"
+    route = certified_route("likely patterns", question.n, run, obstacle)
+    return replace(route, cost=cost, forecasting=rates.work(route=1.5))
 
 
 def _by_outcome(chances: Mapping[Branch[Outcome], Fraction]) -> dict[Outcome, Fraction]:

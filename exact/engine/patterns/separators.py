@@ -8,7 +8,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from itertools import chain
 from typing import TypeAlias
 
@@ -24,7 +24,6 @@ from exact.results import Method
 from exact.rules.best import BestOf, Winners
 from exact.runtime import budget, rates
 from exact.runtime.budget import Cost
-from exact.runtime.caching import cached_property
 from exact.scoring.merits import family_merit
 from exact.scoring.quotients import Quotient
 from exact.values import Value, quotient
@@ -36,13 +35,10 @@ _BATCH = 4096
 _BYTES_PER_TABLE = 3000
 
 
-def _are_independent(
-    joint: JointStates, given: Sequence[str], blocks: Sequence[Sequence[str]]
-) -> bool:
-    """Whether disjoint `blocks` of variables are mutually independent once `given` are known."""
-    weights, sizes = joint.array([*given, *chain.from_iterable(blocks)]), map(joint.size, blocks)
-    rest = weights.reshape(math.prod(weights.shape[: len(given)]), 1, -1)
-    for size in sizes:
+def are_independent(weights: np.ndarray) -> bool:
+    """Whether the later axes of these joint `weights` are mutually independent, given the first."""
+    rest = weights
+    for size in weights.shape[1:-1]:
         table = rest.reshape(len(rest), size, -1)
         own, rest = table.sum(axis=2, keepdims=True), table.sum(axis=1, keepdims=True)
         if (table * own.sum(axis=1, keepdims=True) != own * rest).any():
@@ -50,61 +46,25 @@ def _are_independent(
     return True
 
 
-class Separation(Route[Law[Winners]]):
+def separation(joint: JointStates, rule: BestOf, n: int) -> Route[Law[Winners]]:
     """Applies if the rule's candidates, by their numbers, fall into independent blocks."""
+    families = [family for each in rule.candidates for family in each.families]
+    common = [name for name in families[0].parents if all(name in f.parents for f in families)]
+    separator = (*common, families[0].child)
+    blocks: dict[Winners, JointStates] = {}
+    obstacle: str | None = None
+    if len(rule.children) > 1 or len(families) > len(rule.candidates) or rule.measure.divisor:
+        obstacle = "the candidates are no parent sets of one child, scored by a sum or a product"
+    elif not (blocks := _blocks(joint, families, separator)):
+        obstacle = "no separator makes the parent sets independent"
 
-    name = "separation"
-    method = Method.EXACT
-
-    def __init__(self, joint: JointStates, rule: BestOf, n: int) -> None:
-        self.what = f"the exact answer at N = {n}"
-        self._joint = joint
-        self._measure = rule.measure
-        self._n = n
-        self._families = [family for each in rule.candidates for family in each.families]
-        self._is_one_child = len(rule.children) == 1 and len(self._families) == len(rule.candidates)
-
-    def obstacle(self) -> str | None:
-        if not self._is_one_child or self._measure.divisor:
-            return "the candidates are no parent sets of one child, scored by a sum or a product"
-        return None if self._blocks else "no separator makes the parent sets independent"
-
-    @cached_property
-    def separator(self) -> tuple[str, ...]:
-        first, families = self._families[0], self._families
-        return (*(p for p in first.parents if all(p in f.parents for f in families)), first.child)
-
-    @cached_property
-    def _blocks(self) -> dict[Winners, JointStates]:
-        blocks: dict[Winners, set[str]] = {}
-        for at, family in enumerate(self._families):
-            own = set(family.parents) - set(self.separator)
-            touched = [members for members, names in blocks.items() if names & own]
-            blocks[(*chain.from_iterable(touched), at)] = own.union(*map(blocks.pop, touched))
-        apart = [sorted(names) for names in blocks.values() if names]
-        if len(apart) < 2 or not _are_independent(self._joint, self.separator, apart):
-            return {}
-        named = ((members, {*own, *self.separator}) for members, own in blocks.items())
-        order, truth = self._joint.names, self._joint.truth
-        return {m: JointStates(truth, tuple(n for n in order if n in names)) for m, names in named}
-
-    def cost(self, n: int) -> Cost:
-        patterns = [pattern_count(joint.weights, n) for joint in self._blocks.values()]
-        looks = sum(len(block) * count for block, count in zip(self._blocks, patterns, strict=True))
-        # Blocks of one shape share their tables, and the order of a table's cells is nothing.
-        tables = max(patterns) / 2 * len({joint.sizes for joint in self._blocks.values()})
-        return rates.work(
-            (tables + looks / 5) * _BYTES_PER_TABLE,
-            table_merit=tables,
-            table_merit_row=tables * n,
-            table_lookup=looks,
-            product_of_weights=2.0 ** min(len(self._blocks), 100) * max(patterns),
-        )
-
-    def run(self, allowance: Allowance) -> Law[Winners]:
-        levels = _Levels(self._measure)
-        laws = [self._laws(members, joint, levels) for members, joint in self._blocks.items()]
-        whole = sum(next(iter(self._blocks.values())).weights) ** self._n
+    def run(_: Allowance) -> Law[Winners]:
+        levels = _Levels(rule.measure)
+        laws = [
+            _laws({at: families[at] for at in members}, block, separator, n, levels)
+            for members, block in blocks.items()
+        ]
+        whole = sum(next(iter(blocks.values())).weights) ** n
         chances: defaultdict[Winners, Fraction] = defaultdict(Fraction)
         for counts in laws[0]:
             given = [each[counts] for each in laws]
@@ -113,17 +73,60 @@ class Separation(Route[Law[Winners]]):
                 chances[winners] += quotient(weight, whole * others)
         return Law(dict(chances))
 
-    def _laws(self, members: Winners, joint: JointStates, levels: "_Levels") -> dict[bytes, _Law]:
-        families = [self._families[at] for at in members]
-        laws: defaultdict[bytes, _Law] = defaultdict(lambda: defaultdict(Counter))
-        for counts, ways in weighted_batches(joint.weights, self._n, _BATCH):
-            scores = zip(*(levels.of(joint, family, counts) for family in families), strict=True)
-            separators = _margin(joint, self.separator, counts)
-            for separator, own, weight in zip(separators, scores, ways, strict=True):
-                best = max(own, key=levels.merits.__getitem__)
-                winners = tuple(at for at, level in zip(members, own, strict=True) if level == best)
-                laws[separator.tobytes()][best][winners] += weight
-        return laws
+    what = f"the exact answer at N = {n}"
+    return Route("separation", Method.EXACT, what, run, partial(_cost, blocks), obstacle)
+
+
+def _blocks(
+    joint: JointStates, families: Sequence[Family], separator: Sequence[str]
+) -> dict[Winners, JointStates]:
+    """The overlapping families with their variables' joint law, if such blocks are independent."""
+    blocks: dict[Winners, set[str]] = {}
+    for at, family in enumerate(families):
+        own = set(family.parents) - set(separator)
+        touched = [members for members, names in blocks.items() if names & own]
+        blocks[(*chain.from_iterable(touched), at)] = own.union(*map(blocks.pop, touched))
+    apart = [sorted(names) for names in blocks.values() if names]
+    shape = map(joint.size, [separator, *apart])
+    names = [*separator, *chain.from_iterable(apart)]
+    if len(apart) < 2 or not are_independent(joint.array(names).reshape(*shape)):
+        return {}
+    return {
+        members: JointStates(joint.truth, tuple(n for n in joint.names if n in {*own, *separator}))
+        for members, own in blocks.items()
+    }
+
+
+def _cost(blocks: dict[Winners, JointStates], n: int) -> Cost:
+    patterns = [pattern_count(joint.weights, n) for joint in blocks.values()]
+    looks = sum(len(block) * count for block, count in zip(blocks, patterns, strict=True))
+    # Blocks of one shape share their tables, and the order of a table's cells is nothing.
+    tables = max(patterns) / 2 * len({joint.sizes for joint in blocks.values()})
+    return rates.work(
+        (tables + looks / 5) * _BYTES_PER_TABLE,
+        table_merit=tables,
+        table_merit_row=tables * n,
+        table_lookup=looks,
+        product_of_weights=2.0 ** min(len(blocks), 100) * max(patterns),
+    )
+
+
+def _laws(
+    families: dict[int, Family],
+    joint: JointStates,
+    separator: Sequence[str],
+    n: int,
+    levels: "_Levels",
+) -> dict[bytes, _Law]:
+    """One block's law for each pattern of the separator."""
+    laws: defaultdict[bytes, _Law] = defaultdict(lambda: defaultdict(Counter))
+    for counts, ways in weighted_batches(joint.weights, n, _BATCH):
+        scores = zip(*(levels.of(joint, each, counts) for each in families.values()), strict=True)
+        for given, own, weight in zip(_margin(joint, separator, counts), scores, ways, strict=True):
+            best = max(own, key=levels.merits.__getitem__)
+            winners = tuple(at for at, level in zip(families, own, strict=True) if level == best)
+            laws[given.tobytes()][best][winners] += weight
+    return laws
 
 
 class _Levels:

@@ -11,11 +11,11 @@ import numpy as np
 
 from exact.engine.helman.tables.modular.residues import primes_past, rebuilt
 from exact.engine.patterns import kernels
-from exact.engine.patterns.kernels import Array
 from exact.engine.patterns.truncation import LEAST_CHANCE, truncation
 from exact.engine.patterns.walk import Walk, pattern_count
 from exact.rules.rule import Branch, Decisions, Outcome
 from exact.runtime import budget, rates
+from exact.runtime.arrays import Array
 from exact.runtime.budget import Cost
 from exact.runtime.workers import on_threads
 from exact.values import quotient

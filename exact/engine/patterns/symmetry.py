@@ -5,8 +5,8 @@ from itertools import permutations, product
 
 import numpy as np
 
-from exact.engine.patterns.kernels import Array
 from exact.networks.joints import JointStates
+from exact.runtime.arrays import Array
 
 _MOST_TRIED = 1200
 _MOST_STATES_MOVED = 1 << 19

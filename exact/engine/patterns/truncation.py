@@ -6,7 +6,6 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import chdtri, gammaln, logsumexp, xlogy
 
 from exact.engine.patterns.walk import pattern_count
 
@@ -29,6 +28,8 @@ def truncation(weights: Sequence[int], n: int, mass: float) -> Truncation:
 @lru_cache(maxsize=16)
 def _truncation(weights: tuple[int, ...], n: int, mass: float) -> Truncation:
     """Measured on drawn patterns, and carried further into the tail by the chi-square law."""
+    from scipy.special import chdtri, gammaln, logsumexp, xlogy  # It is slow to load.
+
     freedom, total = len(weights) - 1, sum(weights)
     if freedom == 0:
         return Truncation(0.5, 1.0)

@@ -7,8 +7,9 @@ from fractions import Fraction
 
 import numpy as np
 
-from exact.engine.patterns.kernels import Array, advance
+from exact.engine.patterns.kernels import advance
 from exact.engine.poisson import poisson_masses
+from exact.runtime.arrays import Array
 from exact.runtime.budget import checkpoint
 
 EVERY_CHANCE = (0.0, math.inf)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache, reduce
 
@@ -10,10 +11,9 @@ from flint import arb
 
 from exact.engine.certified.rounding import UNDERFLOW, gamma
 from exact.engine.certified.tails import Binning, Outcomes, Pair, lattice_step, trend, upper_tails
-from exact.engine.planner import Allowance, Route
+from exact.engine.planner import Allowance, Route, certified_route
 from exact.engine.poisson import poisson_masses
 from exact.engine.shuffles.cells import ShuffledCells
-from exact.results import Method
 from exact.rules.subsets.ranking import as_chance
 from exact.rules.subsets.search import Shape
 from exact.runtime import rates
@@ -28,12 +28,8 @@ _LEAST_MASS = 1e-250
 _SHARE_PLANNED = 0.5
 
 
-class BinnedTails(Route[list[Enclosure]]):
+class BinnedTails:
     """Bounds on what `ListedTails` gives, in as many bins as the allowance has room for."""
-
-    name = "binned tails"
-    method = Method.CERTIFIED
-    what = "bounding the chance"
 
     def __init__(
         self, cells: ShuffledCells, shapes: Mapping[Shape, int], merits: Sequence[Value]
@@ -43,19 +39,17 @@ class BinnedTails(Route[list[Enclosure]]):
         self._limits = list(map(in_units, merits))
         self._outcomes = cache(self._list_outcomes)
 
-    def obstacle(self) -> str | None:
-        return self._cells.obstacle
+    def route(self) -> Route[list[Enclosure]]:
+        route = certified_route("binned tails", self._cells.n, self._run, self._cells.obstacle)
+        # It takes whatever it is given, so it goes after any listing that fits.
+        return replace(route, cost=lambda _: Cost(math.inf), least_cost=self._least_cost)
 
-    def cost(self, n: int) -> Cost:
-        # Being the last resort, it goes after any listing that fits.
-        return Cost(1e9)
-
-    def least_cost(self, n: int) -> Cost:
+    def _least_cost(self, n: int) -> Cost:
         calls = sum(self._states * (len(shape) - 2) for shape in self._shapes)
         products = rates.work(array_call=calls, binned_table=_FEWEST_BINS * self._pairs_per_bin)
         return self._cells.cost(list(self._shapes)) + products
 
-    def run(self, allowance: Allowance) -> list[Enclosure]:
+    def _run(self, allowance: Allowance) -> list[Enclosure]:
         per_bin = rates.seconds(binned_table=self._pairs_per_bin)
         affordable = _SHARE_PLANNED * allowance.limits.seconds / per_bin
         bins = int(max(min(affordable, _MOST_BINS, _MOST_ENTRIES / self._states), _FEWEST_BINS))

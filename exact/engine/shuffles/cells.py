@@ -11,9 +11,9 @@ from exact.engine.certified.tails import MOST_STATES, States
 from exact.measures import Measure
 from exact.rules.subsets.search import Shape
 from exact.runtime import rates
+from exact.runtime.arrays import Integers
 from exact.runtime.budget import Cost
 from exact.runtime.caching import cached_property
-from exact.runtime.memo import Integers
 from exact.scoring.cells import CellMerits, is_additively_separable
 from exact.scoring.fixed_point import FixedCells, OutOfRangeError
 from exact.values import Value

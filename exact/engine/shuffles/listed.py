@@ -19,9 +19,9 @@ from exact.engine.shuffles.cells import ShuffledCells, arrangements
 from exact.results import Method
 from exact.rules.subsets.search import Shape
 from exact.runtime import rates
+from exact.runtime.arrays import Integers
 from exact.runtime.budget import Cost, checkpoint
 from exact.runtime.caching import cached_property
-from exact.runtime.memo import Integers
 from exact.runtime.progress import track
 from exact.scoring.fixed_point import FixedCells, in_units
 from exact.scoring.merits import compare
@@ -48,12 +48,8 @@ class _Half(NamedTuple):
     before: NDArray[Any]
 
 
-class ListedTails(Route[list[Fraction]]):
+class ListedTails:
     """The expected number of the sets, counted by `shapes`, that reach each of the `merits`."""
-
-    name = "listed tails"
-    method = Method.EXACT
-    what = "listing the patterns"
 
     def __init__(
         self, cells: ShuffledCells, shapes: Mapping[Shape, int], merits: Sequence[Value]
@@ -66,12 +62,13 @@ class ListedTails(Route[list[Fraction]]):
         self._small_half = lru_cache(maxsize=1 << 11)(self._list_half)
         self._reaches = cache(self._decide)
 
-    def obstacle(self) -> str | None:
-        if max(map(len, self._shapes)) > _MOST_CELLS:
-            return "a set has too many cells"
-        return self._cells.obstacle
+    def route(self) -> Route[list[Fraction]]:
+        is_wide = max(map(len, self._shapes)) > _MOST_CELLS
+        obstacle = "a set has too many cells" if is_wide else self._cells.obstacle
+        what = "listing the patterns"
+        return Route("listed tails", Method.EXACT, what, self._run, self._cost, obstacle)
 
-    def cost(self, n: int) -> Cost:
+    def _cost(self, n: int) -> Cost:
         sizes = [[self._patterns(half) for half in self._halves(shape)] for shape in self._shapes]
         listed = sum(map(sum, sizes))
         searched = sum(map(min, sizes)) * len(self._merits)
@@ -80,7 +77,7 @@ class ListedTails(Route[list[Fraction]]):
         listing = rates.work(largest, half_entry=entries, array_call=30 * len(sizes))
         return listing + self._cells.cost(list(self._shapes))
 
-    def run(self, allowance: Allowance) -> list[Fraction]:
+    def _run(self, allowance: Allowance) -> list[Fraction]:
         found = [0] * len(self._merits)
         for shape in track(sorted(self._shapes), "cell totals"):
             checkpoint()

@@ -2,20 +2,21 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from typing import TypeAlias, TypeVar
+from functools import partial
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from exact.engine.law import SampledLaw
-from exact.engine.planner import Accuracy, Allowance, Route, Shortfall, answer
+from exact.engine.planner import Accuracy, Allowance, Route, Shortfall, answer, in_time
 from exact.engine.shuffles.bounded import BinnedTails, dirichlet_bound
 from exact.engine.shuffles.cells import ShuffledCells
 from exact.engine.shuffles.listed import ListedTails
-from exact.engine.shuffles.searched import AllShuffles, RandomShuffles, Searched
-from exact.errors import BudgetError, argument
+from exact.engine.shuffles.searched import Searched, Shuffling
+from exact.errors import argument
 from exact.rules.rule import Datasets
 from exact.rules.subsets.ranking import Ranking, ScoredSet, is_dirichlet
 from exact.rules.subsets.search import Shape, SubsetSearch
@@ -25,14 +26,12 @@ from exact.scoring.merits import Merit
 from exact.scoring.quotients import Quotient
 from exact.values import Chance, Enclosure, Value, enclose
 
-Found = TypeVar("Found")
 Tail: TypeAlias = Fraction | Enclosure | None
 
 _RELATIVE_WIDTH = Fraction(1, 10_000)
 _MOST_SHAPES = 20_000
 # The forecast seconds for each size: for all `p_alone`, for the cell totals, and for `expected`.
 _SECONDS_ALONE, _SECONDS_OF_SHAPES, _SECONDS_EXPECTED = 10, 10, 20
-_CLOCK_SHARE = 0.9
 
 
 class Luck:
@@ -87,7 +86,7 @@ class Luck:
         shapes, cost = None, search.shapes_cost(self._table.rows.shape[2])
         if not cells.obstacle and self._part(_SECONDS_OF_SHAPES).allows(cost):
             self._allowance.spend(cost)
-            shapes = _in_time(lambda: search.shapes(self._table, _MOST_SHAPES))
+            shapes = in_time(lambda: search.shapes(self._table, _MOST_SHAPES))
         counted = None if isinstance(shapes, Shortfall) else shapes
         merits = [each.merit for each in best]
         return self._tails(cells, counted, search.sets, merits, _SECONDS_EXPECTED)
@@ -108,13 +107,10 @@ class Luck:
         finite = list(dict.fromkeys(m for m in merits if not isinstance(m, float | Quotient)))
         known: dict[Merit, Fraction | Enclosure] = {-math.inf: Fraction(sets)}
         if shapes and finite:
-
-            def tails() -> Sequence[Fraction | Enclosure] | Shortfall:
-                routes: list[Route[Sequence[Fraction | Enclosure]]]
-                routes = [ListedTails(cells, shapes, finite), BinnedTails(cells, shapes, finite)]
-                return answer(routes, cells.n, Accuracy(), self._part(seconds))
-
-            if not isinstance(found := _in_time(tails), Shortfall):
+            ways = ListedTails(cells, shapes, finite), BinnedTails(cells, shapes, finite)
+            routes: list[Route[Sequence[Fraction | Enclosure]]] = [way.route() for way in ways]
+            tails = partial(answer, routes, cells.n, Accuracy(), self._part(seconds))
+            if not isinstance(found := in_time(tails), Shortfall):
                 known.update(zip(finite, found, strict=True))
         if is_dirichlet(cells.measure):
             known.update({merit: self._narrowed(known.get(merit), sets, merit) for merit in finite})
@@ -171,20 +167,10 @@ class Luck:
     def _searched(
         self, searches: Sequence[SubsetSearch], levels: Sequence[Merit], accuracy: Accuracy
     ) -> Searched | Shortfall:
-        asked = searches, self._table, self._totals, levels
-        routes = [AllShuffles(*asked), RandomShuffles(*asked, accuracy)]
-        return _in_time(lambda: answer(routes, self._table.n, accuracy, self._allowance))
+        routes = Shuffling(searches, self._table, self._totals, levels).routes(accuracy)
+        return in_time(lambda: answer(routes, self._table.n, accuracy, self._allowance))
 
 
 def _beyond(found: Searched, sizes: Sequence[int], rank: int) -> Chance:
     """The chance that the best set of one of these `sizes` reaches the level of this `rank`."""
     return found.law.probability(lambda reached: any(reached[at] > rank for at in sizes))
-
-
-def _in_time(find: Callable[[], Found]) -> Found | Shortfall:
-    with budget.ending_early(_CLOCK_SHARE):
-        try:
-            budget.checkpoint()
-            return find()
-        except BudgetError as error:
-            return Shortfall(str(error))

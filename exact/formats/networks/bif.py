@@ -5,13 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from exact.errors import InputError, quoted
-from exact.formats.declarations import (
-    Declarations,
-    Names,
-    Node,
-    Numbers,
-    Potential,
-)
+from exact.formats.declarations import Declarations, Names, Node, Numbers, Potential
 from exact.formats.limits import MOST_STATES
 from exact.formats.scanner import C_BLANKS, FormatError, Items, Scanner, Syntax, on_line
 from exact.values import as_integer

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from matplotlib.axis import Axis
@@ -13,9 +13,8 @@ from numpy.typing import NDArray
 
 from exact.plots.drawing.canvas import literal
 from exact.results import readable
+from exact.runtime.arrays import Floats
 from exact.values import Value, approximate_text
-
-Floats: TypeAlias = NDArray[np.float64]
 
 _MOST_TICKS = 11
 _DECADES_FOR_LOGARITHMS = 2

@@ -15,12 +15,11 @@ from numpy.typing import NDArray
 from exact.rules.counting import Dataset, load, more_cells, refine, score_cells
 from exact.rules.rule import Datasets
 from exact.rules.scorer import Scorer
+from exact.runtime.arrays import Floats, Integers
 from exact.runtime.compiling import UNCHECKED, compiled, subroutine
-from exact.runtime.memo import Integers
 from exact.scoring.kernels import Terms, checkpoint, family_score, margin
 from exact.scoring.subsets import most_cells, set_sum, summed_error
 
-Doubles: TypeAlias = NDArray[np.float64]
 # It calls a function on each of some numbers, perhaps on threads, under a label.
 Spread: TypeAlias = Callable[[Callable[[int], Any], Sequence[int], str], Iterable[Any]]
 
@@ -34,10 +33,10 @@ class ParentSets(NamedTuple):
 
     starts: Integers
     parents: NDArray[np.uint32]
-    merits: Doubles
+    merits: Floats
 
     @staticmethod
-    def of(children: Sequence[tuple[NDArray[np.uint32], Doubles]]) -> "ParentSets":
+    def of(children: Sequence[tuple[NDArray[np.uint32], Floats]]) -> "ParentSets":
         parents, merits = zip(*children, strict=True)
         starts = np.cumsum([0, *map(len, parents)], dtype=np.int64)
         return ParentSets(starts, np.concatenate(parents), np.concatenate(merits))
@@ -59,7 +58,7 @@ class _Path(NamedTuple):
     cells: NDArray[np.uint32]
     counts: Integers
     q: Integers
-    floors: Doubles
+    floors: Floats
 
     @staticmethod
     def empty(size: int, rows: int) -> "_Path":
@@ -69,7 +68,7 @@ class _Path(NamedTuple):
 
 
 def parent_sets(
-    scorer: Scorer, limits: Limits, sums: Doubles, spread: Spread
+    scorer: Scorer, limits: Limits, sums: Floats, spread: Spread
 ) -> tuple[ParentSets, float]:
     """The sets, and a bound on the error of the merits of any one set for each child, together.
 
@@ -95,7 +94,7 @@ def parent_sets(
         largest = max(spread(summed, range(0, len(sums), step), "counting"))
     room = sum(math.comb(size - 1, k) for k in range(limits.max_parents + 1))
 
-    def listed(child: int) -> tuple[NDArray[np.uint32], Doubles, float]:
+    def listed(child: int) -> tuple[NDArray[np.uint32], Floats, float]:
         parents, merits = np.empty(room, np.uint32), np.empty(room)
         path = _Path.empty(size, rows)
         count, error = scorer.run(
@@ -132,7 +131,7 @@ def _split(dataset: Dataset, path: _Path, depth: int, variable: int) -> None:
 
 
 @subroutine
-def _is_needed(sizes: Integers, limits: Limits, most: Doubles, members: int, q: int) -> bool:
+def _is_needed(sizes: Integers, limits: Limits, most: Floats, members: int, q: int) -> bool:
     """Whether a set is some child's parents or whole family. If not, no superset is."""
     for child in range(len(sizes)):
         parents = members & ~(1 << child)
@@ -150,11 +149,11 @@ def _sum_sets(
     datasets: Datasets,
     at: int,
     limits: Limits,
-    most: Doubles,
+    most: Floats,
     path: _Path,
     start: int,
     stop: int,
-    sums: Doubles,
+    sums: Floats,
 ) -> float:
     """Fill `sums` for the needed sets from `start` to `stop`. Gives the largest of their sizes."""
     load(dataset, datasets, at)
@@ -195,10 +194,10 @@ def _list_sets(
     most: float,
     path: _Path,
     child: int,
-    sums: Doubles,
+    sums: Floats,
     largest: float,
     parents: NDArray[np.uint32],
-    merits: Doubles,
+    merits: Floats,
 ) -> tuple[int, float]:
     """Fill `parents` and `merits` for one child. Gives their number, and their largest error.
 

@@ -9,7 +9,8 @@ variable in it as a parent. One of them has no other parents, so
 import numpy as np
 from numpy.typing import NDArray
 
-from exact.rules.optimum.parent_sets import Doubles, ParentSets, Spread
+from exact.rules.optimum.parent_sets import ParentSets, Spread
+from exact.runtime.arrays import Floats
 from exact.runtime.budget import checkpoint
 from exact.runtime.compiling import UNCHECKED, compiled
 
@@ -17,7 +18,7 @@ _BLOCK_BITS = 13  # A block's tables of best parents then fit in a core's cache.
 _WORK_PER_CHECKPOINT = 1 << 26
 
 
-def fill(sets: ParentSets, rest: Doubles, spread: Spread) -> None:
+def fill(sets: ParentSets, rest: Floats, spread: Spread) -> None:
     """Fill `rest`, in blocks that share their high bits. A block needs those with one more bit."""
     size = len(sets.starts) - 1
     low = min(size, _BLOCK_BITS)
@@ -30,7 +31,7 @@ def fill(sets: ParentSets, rest: Doubles, spread: Spread) -> None:
         list(spread(block, highs, "subsets"))
 
 
-def contenders(sets: ParentSets, rest: Doubles, tolerance: float) -> ParentSets:
+def contenders(sets: ParentSets, rest: Floats, tolerance: float) -> ParentSets:
     """The sets on some path through the recurrence whose every step is within `tolerance`."""
     is_reached, is_used = np.zeros(len(rest), np.bool_), np.zeros(len(sets.merits), np.bool_)
     is_reached[0] = True
@@ -43,7 +44,7 @@ def contenders(sets: ParentSets, rest: Doubles, tolerance: float) -> ParentSets:
 
 
 @compiled(**UNCHECKED)
-def _fill_block(sets: ParentSets, first: int, low: int, best: Doubles, rest: Doubles) -> None:
+def _fill_block(sets: ParentSets, first: int, low: int, best: Floats, rest: Floats) -> None:
     """Fill the 2^`low` places from `first`. `best[child, at]` is for parents in `first + at`."""
     size, width = best.shape
     block = rest[first : first + width]
@@ -79,7 +80,7 @@ def _fill_block(sets: ParentSets, first: int, low: int, best: Doubles, rest: Dou
 @compiled(**UNCHECKED)
 def _mark(
     sets: ParentSets,
-    rest: Doubles,
+    rest: Floats,
     tolerance: float,
     placed: int,
     is_reached: NDArray[np.bool_],

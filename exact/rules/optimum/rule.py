@@ -19,11 +19,12 @@ from exact.rules.best import BestOf
 from exact.rules.constraints import Constraints
 from exact.rules.counting import scoring_cost
 from exact.rules.optimum import recurrence
-from exact.rules.optimum.parent_sets import Doubles, Limits, ParentSets, Spread, parent_sets
+from exact.rules.optimum.parent_sets import Limits, ParentSets, Spread, parent_sets
 from exact.rules.optimum.ties import MOST_DAGS, Optima, optima
 from exact.rules.rule import Branch, Datasets, Decisions
 from exact.rules.scorer import Scorer, Scoring, bits
 from exact.runtime import rates
+from exact.runtime.arrays import Floats
 from exact.runtime.budget import Cost, checkpoint, require
 from exact.scoring.doubles import sum_error
 from exact.scoring.subsets import most_cells
@@ -172,7 +173,7 @@ def _count_sets(sizes: Sequence[int], most_members: int, most: float) -> int:
     return sets.total()
 
 
-def _all_tie(limits: Limits, rest: Doubles) -> Optima:
+def _all_tie(limits: Limits, rest: Floats) -> Optima:
     """Every DAG has a factor of 0."""
     least = tuple(enumerate(limits.required.tolist()))
     children = []

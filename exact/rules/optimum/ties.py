@@ -9,8 +9,9 @@ from itertools import islice, pairwise, product
 from operator import or_
 from typing import TypeAlias
 
-from exact.rules.optimum.parent_sets import Doubles, ParentSets
+from exact.rules.optimum.parent_sets import ParentSets
 from exact.rules.scorer import BitFamily, bits
+from exact.runtime.arrays import Floats
 from exact.runtime.budget import checkpoint
 
 MOST_DAGS = 50_000
@@ -69,7 +70,7 @@ class _Best:
         return self.packed
 
 
-def optima(sets: ParentSets, rest: Doubles, tolerance: float, compare: Comparison) -> Optima:
+def optima(sets: ParentSets, rest: Floats, tolerance: float, compare: Comparison) -> Optima:
     """The best DAGs by `compare`, of those made of `sets` in steps within `tolerance` of `rest`."""
     size = len(sets.starts) - 1
     best = _Recurrence(sets, rest, tolerance, compare).best(0, (1 << size) - 1)
@@ -80,7 +81,7 @@ def optima(sets: ParentSets, rest: Doubles, tolerance: float, compare: Compariso
 
 class _Recurrence:
     def __init__(
-        self, sets: ParentSets, rest: Doubles, tolerance: float, compare: Comparison
+        self, sets: ParentSets, rest: Floats, tolerance: float, compare: Comparison
     ) -> None:
         spans = list(pairwise(sets.starts.tolist()))
         self._parents: list[list[int]] = [sets.parents[a:b].tolist() for a, b in spans]

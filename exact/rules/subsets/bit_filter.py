@@ -18,13 +18,12 @@ from exact.measures import Measure
 from exact.rules.bit_counts import population
 from exact.rules.counting import Dataset
 from exact.runtime import rates
+from exact.runtime.arrays import Floats, Integers
 from exact.runtime.budget import Cost, checkpoint
 from exact.runtime.compiling import subroutine
-from exact.runtime.memo import Integers
 from exact.scoring.cells import CellMerits, is_additively_separable
 from exact.scoring.doubles import HUGE, rounded, rounded_cell, rounded_count, sum_error
 
-Floats: TypeAlias = NDArray[np.float64]
 Words: TypeAlias = NDArray[np.uint64]
 
 MOST_STATES = 8
@@ -330,11 +329,9 @@ def _count(bits: BitSets, cell: int, label: int, state: int, start: int, counts:
     for at in range(len(counts)):
         counts[at] = 0
     while word + 3 <= last:
-        first, second, third = (
-            planes[word, start:],
-            planes[word + 1, start:],
-            planes[word + 2, start:],
-        )
+        first = planes[word, start:]
+        second = planes[word + 1, start:]
+        third = planes[word + 2, start:]
         in_first = masks[word] & classes[word]
         in_second = masks[word + 1] & classes[word + 1]
         in_third = masks[word + 2] & classes[word + 2]

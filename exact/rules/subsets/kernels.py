@@ -21,17 +21,10 @@ from exact.rules.counting import (
 )
 from exact.rules.ranked_sets import Sets, insert_spare, order_of
 from exact.rules.rule import Datasets
-from exact.rules.subsets.bit_filter import (
-    MOST_STATES,
-    BitSets,
-    Floats,
-    Tables,
-    estimate,
-    pack,
-    split_masks,
-)
+from exact.rules.subsets.bit_filter import MOST_STATES, BitSets, Tables, estimate, pack, split_masks
+from exact.runtime.arrays import Floats, Integers
 from exact.runtime.compiling import UNCHECKED, compiled, subroutine
-from exact.runtime.memo import Integers, Memo, recall
+from exact.runtime.memo import Memo, recall
 from exact.scoring.kernels import Terms, checkpoint, margin
 
 # The places in `Leaders.state`, and in `Leaders.scale`.

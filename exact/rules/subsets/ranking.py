@@ -17,11 +17,10 @@ from exact.measures.families import family_score, is_built_in
 from exact.rules.ranked_sets import Sets
 from exact.rules.rule import Datasets
 from exact.rules.subsets import kernels
-from exact.rules.subsets.bit_filter import Floats
 from exact.rules.subsets.search import Found, Shape, SubsetSearch
 from exact.runtime.budget import checkpoint
 from exact.runtime.workers import on_threads
-from exact.scoring.doubles import ABSOLUTE, HUGE, RELATIVE, ranks
+from exact.scoring.doubles import RELATIVE, merit_ends, ranks
 from exact.scoring.merits import Merit, family_merit, merit_ball
 from exact.values import Enclosure, ball_ends, enclose, working_precision
 
@@ -79,13 +78,6 @@ def scored_set(
     )
 
 
-def merit_ends(sets: Sets) -> tuple[Floats, Floats]:
-    """Bounds on the merits of `sets`, by Lemma 1. Doubling the error covers their own rounding."""
-    errors = np.where(sets.weights < HUGE, 2 * RELATIVE * sets.weights + ABSOLUTE * 2.0**64, np.inf)
-    errors[np.isinf(sets.merits)] = 0
-    return sets.merits - errors, sets.merits + errors
-
-
 def ranking(search: SubsetSearch, table: Datasets, top: int) -> Ranking:
     """The `top` sets. Parts of the search run on threads, and their leaders are merged exactly."""
     top, with_shares = min(top, search.sets), is_dirichlet(search.measure)
@@ -101,7 +93,7 @@ def ranking(search: SubsetSearch, table: Datasets, top: int) -> Ranking:
         for each in found
     ]
     listed = Sets(*map(np.concatenate, zip(*lists, strict=True)))
-    lower, upper = merit_ends(listed)
+    lower, upper = merit_ends(listed.merits, listed.weights)
     near = listed.members[upper >= np.sort(lower)[-top]].tolist()
     scored = [scored_set(search, table, members) for members in near]
     merits = {each[1:3]: each.merit for each in scored}

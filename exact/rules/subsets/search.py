@@ -16,8 +16,8 @@ from exact.rules.rule import Branch, Datasets
 from exact.rules.subsets import bit_filter, kernels
 from exact.rules.subsets.bit_filter import BitSets, Tables
 from exact.runtime import rates
+from exact.runtime.arrays import Integers
 from exact.runtime.budget import Cost
-from exact.runtime.memo import Integers
 from exact.runtime.workers import on_threads
 
 # A set's number of cells, and then the ascending totals of its occupied cells.

@@ -15,7 +15,8 @@ from typing import TypeAlias
 
 import numpy as np
 
-from exact.sampling.simulation.rows import WORD_BITS, Integers, renumbered
+from exact.runtime.arrays import Integers
+from exact.sampling.simulation.rows import WORD_BITS, renumbered
 from exact.values import Factored, LogSum, Value
 
 Dimension: TypeAlias = tuple[str, int]

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exact.models import Model
+from exact.runtime.arrays import Integers
 from exact.values.symbolic import numeric
 
-Integers: TypeAlias = NDArray[np.int64]
 Classes: TypeAlias = NDArray[np.bool_]
 
 WORD_BITS = 32

@@ -9,16 +9,10 @@ import numpy as np
 from exact.errors import InputError
 from exact.measures.definition import Context, Measure, multiplied_out
 from exact.models import Model
+from exact.runtime.arrays import Integers
 from exact.runtime.budget import checkpoint
 from exact.sampling.simulation.codes import Packing, difference, equal_sums
-from exact.sampling.simulation.rows import (
-    WORD_BITS,
-    Classes,
-    Features,
-    Integers,
-    Thetas,
-    renumbered,
-)
+from exact.sampling.simulation.rows import WORD_BITS, Classes, Features, Thetas, renumbered
 from exact.values import Factored, Value
 
 _MOST_EMPTY_FACTORS = 1 << 24

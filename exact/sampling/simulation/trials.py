@@ -5,9 +5,10 @@ from collections import Counter
 import numpy as np
 
 from exact.measures import LOWER
+from exact.runtime.arrays import Integers
 from exact.runtime.budget import checkpoint
 from exact.sampling.simulation.experiment import Experiment
-from exact.sampling.simulation.rows import Classes, Features, Integers
+from exact.sampling.simulation.rows import Classes, Features
 from exact.sampling.simulation.scoring import Scorer, SeenLevels
 from exact.values import Value
 

@@ -17,10 +17,10 @@ from exact.measures import Measure, named
 from exact.models import Model
 from exact.results import readable
 from exact.runtime import budget
+from exact.runtime.arrays import Integers
 from exact.sampling.counts_file import Entry, read_counts
 from exact.sampling.intervals import as_rate
 from exact.sampling.simulation.experiment import Experiment
-from exact.sampling.simulation.rows import Integers
 from exact.sampling.simulation.samples import SampledJoint
 from exact.sampling.validation.events import EventFamily, Events
 from exact.sampling.validation.tails import certified_p_value, outer_tail
@@ -81,10 +81,8 @@ def validate(
     """
     measure = named(measure, alpha)
     experiment = Experiment.of(measure, truth, rival, n, shared)
-    rate, allowed = (
-        as_rate(false_alarm, "the false-alarm rate"),
-        as_rate(tolerance, "the error to detect"),
-    )
+    rate = as_rate(false_alarm, "the false-alarm rate")
+    allowed = as_rate(tolerance, "the error to detect")
     entries, notes = _entries(counts)
     runs = as_runs(sum(entry.count for entry in entries))
     events = _events(experiment)

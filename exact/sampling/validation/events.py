@@ -19,8 +19,8 @@ from numpy.typing import NDArray
 from exact.analysis.distributions.joints import Joint
 from exact.results import readable
 from exact.runtime import budget
+from exact.runtime.arrays import Integers
 from exact.runtime.caching import cached_property
-from exact.sampling.simulation.rows import Integers
 from exact.sampling.validation.tails import rough_at_least
 from exact.values import Value
 from exact.values.symbolic import numeric

@@ -8,7 +8,7 @@ import pytest
 from exact import BudgetError, Model, bounds, select
 from exact.engine.certified import contests, selection
 from exact.engine.certified.fourier.partitions import partitions
-from exact.engine.planner import Accuracy, Allowance
+from exact.engine.planner import Accuracy, Allowance, answer
 from exact.problems import ModelProblem
 from tests import cases
 
@@ -20,6 +20,10 @@ def problem_of(name, truth, rivals, n):
     return ModelProblem.among(
         cases.measure(name), models[0], models[1:], n, 0, [2, 1][: len(rivals)]
     )
+
+
+def miss_bounds(problem, ws):
+    return answer(selection.miss_routes(problem, ws), problem.n, Accuracy())
 
 
 def exact_misses(problem, ws):
@@ -55,7 +59,7 @@ def test_a_contest_holds_the_exact_miss(name, truth, rivals, n, widest, width, l
 @pytest.mark.parametrize(("name", "n"), [("xer", 24), ("bic", 16)])
 def test_a_rare_miss_is_bounded_in_proportion(name, n):
     problem, ws = problem_of(name, "0.95,0.02", ["2"], n), [2, 1, 10]
-    found = selection.miss_bounds(problem, ws, Allowance())
+    found = miss_bounds(problem, ws)
     for each, (exact, _) in zip(found, exact_misses(problem, ws), strict=True):
         assert each.lower <= exact <= each.upper <= each.lower * 1.05
 
@@ -67,7 +71,7 @@ def test_a_miss_near_the_least_chance_against_binomial_sums():
         flawless = Fraction(2, 2**n) if 0 < ones < n else 1
         once += Fraction(math.comb(n, ones), 2**n) * flawless / 2
         twice += Fraction(math.comb(n, ones), 2**n) * (flawless - flawless**2 / 3)
-    found = selection.miss_bounds(problem_of("er", "1,0", ["1,0"], n), [2, 3], Allowance())
+    found = miss_bounds(problem_of("er", "1,0", ["1,0"], n), [2, 3])
     for each, exact in zip(found, [once, twice], strict=True):
         assert each.lower <= exact <= each.upper <= each.lower * 1.05 < 1e-27
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from exact.classifiers.learning.elr.line_search import Trial, next_step, tilted
 from exact.classifiers.learning.elr.loss import Loss, evaluate, loss_of
-from exact.networks.factors import Array
+from exact.runtime.arrays import Array
 from exact.runtime.compiling import compiled
 
 # Where a structure separates the classes there is no maximum, so these settings shape the result.

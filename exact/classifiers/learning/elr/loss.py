@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from exact.networks.factors import Array
+from exact.runtime.arrays import Array
 from exact.runtime.compiling import compiled
 
 

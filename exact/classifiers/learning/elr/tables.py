@@ -7,8 +7,8 @@ import numpy as np
 
 from exact.classifiers.learning.prediction import FittedTable
 from exact.classifiers.learning.tallies import Tallies
-from exact.networks.factors import Array
 from exact.networks.structure import Structure
+from exact.runtime.arrays import Array
 from exact.runtime.budget import checkpoint
 
 WEIGHT_BITS = 30

@@ -6,27 +6,26 @@ than its `tolerance`. Ask `obstacle` first whether the method applies.
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from fractions import Fraction
-from functools import partial
 
 from exact.engine.certified.fourier.families import ScoredFamily, scored_families
 from exact.engine.certified.fourier.laws import TotalLaw
 from exact.engine.certified.fourier.many_rivals import MOST_MODELS, ManyRivals
-from exact.engine.certified.fourier.misses import misses
 from exact.engine.certified.fourier.pairwise import from_pairwise
-from exact.engine.certified.fourier.partitions import Partition
-from exact.engine.certified.fourier.refinement import Bounds, Reached, refined
+from exact.engine.certified.fourier.partitions import Partition, partitions
+from exact.engine.certified.fourier.refinement import Reached, refined
 from exact.engine.certified.fourier.totals import Total
-from exact.engine.planner import Allowance
+from exact.engine.planner import Allowance, required
 from exact.errors import InputError
 from exact.measures import Measure
+from exact.problems import ModelProblem
 from exact.scoring.merits import direction
-from exact.values import LogSum, Value, ball, ball_ends, enclose, working_precision
+from exact.values import Enclosure, LogSum, Value, ball, ball_ends, enclose, ln, working_precision
 
 # About ten truncations each lose this share of the tolerance.
 _LOSS_PER_TOLERANCE = 1 / 200
 _LEAST_LOSS = 1e-16
-_MISS_TOLERANCE = 0.05
 MOST_CELLS = 1 << 30
 MOST_ROWS = 100_000
 
@@ -41,152 +40,78 @@ def obstacle(measure: Measure, n: int, cells: int) -> str | None:
 
 
 def selection_chances(
-    measure: Measure,
-    truth: Partition,
-    rivals: Sequence[Partition],
-    n: int,
-    ws: Sequence[int],
-    tolerance: float,
-    shares: Sequence[Fraction] | None = None,
-    allowance: Allowance | None = None,
+    problem: ModelProblem, ws: Sequence[int], tolerance: float, allowance: Allowance
 ) -> Reached:
-    """S(W) for each W in `ws`: the chance that `measure` picks `truth` on `n` rows, ties shared.
-
-    Each of the W − 1 others is one of `rivals`, drawn in proportion to `shares`, or evenly. With
-    shared parents, S(W) for W > 2 is bounded only through S(2).
-
-    >>> from exact import Model, measures
-    >>> from exact.engine.certified.fourier.partitions import partitions
-    >>> truth, rivals = partitions(Model.symmetric(3, "0.69"), [Model.symmetric(2, "0.69")])
-    >>> (chance,) = selection_chances(measures.BIC, truth, rivals, 100, [2], 1e-2).enclosures
-    >>> chance.lower < 0.5042 < chance.upper
-    True
-    """
-    contested, shares = sorted({w for w in ws if w > 1}), _shares(rivals, shares)
+    """S(W) for each W in `ws`. With shared parents, W > 2 is bounded only through S(2)."""
+    contested = sorted({w for w in ws if w > 1})
     if not contested:
         return Reached([enclose(1, 1)] * len(ws))
-    loss = _loss(tolerance, 1 / min(contested[-1] - 1, MOST_MODELS))
-    scored = scored_families(measure, [truth, *rivals], n, loss, allowance)
-    if contested == [2] or truth.repeats != (1,):
-        found = from_pairwise(scored, shares, contested, tolerance)
+    truth, rivals = partitions(problem.truth, problem.rivals, problem.shared)
+    loss = truncation_loss(tolerance, 1 / min(contested[-1] - 1, MOST_MODELS))
+    scored = scored_families(problem.measure, [truth, *rivals], problem.n, loss, allowance)
+    if contested == [2] or problem.shared:
+        found = from_pairwise(scored, problem.shares, contested, tolerance)
     else:
-        many = ManyRivals(scored, shares, contested)
-        found = refined(many.bounds, many.cost, tolerance, scored.allowance, many.last_degree)
+        many = ManyRivals(scored, problem.shares, contested)
+        found = refined(many.bounds, many.cost, tolerance, allowance, many.last_degree)
     by_w = dict(zip(contested, found.enclosures, strict=True))
     return Reached([by_w.get(w, enclose(1, 1)) for w in ws], found.shortfall)
 
 
-def cumulative_chances(
-    measure: Measure,
-    family: Partition,
-    n: int,
-    scores: Sequence[Value],
-    tolerance: float,
-    minus: Partition | None = None,
-    allowance: Allowance | None = None,
-) -> Reached:
-    """For each of `scores`, the chance that `measure` gives `family` at most that on `n` rows.
+@dataclass(frozen=True)
+class ScoreBounds:
+    """The score of the first of `families` on `n` rows, less that of a second if there is one.
 
-    With `minus`, that family's score is subtracted first. A product measure is read through its
-    natural logarithm.
+    A product measure is read through its natural logarithm.
 
     >>> from exact import Model, measures
-    >>> from exact.engine.certified.fourier.partitions import partitions
     >>> truth, _ = partitions(Model.symmetric(2, "0.7"), [])
-    >>> (chance,), _ = cumulative_chances(measures.ER, truth, 1000, [Fraction(300)], 1e-6)
-    >>> round(float(chance), 5)
-    0.51559
+    >>> errors = ScoreBounds(measures.ER, 1000, [truth], 1e-6)
+    >>> round(float(errors.cumulative(Fraction(300))), 5), errors.quantile(Fraction(19, 20))
+    (0.51559, Enclosure[324, 324])
     """
-    law = _law(measure, family, minus, n, _loss(tolerance), allowance)
-    floors = [_floors(score, law.total.scored.unit) for score in scores]
 
-    def bounds(degree: int) -> list[Bounds]:
-        law.extend(degree)
-        return [law.at_most(*each) for each in floors]
+    measure: Measure
+    n: int
+    families: Sequence[Partition]
+    tolerance: float
 
-    return refined(bounds, law.cost, tolerance, law.total.scored.allowance, law.last_degree)
+    def cumulative(self, score: Value) -> Enclosure:
+        """The chance of at most `score`, which for one family is a product itself."""
+        if self.measure.is_product and len(self.families) == 1:
+            if not isinstance(score, Fraction) or score <= 0:
+                raise InputError(f"a score of {self.measure.name} must be a fraction above 0")
+            score = ln(score)
+        found = self.at_most([score], self.tolerance)
+        return required(found.shortfall or found.enclosures[0])
 
+    def at_most(
+        self, scores: Sequence[Value], tolerance: float, allowance: Allowance | None = None
+    ) -> Reached:
+        law = self._law(truncation_loss(tolerance), allowance)
+        floors = [_floors(score, law.total.scored.unit) for score in scores]
+        return law.refined(lambda: [law.at_most(*each) for each in floors], tolerance)
 
-def quantiles(
-    measure: Measure,
-    family: Partition,
-    n: int,
-    levels: Sequence[Fraction],
-    tolerance: float,
-    minus: Partition | None = None,
-) -> Reached:
-    """For each of `levels`, the least score x whose chance of at most x reaches it.
+    def quantile(self, level: Fraction) -> Enclosure:
+        """The least score x whose chance of at most x reaches `level`."""
+        rarest = float(min(level, 1 - level))
+        if rarest < 1e-6:
+            raise InputError("a certified quantile needs a level from 0.000001 to 0.999999")
+        width = self.tolerance * self.n  # Scores grow with N.
+        law = self._law(truncation_loss(min(width, 1), rarest / (10 + self.n**0.5)))
+        found = law.refined(lambda: [law.quantile(level, width / 64)], width)
+        return required(found.shortfall or found.enclosures[0])
 
-    `measure`, `family`, `n` and `minus` are as for `cumulative_chances`. The `tolerance` is a
-    width in the score's own unit. Raises InputError unless each level is between 0 and 1.
-
-    >>> from exact import Model, measures
-    >>> from exact.engine.certified.fourier.partitions import partitions
-    >>> truth, _ = partitions(Model.symmetric(2, "0.7"), [])
-    >>> quantiles(measures.ER, truth, 1000, [Fraction(19, 20)], 0.01).enclosures
-    [Enclosure[324, 324]]
-    """
-    rarest = min(min(level, 1 - level) for level in levels)
-    if rarest < 1e-6:
-        raise InputError("a certified quantile needs a level from 0.000001 to 0.999999")
-    law = _law(measure, family, minus, n, _loss(min(tolerance, 1), float(rarest) / (10 + n**0.5)))
-
-    def bounds(degree: int) -> list[Bounds]:
-        law.extend(degree)
-        return [law.quantile(level, tolerance / 64) for level in levels]
-
-    return refined(bounds, law.cost, tolerance, law.total.scored.allowance, law.last_degree)
+    def _law(self, loss: float, allowance: Allowance | None = None) -> TotalLaw:
+        scored = scored_families(self.measure, self.families, self.n, loss, allowance)
+        sign = direction(self.measure)  # It turns merits back into scores.
+        signed = map(ScoredFamily.mapped, scored.families, (sign, -sign))
+        return TotalLaw(Total(scored, list(signed)))
 
 
-def miss_chances(
-    measure: Measure,
-    truth: Partition,
-    rivals: Sequence[Partition],
-    n: int,
-    ws: Sequence[int],
-    shares: Sequence[Fraction] | None = None,
-    allowance: Allowance | None = None,
-) -> Reached:
-    """1 − S(W) for each W in `ws`, with a width of 5% of itself or an end below 1e-30.
-
-    `measure`, `truth`, `rivals`, `n` and `shares` are as for `selection_chances`. The bounds
-    close only where a miss is rare, and for W > 2 where it is far rarer for two rivals to beat the
-    truth at once. The families must share no parents.
-
-    >>> from exact import Model, measures
-    >>> from exact.engine.certified.fourier.partitions import partitions
-    >>> model = Model.symmetric(1, "0.9")
-    >>> (chance,) = miss_chances(measures.ER, *partitions(model, [model]), 200, [2]).enclosures
-    >>> f"{float(chance):.1e}"
-    '6.6e-21'
-    """
-    allowance, shares = allowance or Allowance(), _shares(rivals, shares)
-    scored_at = partial(scored_families, measure, [truth, *rivals], n, allowance=allowance)
-    return misses(scored_at, shares, ws, _MISS_TOLERANCE, _loss(_MISS_TOLERANCE), allowance)
-
-
-def _shares(rivals: Sequence[Partition], sizes: Sequence[Fraction] | None) -> list[Fraction]:
-    sizes = sizes or [Fraction(1)] * len(rivals)
-    return [Fraction(size) / sum(sizes) for size in sizes]
-
-
-def _loss(tolerance: float, share: float = 1.0) -> float:
+def truncation_loss(tolerance: float, share: float = 1.0) -> float:
+    """The mass that each truncation may lose."""
     return max(min(tolerance, 0.1) * share * _LOSS_PER_TOLERANCE, _LEAST_LOSS)
-
-
-def _law(
-    measure: Measure,
-    family: Partition,
-    minus: Partition | None,
-    n: int,
-    loss: float,
-    allowance: Allowance | None = None,
-) -> TotalLaw:
-    scored = scored_families(
-        measure, [family] if minus is None else [family, minus], n, loss, allowance
-    )
-    signs = direction(measure), -direction(measure)  # They turn merits back into scores.
-    return TotalLaw(Total(scored, list(map(ScoredFamily.mapped, scored.families, signs))))
 
 
 def _floors(score: Value, unit: Fraction) -> tuple[int, int]:

@@ -10,8 +10,6 @@ import numpy as np
 from exact.engine.certified.fft import (
     PRODUCT_ROUNDINGS,
     ROOT_ROUNDINGS,
-    Complexes,
-    Integers,
     Plan,
     root_table,
     roots,
@@ -20,9 +18,10 @@ from exact.engine.certified.fft import (
 from exact.engine.certified.fourier import kernels
 from exact.engine.certified.fourier.families import CellTable
 from exact.engine.certified.fourier.windows import MASS_ROUNDINGS, Window
-from exact.engine.certified.rounding import SAFE, Floats, exp2, gamma, log2_above
+from exact.engine.certified.rounding import SAFE, exp2, gamma, log2_above
 from exact.engine.certified.vectors import LANES, vectors
 from exact.runtime import rates
+from exact.runtime.arrays import Complexes, Floats, Integers
 from exact.runtime.budget import Cost
 
 TILT_ERROR = 2.0**-40
@@ -158,10 +157,8 @@ class Convolution:
     def at(self, lanes: Floats, phases: Integers) -> Complexes:
         """A row for each of `phases` and each of the `lanes` that `grid.turned` gave."""
         out = np.empty((LANES * len(phases), len(self._places)), np.complex128)
-        wanted, workspace = (
-            (self._rows, self._starts, self._places),
-            self.grid.workspace(len(self._rows)),
-        )
+        wanted = (self._rows, self._starts, self._places)
+        workspace = self.grid.workspace(len(self._rows))
         grid = self.grid
         kernels.convolve(
             grid.entries, lanes, phases, root_table(), *grid.plans, *wanted, workspace, out

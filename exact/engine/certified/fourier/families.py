@@ -1,7 +1,6 @@
 """Families as tables of their cells' likely counts, with merits in whole units."""
 
 import math
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -10,16 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from exact.engine.certified.fft import Integers
-from exact.engine.certified.fourier.partitions import Cells, Partition
+from exact.engine.certified.fourier.partitions import Partition, distinct_cells
 from exact.engine.certified.fourier.windows import likely_counts
-from exact.engine.certified.memory import (
-    charge,
-)
-from exact.engine.certified.rounding import Floats
+from exact.engine.certified.memory import charge
 from exact.engine.planner import Allowance
 from exact.measures import LIKELIHOOD, Measure
 from exact.runtime import rates
+from exact.runtime.arrays import Floats, Integers
 from exact.runtime.budget import Cost, checkpoint
 from exact.scoring.cells import CellMerits, is_additively_separable
 from exact.scoring.doubles import RoundedMerits, rounded_binary_cells, rounded_merits
@@ -110,7 +106,12 @@ def scored_families(
 
 def _cost(measure: Measure, partitions: Sequence[Partition], n: int, loss: float) -> Cost:
     assert len({(each.repeats, each.class_chances) for each in partitions}) == 1
-    groups = [g for each in partitions for state in each.states for g in _merged(measure, state)]
+    groups = [
+        g
+        for each in partitions
+        for state in each.states
+        for g in distinct_cells(state, measure.uses_theta)
+    ]
     # A cell's likely counts fill an ellipse.
     spreads = (math.sqrt(g.theta * (1 - g.theta)) * float(g.probability) * n + 1 for g in groups)
     entries = 2 * math.pi * -math.log(loss) * sum(spreads)
@@ -118,16 +119,6 @@ def _cost(measure: Measure, partitions: Sequence[Partition], n: int, loss: float
     scoring = rates.work(cell_merit=0 if is_quick else entries / 3)
     listing = rates.work(entries * 200, fourier_cell=entries, cell_group=len(groups))
     return scoring + listing
-
-
-def _merged(measure: Measure, state: Sequence[Cells]) -> list[Cells]:
-    """The groups, with those joined that the measure cannot tell apart."""
-    counts: Counter[Cells] = Counter()
-    for group in state:
-        believed = group.theta if group.believed is None else group.believed
-        kept = believed if measure.uses_theta else None
-        counts[group._replace(count=1, believed=kept)] += group.count
-    return [group._replace(count=count) for group, count in counts.items()]
 
 
 class _Scored:
@@ -140,7 +131,7 @@ class _Scored:
         self.size = _size(self._constant)
         for repeats, state in zip(partition.repeats, partition.states, strict=True):
             self._states.append([])
-            for chance, theta, count, believed in _merged(measure, state):
+            for chance, theta, count, believed in distinct_cells(state, measure.uses_theta):
                 checkpoint()
                 means = n * chance * (1 - theta), n * chance * theta
                 rows, ones, weights = likely_counts(means, n, loss / partition.cells)

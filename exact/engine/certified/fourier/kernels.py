@@ -5,16 +5,9 @@ The four lanes of a vector hold four frequencies of the score.
 
 from typing import NamedTuple
 
-from exact.engine.certified.fft import (
-    Complexes,
-    Integers,
-    Plan,
-    root,
-    times_phase,
-    transform,
-)
-from exact.engine.certified.rounding import Floats
+from exact.engine.certified.fft import Plan, root, times_phase, transform
 from exact.engine.certified.vectors import LANES, conjugate, load, store, zero
+from exact.runtime.arrays import Complexes, Floats, Integers
 from exact.runtime.compiling import UNCHECKED, compiled
 
 TILE = 7

@@ -1,18 +1,17 @@
 """The distribution function of a total of scores, bounded ever more closely."""
 
 import math
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 import numpy as np
 
 from exact.engine.certified.fft import TURN, roots
-from exact.engine.certified.fourier.refinement import Bounds
+from exact.engine.certified.fourier.refinement import Bounds, Reached, refined
 from exact.engine.certified.fourier.screening import Screen
 from exact.engine.certified.fourier.totals import Total
 from exact.engine.certified.fourier.vaaler import Bracket, Circle
-from exact.engine.certified.memory import (
-    on_all_threads,
-)
+from exact.engine.certified.memory import on_all_threads
 from exact.engine.certified.rounding import SAFE
 from exact.engine.certified.vectors import LANES
 from exact.errors import BudgetError
@@ -64,15 +63,23 @@ class TotalLaw:
         self._blocks = last
         self._bracket = Bracket(self.circle, degree, self._frequencies)
 
+    def refined(self, bounds: Callable[[], Sequence[Bounds]], tolerance: float) -> Reached:
+        """Extend the law until the `bounds` that are read from it are narrow enough."""
+
+        def bounds_at(degree: int) -> Sequence[Bounds]:
+            self.extend(degree)
+            return bounds()
+
+        allowance = self.total.scored.allowance
+        return refined(bounds_at, self.cost, tolerance, allowance, self.last_degree)
+
     def at_most(self, low: int, high: int) -> Bounds:
         """Bounds on the chance of a total of at most x, for any x with a floor from low to high."""
         total, bracket = self.total, self._bracket
-        lower = bracket.of_arc(
-            self._mass, self._values, self.circle.arc(low - total.rounding_bound)
-        )[0]
-        upper = bracket.of_arc(
-            self._mass, self._values, self.circle.arc(high + total.rounding_bound)
-        )[1]
+        shortest = self.circle.arc(low - total.rounding_bound)
+        longest = self.circle.arc(high + total.rounding_bound)
+        lower, _ = bracket.of_arc(self._mass, self._values, shortest)
+        _, upper = bracket.of_arc(self._mass, self._values, longest)
         # This is Lemma 8 of docs/method.md.
         skipped = float(self._skipped[0] + 2 * self._skipped[1] / bracket.degree)
         error = bracket.gain * total.error + skipped + 2 * total.scored.loss
@@ -85,11 +92,9 @@ class TotalLaw:
 
     def quantile(self, level: Fraction, resolution: float) -> Bounds:
         """Bounds on the least total whose chance of at most itself reaches `level`."""
-        circle, rounding_bound, unit = (
-            self.circle,
-            self.total.rounding_bound,
-            self.total.scored.unit,
-        )
+        circle = self.circle
+        rounding_bound = self.total.rounding_bound
+        unit = self.total.scored.unit
         first = (circle.lowest - rounding_bound) // circle.step - 1
         last = (circle.lowest + TURN // circle.phase + rounding_bound) // circle.step + 2
         gap = 1 if circle.points else max(1, resolution / (unit * circle.step))

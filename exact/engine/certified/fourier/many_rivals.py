@@ -13,13 +13,11 @@ from exact.engine.certified.fourier.families import ScoredFamilies
 from exact.engine.certified.fourier.refinement import Bounds
 from exact.engine.certified.fourier.totals import Total
 from exact.engine.certified.fourier.vaaler import Bracket, Circle
-from exact.engine.certified.memory import (
-    on_all_threads,
-    threads_for,
-)
-from exact.engine.certified.rounding import SAFE, UNDERFLOW, Floats, gamma
+from exact.engine.certified.memory import on_all_threads, threads_for
+from exact.engine.certified.rounding import SAFE, UNDERFLOW, gamma
 from exact.engine.certified.vectors import LANES
 from exact.runtime import rates
+from exact.runtime.arrays import Floats
 from exact.runtime.budget import Cost, checkpoint
 from exact.runtime.compiling import compiled
 from exact.runtime.workers import on_threads

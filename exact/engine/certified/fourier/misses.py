@@ -1,49 +1,51 @@
 """1 − S(W) in proportion to itself, however small."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from functools import partial
 
-from exact.engine.certified.fourier.families import ScoredFamilies
+from exact.engine.certified.fourier.chances import truncation_loss
+from exact.engine.certified.fourier.families import scored_families
 from exact.engine.certified.fourier.many_rivals import MOST_MODELS
-from exact.engine.certified.fourier.refinement import Bounds, Reached, refined
+from exact.engine.certified.fourier.partitions import partitions
+from exact.engine.certified.fourier.refinement import Bounds, refined
 from exact.engine.certified.fourier.tails import CEILING_MARGIN, Tail
-from exact.engine.planner import Allowance, Shortfall
+from exact.engine.planner import Allowance
+from exact.problems import ModelProblem
 from exact.runtime.budget import Cost
-from exact.values import Enclosure, enclose
+from exact.values import Enclosure
 
-_LEAST_MISS = Fraction(1, 10**30)
+MISS_TOLERANCE = Fraction(1, 20)
+LEAST_MISS = Fraction(1, 10**30)
 _LEAST_LOSS = 1e-45
 _LOSS_PER_CEILING = 40 / CEILING_MARGIN
 
 
-def misses(
-    scored_at: Callable[[float], ScoredFamilies],
-    shares: Sequence[Fraction],
-    ws: Sequence[int],
-    tolerance: float,
-    loss: float,
-    allowance: Allowance,
-) -> Reached:
-    """For the first family of those that `scored_at` builds for a given absolute loss.
+def tilted_misses(problem: ModelProblem, ws: Sequence[int], allowance: Allowance) -> list[Bounds]:
+    """Bounds on 1 − S(W) for each of `ws`, among rivals that share no parents.
 
-    `tolerance` and `loss` are relative.
+    They close only where a miss is rare, and for W > 2 where it is far rarer for two rivals to beat
+    the truth at once.
     """
+    truth, rivals = partitions(problem.truth, problem.rivals)
+    shares, tolerance = problem.shares, float(MISS_TOLERANCE)
 
     def tails(loss: float) -> list[Tail]:
-        scored = scored_at(loss)
+        scored = scored_families(problem.measure, [truth, *rivals], problem.n, loss, allowance)
         ours, *theirs = scored.families
         return [Tail(scored, ours, rival.mapped(-1)) for rival in theirs]
 
     def mixed(values: Iterable[Fraction]) -> Fraction:
         return sum((s * each for s, each in zip(shares, values, strict=True)), Fraction(0))
 
-    least = _LEAST_MISS / min(max(ws), MOST_MODELS)
+    least = LEAST_MISS / min(max(ws), MOST_MODELS)
     rough = tails(1e-10)
     size = float(min(mixed(tail.ceiling for tail in rough) + least, Fraction(1)))
+    loss = truncation_loss(tolerance)
     fine = tails(max(size * rough[0].chance * loss * _LOSS_PER_CEILING, _LEAST_LOSS))
     for tail in fine:
-        tail.wind(min(tolerance, 0.5))
+        tail.wind(tolerance)
 
     def bounds(degree: int) -> list[Bounds]:
         lower, upper = map(mixed, zip(*(tail.bounds(degree) for tail in fine), strict=True))
@@ -54,29 +56,19 @@ def misses(
 
     twice = mixed(tail.twice() for tail in fine) if max(ws) > 2 else Fraction(1)
     last, aim = max(tail.last_degree for tail in fine), tolerance * (0.8 if max(ws) > 2 else 1)
-    (once,), shortfall = refined(
-        bounds, cost, aim, allowance, last, lambda ends: _relative_width(*ends, least)
-    )
-    found = _bonferroni(once, twice, ws)
-    for w, each in zip(ws, found, strict=True):
-        if _relative_width(each.lower, each.upper, _LEAST_MISS) > tolerance:
-            # No tolerance of the user's applies here, so the refinement's advice would mislead.
-            cause = "ties or the budget" if shortfall else "two rivals winning at once"
-            reason = f"1 − S({w}) is only known to be in {each}, for {cause} keep the bounds apart"
-            return Reached(found, Shortfall(reason))
-    return Reached(found)
+    width = partial(relative_width, least=least)
+    (once,), _ = refined(bounds, cost, aim, allowance, last, width)
+    return [_bonferroni(once, twice, w) for w in ws]
 
 
-def _relative_width(lower: Fraction, upper: Fraction, least: Fraction) -> Fraction:
+def relative_width(ends: Bounds, least: Fraction = LEAST_MISS) -> Fraction:
+    """The width of bounds on a chance, over the chance. Below `least`, any bounds will do."""
+    lower, upper = ends
     return (upper - lower) / max(lower, upper / 8) if upper >= least else Fraction(0)
 
 
-def _bonferroni(once: Enclosure, twice: Fraction, ws: Sequence[int]) -> list[Enclosure]:
+def _bonferroni(once: Enclosure, twice: Fraction, w: int) -> Bounds:
     """That any of W − 1 rivals wins. Fewer rivals give a lower bound too, at times a better."""
-    counts = [min(w - 1, int(once.lower / twice) + 1) for w in ws]
-    return [
-        enclose(
-            count * once.lower - math.comb(count, 2) * twice, min((w - 1) * once.upper, Fraction(1))
-        )
-        for w, count in zip(ws, counts, strict=True)
-    ]
+    rivals = min(w - 1, int(once.lower / twice) + 1)
+    lower = rivals * once.lower - math.comb(rivals, 2) * twice
+    return lower, min((w - 1) * once.upper, Fraction(1))

@@ -9,13 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from exact.engine.certified.fft import TURN, Integers, plan_for, root_table, wrapped
+from exact.engine.certified.fft import TURN, plan_for, root_table, wrapped
 from exact.engine.certified.fourier import kernels
 from exact.engine.certified.fourier.convolutions import Grid, trend_of
 from exact.engine.certified.fourier.families import CellTable
 from exact.engine.certified.fourier.windows import Window, aliased_differences, likeliest
-from exact.engine.certified.rounding import SAFE, UNDERFLOW, Floats, gamma, power
+from exact.engine.certified.rounding import SAFE, UNDERFLOW, gamma, power
 from exact.engine.certified.vectors import LANES
+from exact.runtime.arrays import Floats, Integers
 
 _TRIMMED_MASS = 0.01
 
@@ -35,10 +36,8 @@ class Norm:
         rest = table.scores - trend_of([table]).at(table.rows, table.ones)
         kept = likeliest(table.weights, _TRIMMED_MASS if mesh.count_gap else 0)
         cell = table._replace(scores=rest).at(kept)
-        plans, self._error = (
-            [window.row_plan, window.ones_plan],
-            float(np.delete(table.weights, kept).sum()),
-        )
+        plans = [window.row_plan, window.ones_plan]
+        self._error = float(np.delete(table.weights, kept).sum())
         self._aliased, self._overlap = UNDERFLOW, 1.0
         if mesh.count_gap:
             for axis, counts in enumerate((cell.rows, cell.ones)):

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from exact.errors import InputError
-from exact.models import Model
+from exact.models import Model, shared_states
 from exact.values.symbolic import numeric
 
 
@@ -33,23 +33,6 @@ class Partition:
     parents: int
     states: tuple[tuple[Cells, ...], ...]
     repeats: tuple[int, ...] = (1,)
-
-    @staticmethod
-    def of(cells: Iterable[Cells], parents: int) -> "Partition":
-        """A family of so many `parents` that shares none. List `cells` of probability 0 too.
-
-        Raises InputError unless the probabilities sum to 1.
-
-        >>> Partition.of([Cells(Fraction(1, 2), Fraction(1, 3))] * 2, parents=1).cells
-        2
-        """
-        counts: Counter[Cells] = Counter()
-        for group in cells:
-            counts[group._replace(count=1)] += group.count
-        partition = Partition(parents, (tuple(g._replace(count=c) for g, c in counts.items()),))
-        if sum(partition.class_chances[0]) != 1:
-            raise InputError("the probabilities of a family's cells must sum to 1")
-        return partition
 
     @property
     def cells(self) -> int:
@@ -82,12 +65,7 @@ def partitions(
     models = (truth, *rivals)
     if any(model.is_symbolic for model in models):
         raise InputError("certified bounds need numbers for θ, not a symbol")
-    # In a symmetric model only a state's parity matters, so states 0 and 1 stand for all.
-    listed = 2 if shared and all(model.pr is not None for model in models) else 1 << shared
-    kinds = Counter(
-        tuple(m.groups_within(shared, state) for m in models) for state in range(listed)
-    )
-    repeats = tuple(count * (1 << shared) // listed for count in kinds.values())
+    kinds = shared_states(models, shared)
     state_size = Fraction(truth.cells >> shared)
 
     def partition(index: int) -> Partition:
@@ -96,6 +74,15 @@ def partitions(
             mean = sum(numeric(theta) * count for theta, count in kind[0]) / state_size
             groups = ((numeric(theta), count) for theta, count in kind[index])
             states.append(tuple(Cells(chance, mean if index else own, q, own) for own, q in groups))
-        return Partition(models[index].k, tuple(states), repeats)
+        return Partition(models[index].k, tuple(states), tuple(kinds.values()))
 
     return partition(0), [partition(index) for index in range(1, len(models))]
+
+
+def distinct_cells(groups: Iterable[Cells], uses_theta: bool) -> list[Cells]:
+    """The groups, with those joined that a measure cannot tell apart."""
+    counts: Counter[Cells] = Counter()
+    for group in groups:
+        believed = group.theta if group.believed is None else group.believed
+        counts[group._replace(count=1, believed=believed if uses_theta else None)] += group.count
+    return [group._replace(count=count) for group, count in counts.items()]

@@ -5,9 +5,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
-from exact.engine.certified.memory import (
-    MOST_GIGABYTES,
-)
+from exact.engine.certified.memory import MOST_GIGABYTES, fits
 from exact.engine.planner import Allowance, Shortfall
 from exact.errors import argument
 from exact.runtime.budget import Cost, Limits
@@ -43,9 +41,8 @@ def refined(
     Widths fall as 1/degree, down to a floor that ties and rounding set.
     """
 
-    def fits(degree: int) -> bool:
-        cost = cost_at(degree)
-        return allowance.allows(cost) and cost.bytes <= MOST_GIGABYTES * 1e9
+    def is_allowed(degree: int) -> bool:
+        return fits(allowance, cost_at(degree))
 
     def widest() -> float:
         return math.nextafter(float(max(map(width_of, found))), math.inf)
@@ -61,8 +58,8 @@ def refined(
         is_stuck = floor > max(tolerance, 0.7 * width) and last_degree > _TRIAL_DEGREE
         if degree >= last_degree or (is_stuck and not is_trial):
             reason = stuck(width, tolerance)
-        elif not fits(following if is_trial else needed):
-            possible = width * degree / _greatest(degree, needed, fits)
+        elif not is_allowed(following if is_trial else needed):
+            possible = width * degree / _greatest(degree, needed, is_allowed)
             reason = _too_costly(cost_at(needed), tolerance, possible, allowance.limits)
         else:
             allowance.spend(cost_at(following))
@@ -74,11 +71,11 @@ def refined(
     return Reached(enclosures, Shortfall(reason, widest()) if reason else None)
 
 
-def _greatest(fits: int, too_large: int, is_allowed: Callable[[int], bool]) -> int:
-    while too_large > 1.1 * fits:
-        middle = math.isqrt(fits * too_large)
-        fits, too_large = (middle, too_large) if is_allowed(middle) else (fits, middle)
-    return fits
+def _greatest(allowed: int, too_large: int, is_allowed: Callable[[int], bool]) -> int:
+    while too_large > 1.1 * allowed:
+        middle = math.isqrt(allowed * too_large)
+        allowed, too_large = (middle, too_large) if is_allowed(middle) else (allowed, middle)
+    return allowed
 
 
 def stuck(width: float, tolerance: float) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 
 from exact.engine.certified.fourier.convolutions import Trend, trend_of
 from exact.engine.certified.fourier.families import ScoredFamily
-from exact.engine.certified.rounding import Floats
+from exact.runtime.arrays import Floats
 from exact.runtime.budget import checkpoint
 
 # In standard deviations: the range of the score's tilt, and of each count's.

@@ -14,11 +14,10 @@ from exact.engine.certified.fft import TURN
 from exact.engine.certified.fourier.convolutions import Convolution
 from exact.engine.certified.fourier.norms import Mesh, Norm
 from exact.engine.certified.fourier.totals import SECONDS_PER_CALL, Total
-from exact.engine.certified.memory import (
-    threads_for,
-)
-from exact.engine.certified.rounding import SAFE, UNDERFLOW, Floats, power
+from exact.engine.certified.memory import threads_for
+from exact.engine.certified.rounding import SAFE, UNDERFLOW, power
 from exact.engine.certified.vectors import LANES
+from exact.runtime.arrays import Floats
 from exact.runtime.caching import cached_property
 from exact.runtime.workers import on_threads
 

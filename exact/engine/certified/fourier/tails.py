@@ -10,7 +10,7 @@ from fractions import Fraction
 import numpy as np
 
 from exact.engine.certified.chernoff import Moment, limit_of
-from exact.engine.certified.fft import TURN, Complexes, Integers, roots
+from exact.engine.certified.fft import TURN, roots
 from exact.engine.certified.fourier import windows
 from exact.engine.certified.fourier.convolutions import TILT_ERROR, Convolution, Trend, tilted
 from exact.engine.certified.fourier.families import ScoredFamilies, ScoredFamily
@@ -19,14 +19,12 @@ from exact.engine.certified.fourier.saddles import saddle
 from exact.engine.certified.fourier.totals import in_calls
 from exact.engine.certified.fourier.vaaler import Bracket, Circle
 from exact.engine.certified.fourier.windows import Window
-from exact.engine.certified.memory import (
-    charge,
-    on_all_threads,
-)
+from exact.engine.certified.memory import charge, on_all_threads
 from exact.engine.certified.rounding import SAFE, UNDERFLOW, exp2, gamma, log2_above
 from exact.engine.certified.vectors import LANES
 from exact.engine.planner import Allowance
 from exact.engine.poisson import FAR_MASS, chance_of_rows
+from exact.runtime.arrays import Complexes, Integers
 from exact.runtime.budget import Cost
 
 # Truncations aim this far below the tolerance, since Chernoff's bound can be 1000 times too high.
@@ -48,11 +46,9 @@ class _Band:
     ) -> None:
         n, ones = int(window.rows[0]), int(window.ones[len(window.ones) // 2])
         self.tilt, trends = saddle(truth, rival, rivals, n, ones)
-        self._rivals, self.rounding_bound, self._parts = (
-            rivals,
-            truth.rounding_bound + rival.rounding_bound,
-            [],
-        )
+        self._rivals = rivals
+        self.rounding_bound = truth.rounding_bound + rival.rounding_bound
+        self._parts = []
         self._differences = np.sum([t.at(window.rows, window.ones) for t in trends], axis=0)
         self._differences += truth.constant + rival.constant
         least, cells = int(self._differences.min()), 0
@@ -120,10 +116,8 @@ class _Band:
             + self.rounding_bound
             + 2 * step
         )
-        self._circle, self._wound = (
-            Circle.around(-length, 0, step, self.rounding_bound),
-            3 * share * self._mass,
-        )
+        self._circle = Circle.around(-length, 0, step, self.rounding_bound)
+        self._wound = 3 * share * self._mass
         self.last_degree = self._circle.points // 2 or math.inf
         phase, (ours, theirs) = self._circle.phase, self._parts
         lanes = ours.grid.turned(phase), theirs.grid.turned(phase)

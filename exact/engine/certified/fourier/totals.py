@@ -12,28 +12,18 @@ from typing import TypeAlias
 import numpy as np
 
 from exact.engine.certified.chernoff import Moment, limit_of
-from exact.engine.certified.fft import (
-    PRODUCT_ROUNDINGS,
-    ROOT_ROUNDINGS,
-    Complexes,
-    Integers,
-    transformed,
-    wrapped,
-)
+from exact.engine.certified.fft import PRODUCT_ROUNDINGS, ROOT_ROUNDINGS, transformed, wrapped
 from exact.engine.certified.fourier import windows
 from exact.engine.certified.fourier.convolutions import Convolution, Moments
 from exact.engine.certified.fourier.families import ScoredFamilies, ScoredFamily
 from exact.engine.certified.fourier.windows import MASS_ROUNDINGS, Window
-from exact.engine.certified.memory import (
-    charge,
-    on_all_threads,
-    threads_for,
-)
-from exact.engine.certified.rounding import SAFE, UNDERFLOW, Floats, exp2, gamma, log2_above, power
+from exact.engine.certified.memory import charge, on_all_threads, threads_for
+from exact.engine.certified.rounding import SAFE, UNDERFLOW, exp2, gamma, log2_above, power
 from exact.engine.certified.vectors import LANES
 from exact.engine.poisson import chance_of_rows
 from exact.errors import BudgetError
 from exact.runtime import rates
+from exact.runtime.arrays import Complexes, Floats, Integers
 from exact.runtime.budget import Cost, checkpoint
 from exact.runtime.caching import cached_property
 from exact.runtime.workers import on_threads
@@ -175,10 +165,8 @@ class Total:
         fours = [tilts[start : start + LANES] for start in range(0, len(tilts), LANES)]
         found = on_threads(moments_at, fours, "range of the scores", threads_for(self.cost.bytes))
         moments = [moment for four in found for moment in four]
-        lowest, highest = (
-            limit_of(moments[: len(_TILTS)], bits),
-            limit_of(moments[len(_TILTS) :], bits),
-        )
+        lowest = limit_of(moments[: len(_TILTS)], bits)
+        highest = limit_of(moments[len(_TILTS) :], bits)
         return self.constant + math.floor(lowest), self.constant + math.ceil(highest)
 
     def spectrum(self, phase: int) -> Spectrum:

@@ -11,15 +11,9 @@ from fractions import Fraction
 
 import numpy as np
 
-from exact.engine.certified.fft import (
-    TURN,
-    Complexes,
-    Integers,
-    plan_for,
-    roots,
-    transformed,
-)
-from exact.engine.certified.rounding import SAFE, Floats, gamma
+from exact.engine.certified.fft import TURN, plan_for, roots, transformed
+from exact.engine.certified.rounding import SAFE, gamma
+from exact.runtime.arrays import Complexes, Floats, Integers
 
 # Of one term, relative to its weight: two series at 250 roundings each, a quotient, three roots.
 _TERM_ROUNDINGS = 2048

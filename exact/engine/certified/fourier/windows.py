@@ -8,9 +8,10 @@ from fractions import Fraction
 
 import numpy as np
 
-from exact.engine.certified.fft import Integers, Plan, plan_for
-from exact.engine.certified.rounding import SAFE, Floats
+from exact.engine.certified.fft import Plan, plan_for
+from exact.engine.certified.rounding import SAFE
 from exact.engine.poisson import FAR_MASS, Poisson, chance_of_rows, poisson
+from exact.runtime.arrays import Floats, Integers
 
 # The product of two Poisson masses, each within 2^-51 of itself.
 MASS_ROUNDINGS = 9

@@ -9,11 +9,11 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from exact.engine.certified.nested import kernels, likely
-from exact.engine.certified.nested.kernels import Floats
 from exact.engine.certified.nested.products import BinnedLaw, multiplied, transform_size
 from exact.engine.certified.nested.states import SharedState
 from exact.engine.poisson import chance_of_rows
 from exact.runtime import rates
+from exact.runtime.arrays import Floats
 from exact.runtime.budget import Cost
 from exact.runtime.workers import on_threads
 from exact.scoring.fixed_point import OutOfRangeError

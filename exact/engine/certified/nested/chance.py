@@ -4,11 +4,12 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 from numpy.typing import NDArray
 
-from exact.engine.certified.memory import MOST_GIGABYTES
+from exact.engine.certified.memory import fits
 from exact.engine.certified.nested.binning import (
     Binning,
     Masses,
@@ -21,13 +22,13 @@ from exact.engine.certified.nested.one_sided import one_sided, one_sided_cost
 from exact.engine.certified.nested.products import transform_size
 from exact.engine.certified.nested.states import Means, SharedState, Truncation
 from exact.engine.certified.nested.ties import near_ties
-from exact.engine.planner import Allowance, Shortfall
+from exact.engine.planner import Allowance, Route, Shortfall, certified_route
 from exact.errors import argument
 from exact.measures import Measure
 from exact.runtime import rates
 from exact.runtime.budget import Cost
 from exact.runtime.caching import cached_property
-from exact.scoring.cells import CellMerits
+from exact.scoring.cells import CellMerits, is_additively_separable
 from exact.scoring.fixed_point import UNIT, FixedCells, in_units
 
 MOST_ROWS = 100_000
@@ -62,8 +63,18 @@ class Nested:
     n: int
     parents: tuple[int, int]
 
-    def obstacle(self, tolerance: float) -> str | None:
-        """Why this method does not apply, if it does not."""
+    def routes(self, tolerance: float) -> list[Route[Masses]]:
+        obstacle = not_separable = self._obstacle(tolerance)
+        if not is_additively_separable(self.measure):
+            not_separable = f"{self.measure.name} is no sum of functions of single counts"
+        return [
+            certified_route("one-sided", self.n, partial(self.one_sided, tolerance), not_separable),
+            certified_route(
+                "nested tables", self.n, partial(self.masses, tolerance), obstacle, 1.25
+            ),
+        ]
+
+    def _obstacle(self, tolerance: float) -> str | None:
         if self.measure.uses_theta or not self.measure.is_local:
             return f"the measure {self.measure.name} has no certified bounds"
         if self.n > MOST_ROWS:
@@ -81,13 +92,15 @@ class Nested:
         allowance.spend(cost)
         masses = one_sided(self.means, self.difference, self.n, tolerance / 1000)
         if masses.width > tolerance:
-            return _too_fine(
-                "neither side nearly always wins", masses.width if masses.width < 0.2 else math.inf
-            )
+            width = masses.width if masses.width < 0.2 else math.inf
+            return _too_fine("neither side nearly always wins", width)
         return masses
 
     def masses(self, tolerance: float, allowance: Allowance) -> Masses | Shortfall:
         """The masses on which the larger family wins, ties and loses, but for `tolerance`."""
+        if self.weights.shape[-1] > 2 and not allowance.is_last:
+            # With more than two classes, bounds are seldom in reach unless they are quick.
+            allowance = allowance.part(allowance.seconds / 10)
         return _Narrowing(self.means, self.difference, self.n, tolerance, allowance).masses()
 
     @cached_property
@@ -129,12 +142,12 @@ class _Narrowing:
             cell_group=sum(len(cell) for state in self.means for cell in state) / 4
         )
         is_wide = (self.difference.extras + 1) * (len(self.means[0][0]) + 1) > _MOST_TERMS
-        if is_wide or not self._fits(planning):
+        if is_wide or not fits(self.allowance, planning):
             return _too_fine("the tables have too many cells", 1)
         self.allowance.spend(planning)
-        if not self._fits(cost(self.tolerance)):
+        if not fits(self.allowance, cost(self.tolerance)):
             coarser = (self.tolerance * 10**power for power in range(1, 10))
-            fitting = (each for each in coarser if each < 0.2 and self._fits(cost(each)))
+            fitting = (each for each in coarser if each < 0.2 and fits(self.allowance, cost(each)))
             # Only a refusal needs the tolerance that would fit.
             width = next(fitting, 1) if self.allowance.is_last else 1
             return _too_fine("the likely tables are too many", width)
@@ -159,7 +172,7 @@ class _Narrowing:
                 return _too_fine(_ROUNDING, 3 * found.rounding)
             if undecided <= room:
                 skipped *= min(0.5, 0.2 * self.tolerance / unlisted)
-                if not self._fits(self._listing_cost(self._truncations(skipped))):
+                if not fits(self.allowance, self._listing_cost(self._truncations(skipped))):
                     break
                 states = self._listed(skipped)
                 bins = self._bins(states, states, max(bins.count, _FIRST_BINS))
@@ -169,7 +182,7 @@ class _Narrowing:
             is_dear = finer.cost(states).seconds > 0.5 + self._tie_cost(states, 1).seconds
             stalled = finer == bins or undecided > last or (is_dear and not most)
             more = max(8 * most, _FEWEST_NEAR_TIES)
-            if stalled and bins.margin and self._fits(self._tie_cost(states, more)):
+            if stalled and bins.margin and fits(self.allowance, self._tie_cost(states, more)):
                 self.allowance.spend(self._tie_cost(states, more))
                 near, most, last = near_ties(states, self.difference, more), more, math.inf
             elif finer != bins:
@@ -206,10 +219,8 @@ class _Narrowing:
     def _bins(
         self, states: Sequence[SharedState], pilots: Sequence[SharedState], count: int
     ) -> Binning:
-        threshold, rounding_bound = (
-            -in_units(self.difference.offset(len(states)))[0],
-            self.difference.rounding(len(states)),
-        )
+        threshold = -in_units(self.difference.offset(len(states)))[0]
+        rounding_bound = self.difference.rounding(len(states))
         # The margin covers the scores' rounding, what `near_ties` decides, and finding the bins.
         margin = 3 * rounding_bound + len(states) if rounding_bound else 0
         step = 1 if margin else min(self.difference.larger.step, self.difference.smaller.step)
@@ -230,7 +241,9 @@ class _Narrowing:
         count = math.ceil(bins.count * factor)
         if len(states) > 2 or not bins.margin:
             count = transform_size(count)
-        while count > bins.count and not self._fits(self._pass_cost(states, bins.cut_into(count))):
+        while count > bins.count and not fits(
+            self.allowance, self._pass_cost(states, bins.cut_into(count))
+        ):
             count //= 2
         return bins.cut_into(count) if count > bins.count else bins
 
@@ -252,9 +265,6 @@ class _Narrowing:
         sifting = 64 * 100 * most if len(states) > 2 else 0
         tables = sum(state.truncation.tables for state in states)
         return rates.work(levels * key_bytes + sifting, searched_table=tables, near_tie=levels)
-
-    def _fits(self, cost: Cost) -> bool:
-        return self.allowance.allows(cost) and cost.bytes <= MOST_GIGABYTES * 1e9
 
 
 def _too_fine(reason: str, width: Fraction | float) -> Shortfall:

@@ -1,14 +1,12 @@
 """The compiled loops. Sums of masses may be reordered, which the error bounds allow for."""
 
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from exact.runtime.arrays import Floats, Integers
 from exact.runtime.compiling import compiled
-
-Integers: TypeAlias = NDArray[np.int64]
-Floats: TypeAlias = NDArray[np.float64]
 
 FAR = (
     2.0**53

@@ -11,7 +11,7 @@ from functools import reduce
 
 import numpy as np
 
-from exact.engine.certified.nested.kernels import Floats, Integers
+from exact.runtime.arrays import Floats, Integers
 
 _STEP = 0.25
 _LEVELS = 400

@@ -17,10 +17,10 @@ from exact.engine.certified.chernoff import Moment, log2_tail
 from exact.engine.certified.nested import likely
 from exact.engine.certified.nested.binning import Masses
 from exact.engine.certified.nested.differences import Difference
-from exact.engine.certified.nested.kernels import Floats
 from exact.engine.certified.nested.states import Means
 from exact.engine.poisson import poisson_balls
 from exact.runtime import rates
+from exact.runtime.arrays import Floats
 from exact.runtime.budget import Cost, checkpoint
 from exact.scoring.fixed_point import UNIT, FixedCells
 from exact.values import ball, ball_ends, working_precision

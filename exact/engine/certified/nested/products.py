@@ -12,10 +12,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from exact.engine.certified import fft
-from exact.engine.certified.fft import Complexes, Plan, transform
+from exact.engine.certified.fft import Plan, transform
 from exact.engine.certified.nested import kernels
-from exact.engine.certified.nested.kernels import Floats
 from exact.engine.certified.vectors import LANES, vectors
+from exact.runtime.arrays import Complexes, Floats
 from exact.runtime.compiling import UNCHECKED, compiled
 from exact.runtime.workers import on_threads
 

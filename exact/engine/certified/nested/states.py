@@ -15,9 +15,10 @@ from numpy.typing import NDArray
 
 from exact.engine.certified.nested import kernels, likely
 from exact.engine.certified.nested.differences import Difference
-from exact.engine.certified.nested.kernels import Floats, Half, Integers
+from exact.engine.certified.nested.kernels import Half
 from exact.engine.poisson import poisson_masses
 from exact.runtime import rates
+from exact.runtime.arrays import Floats, Integers
 from exact.runtime.budget import Cost, checkpoint
 from exact.runtime.caching import cached_property
 from exact.scoring.fixed_point import as_doubles

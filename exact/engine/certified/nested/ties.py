@@ -11,8 +11,8 @@ import numpy as np
 from exact.engine.certified.nested import kernels, likely
 from exact.engine.certified.nested.binning import Masses, conditioned
 from exact.engine.certified.nested.differences import Difference
-from exact.engine.certified.nested.kernels import Floats, Integers
 from exact.engine.certified.nested.states import SharedState
+from exact.runtime.arrays import Floats, Integers
 from exact.runtime.budget import checkpoint
 from exact.runtime.progress import track
 from exact.scoring.fixed_point import in_units
@@ -49,10 +49,8 @@ def near_ties(states: Sequence[SharedState], difference: Difference, most: int) 
     sums, budget = [0.0, 0.0, 0.0], 4 * most
     for (total, key), (units, mass) in ours.items():
         listed = by_total[total]
-        low, high = (
-            bisect_left(listed, (units - rounding_bound,)),
-            bisect_right(listed, (units + rounding_bound + 1,)),
-        )
+        low = bisect_left(listed, (units - rounding_bound,))
+        high = bisect_right(listed, (units + rounding_bound + 1,))
         for _, other, other_mass in listed[low:high][: max(budget, 0)]:
             checkpoint()
             budget -= 1

@@ -10,27 +10,27 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from itertools import product
 from typing import TypeAlias
 
+from flint import fmpz_mpoly
+
 from exact.engine.helman.joint.laws import ListedLaw
-from exact.engine.helman.tables.series import polynomial, product_series, terms
+from exact.engine.helman.joint.separated import separated_law
+from exact.engine.helman.tables.series import Series, polynomial
 from exact.engine.helman.tables.weights import Weight, WeightScale
 from exact.engine.patterns.listing import tables, weighted_tables
 from exact.graphs.dag import Family
-from exact.measures import Cell
 from exact.measures.definition import multiplied_out
 from exact.measures.families import family_score
 from exact.networks.truths import Truth
 from exact.problems import NetworkProblem, Problem
 from exact.runtime import rates
-from exact.runtime.budget import Cost, checkpoint
+from exact.runtime.budget import Cost
 from exact.runtime.progress import track
-from exact.scoring.lattice import Lattice
-from exact.scoring.merits import summand
-from exact.values import Factored, Value, factored_product, power
-from exact.values.logsum import log_sum
+from exact.scoring.cell_keys import ScoreKeys
+from exact.values import Factored, Value
 
 _State: TypeAlias = tuple[int, ...]
 _Counts: TypeAlias = Sequence[tuple[_State, int]]
@@ -41,15 +41,7 @@ _MOST_PILOT_ROWS = 12
 
 def truth_law(problem: Problem) -> ListedLaw:
     """A missing second candidate always scores 0."""
-    layout = _Layout(problem)
-    weights = layout.weights(problem.n)
-    levels = [sorted({(*scores, Fraction(0))[side] for scores in weights}) for side in (0, 1)]
-    rows, columns = ({level: at for at, level in enumerate(each)} for each in levels)
-    listed: list[dict[int, Weight]] = [{} for _ in rows]
-    for scores, weight in weights.items():
-        listed[rows[scores[0]]][columns[(*scores, Fraction(0))[1]]] = weight
-    whole = sum(layout.row_weights.values())
-    return ListedLaw(WeightScale(whole), whole**problem.n, tuple(rows), tuple(columns), listed)
+    return _Layout(problem).law()
 
 
 def truth_forecast(problem: Problem) -> Callable[[int], tuple[Cost, float, float]]:
@@ -65,8 +57,8 @@ def truth_forecast(problem: Problem) -> Callable[[int], tuple[Cost, float, float
         return sum(float(math.comb(n + len(g), n)) * (4 + len(g)) for g in layout.groups)
 
     @cache
-    def pilot(n: int) -> list[tuple[Value, ...]]:
-        return list(_Layout(replace(problem, n=n)).weights(n))
+    def pilot(n: int) -> list[tuple[Value, Value]]:
+        return [pair[:2] for pair in truth_law(replace(problem, n=n)).pairs()]
 
     most = min(problem.n - 1, _MOST_PILOT_ROWS)
     rows = max(n for n in range(most + 2) if n <= 1 or patterns(n) < _PILOT_TABLES)
@@ -123,33 +115,69 @@ class _Layout:
             groups[self._onto(sorted(common))(state)].append(state)
         self.groups = list(groups.values())
 
-    def weights(self, n: int) -> dict[tuple[Value, ...], Weight]:
-        sides = (
-            [_CellKeys(self, side, n) for side in range(len(self._problem.candidates))]
-            if self.is_separated
-            else []
+    def law(self) -> ListedLaw:
+        n, scale = self._problem.n, sum(self.row_weights.values())
+        if self.is_separated:
+            ours, *others = map(self._score_keys, range(len(self._problem.candidates)))
+            # A state's tables list only the occupied cells, so an empty one must not score 0.
+            if all(table[0] == (0,) for side in (ours, *others) for table in side.tables.values()):
+                theirs = others[0] if others else None
+                return separated_law(self._states, ours, theirs, WeightScale(scale), scale**n)
+        weights = self._listed_whole()
+        rows, columns = (
+            {score: score for score in sorted(set(side))} for side in zip(*weights, strict=True)
         )
-        if not sides or not all(side.is_keyed for side in sides):
-            return self._listed_whole(n)
-        stride = sides[-1].span if len(sides) > 1 else 1
-        factors = []
-        for group in self.groups:
-            series = []
-            for rows in track(range(n + 1), "tables of a state"):
-                by_key: Counter[int] = Counter()
-                for counts, weight in self._tables(group, rows):
-                    second = sides[1].key(counts) if len(sides) > 1 else 0
-                    by_key[sides[0].key(counts) * stride + second] += weight
-                series.append(polynomial(by_key))
-            factors.append((series, 1))
-        found: defaultdict[tuple[Value, ...], Weight] = defaultdict(int)
-        for exponent, total in track(terms(product_series(factors, [n])[0]), "score levels"):
-            checkpoint()
-            keys = zip(sides, divmod(exponent, stride), strict=False)
-            found[tuple(side.score(key) for side, key in keys)] += total
-        return found
+        return ListedLaw.of(weights, rows, columns, WeightScale(scale), scale**n)
 
-    def counter(self, family: Family) -> Callable[[_Counts], list[_Cell]]:
+    def _states(
+        self, ours: ScoreKeys | None, theirs: ScoreKeys | None, stride: int
+    ) -> list[tuple[Series, int]]:
+        our_key, their_key = self._keyer(0, ours), self._keyer(1, theirs)
+
+        def coefficient(group: Sequence[_State], rows: int) -> fmpz_mpoly:
+            by_key: Counter[int] = Counter()
+            for counts, weight in self._tables(group, rows):
+                first, second = our_key(counts), their_key(counts)
+                if first is not None and second is not None:
+                    by_key[first * stride + second] += weight
+            return polynomial(by_key)
+
+        sizes = range(self._problem.n + 1)
+        return [
+            ([coefficient(group, rows) for rows in track(sizes, "tables of a state")], 1)
+            for group in self.groups
+        ]
+
+    def _score_keys(self, side: int) -> ScoreKeys:
+        (family,) = self._problem.candidates[side].families
+        cells = self._cell_count(family)
+        context = self._measure.context(len(family.parents), cells, self.classes, self._problem.n)
+        groups = Counter(_thetas(self._problem, side).values()) or Counter({(): cells})
+        return ScoreKeys(self._measure, context, groups, partial(tables, entries=self.classes))
+
+    def _keyer(self, side: int, keyed: ScoreKeys | None) -> Callable[[_Counts], int | None]:
+        """From the counts of joint states to the total key of a side, or None for a score of 0."""
+        if not keyed:
+            return lambda _: 0
+        cells = self._counter(self._problem.candidates[side].families[0])
+        thetas = _thetas(self._problem, side)
+        keys = {
+            (theta, counts): key
+            for theta, table in keyed.tables.items()
+            for rows, row in enumerate(table)
+            for counts, key in zip(tables(rows, self.classes), row, strict=True)
+            if key is not None
+        }
+
+        def total(counts: _Counts) -> int | None:
+            try:
+                return sum(keys[thetas.get(at, ()), cell] for at, cell in cells(counts))
+            except KeyError:
+                return None
+
+        return total
+
+    def _counter(self, family: Family) -> Callable[[_Counts], list[_Cell]]:
         """From the counts of joint states to the family's occupied cells."""
         onto, child = cache(self._onto(family.parents)), self._names.index(family.child)
 
@@ -163,20 +191,21 @@ class _Layout:
 
         return cells
 
-    def cell_count(self, family: Family) -> int:
+    def _cell_count(self, family: Family) -> int:
         return math.prod(self._sizes[parent] for parent in family.parents)
 
-    def _listed_whole(self, n: int) -> dict[tuple[Value, ...], Weight]:
+    def _listed_whole(self) -> dict[tuple[Value, Value], Weight]:
         def scorer(family: Family) -> Callable[[_Counts], Value | Factored]:
-            cells, shape = self.counter(family), (len(family.parents), self.cell_count(family))
+            cells, shape = self._counter(family), (len(family.parents), self._cell_count(family))
             score = cache(lambda table: family_score(self._measure, table, *shape))
             return lambda counts: score(tuple(sorted(each for _, each in cells(counts))))
 
         scorers = [list(map(scorer, each.families)) for each in self._problem.candidates]
         total = cache(lambda *parts: multiplied_out(self._measure.combine((p, 1) for p in parts)))
-        found: defaultdict[tuple[Value, ...], Weight] = defaultdict(int)
-        for counts, weight in track(self._tables(list(self.row_weights), n), "tables"):
-            found[tuple(total(*(score(counts) for score in each)) for each in scorers)] += weight
+        found: defaultdict[tuple[Value, Value], Weight] = defaultdict(int)
+        for counts, weight in track(self._tables([*self.row_weights], self._problem.n), "tables"):
+            first, *second = (total(*(score(counts) for score in each)) for each in scorers)
+            found[first, second[0] if second else Fraction(0)] += weight
         return found
 
     def _tables(self, states: Sequence[_State], rows: int) -> Iterator[tuple[_Counts, int]]:
@@ -188,59 +217,10 @@ class _Layout:
         return lambda state: tuple(state[at] for at in places)
 
 
-class _CellKeys:
-    """One family's cells as integers that add. A key's last digit counts the factors of 0."""
-
-    def __init__(self, layout: _Layout, side: int, n: int) -> None:
-        problem = layout._problem
-        (family,) = problem.candidates[side].families
-        self._measure, self._n, self._cells = problem.measure, n, layout.counter(family)
-        cells = layout.cell_count(family)
-        context = self._measure.context(len(family.parents), cells, layout.classes, n)
-        self._thetas = _thetas(problem, side) if self._measure.uses_theta else {}
-        kinds = set(self._thetas.values()) or {()}
-        empty = self._measure.of_cell(Cell((0,) * layout.classes, context, min(kinds)))
-        self._base = self._measure.score([], context)
-        self.is_keyed = summand(empty) is not None
-        self.score = cache(self._score)
-        summands = {}
-        sizes = range(1, n + 1) if self.is_keyed else ()
-        for theta, size in product(kinds, sizes):
-            for counts in tables(size, layout.classes):
-                part = self._measure.of_cell(Cell(counts, context, theta))
-                summands[theta, counts] = summand(self._measure.combine([(part, 1), (empty, -1)]))
-        values = [Fraction(0) if value is None else value for value in summands.values()]
-        rows = [sum(counts) for _, counts in summands]
-        self._lattice = Lattice(values, rows, n)
-        # Every dataset has n rows, so a shift per row keeps the keys from being negative.
-        self._shift = min(
-            (key // size for key, size in zip(self._lattice.keys, rows, strict=True)), default=0
-        )
-        self._keys = {
-            cell: (key - self._shift * size) * (n + 1) + (value is None)
-            for (cell, value), key, size in zip(
-                summands.items(), self._lattice.keys, rows, strict=True
-            )
-        }
-        self.span = n * max(self._keys.values(), default=0) + 1
-
-    def key(self, counts: _Counts) -> int:
-        return sum(self._keys[self._thetas.get(at, ()), cell] for at, cell in self._cells(counts))
-
-    def _score(self, key: int) -> Value:
-        shifted, zeros = divmod(key, self._n + 1)
-        if zeros:
-            return Fraction(0)
-        rational, logs = self._lattice.terms(shifted + self._shift * self._n)
-        if self._measure.is_product:
-            part: Value | Factored = factored_product(power(base, int(c)) for base, c in logs)
-        else:
-            part = log_sum(rational, logs, self._lattice.logarithm)
-        return multiplied_out(self._measure.combine([(self._base, 1), (part, 1)]))
-
-
 def _thetas(problem: Problem, side: int) -> dict[_State, tuple[Fraction, ...]]:
-    """A candidate's own table, with all states in the truth's order."""
+    """A candidate's own table, with all states in the truth's order, if the measure reads it."""
+    if not problem.measure.uses_theta:
+        return {}
     assert isinstance(problem, NetworkProblem)
     truth, network = problem.truth, problem.networks[side]
     (family,) = problem.candidates[side].families

@@ -1,10 +1,11 @@
 """The joint law of a truth's score and a rival's, as integer weights."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import chain
+from typing import TypeVar
 
 from flint import fmpz, fmpz_mat
 
@@ -17,6 +18,8 @@ from exact.runtime.caching import cached_property
 from exact.runtime.progress import track
 from exact.values import Value, quotient
 from exact.values.symbolic import Probability
+
+Key = TypeVar("Key")
 
 _PAIRS_PER_BLOCK = 1 << 18
 
@@ -126,6 +129,22 @@ class ListedLaw(JointLaw):
     truth_levels: tuple[Value, ...]
     rival_levels: tuple[Value, ...]
     weights: list[dict[int, Weight]]
+
+    @staticmethod
+    def of(
+        weights: Mapping[tuple[Key, Key], Weight],
+        ours: Mapping[Key, Value],
+        theirs: Mapping[Key, Value],
+        scaling: WeightScale,
+        denominator: int,
+    ) -> "ListedLaw":
+        """From the weights of pairs of keys, and each side's scores by key, which ascend."""
+        rows: dict[Key, dict[int, Weight]] = {key: {} for key in ours}
+        columns = {key: index for index, key in enumerate(theirs)}
+        for (first, second), weight in weights.items():
+            rows[first][columns[second]] = weight
+        levels = tuple(ours.values()), tuple(theirs.values())
+        return ListedLaw(scaling, denominator, *levels, list(rows.values()))
 
     def block(self, truth: Sequence[int | None], rival: Sequence[int | None]) -> fmpz_mat:
         block = fmpz_mat(len(truth), len(rival))

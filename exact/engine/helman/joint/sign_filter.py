@@ -17,9 +17,9 @@ from numpy.typing import NDArray
 
 from exact.engine.helman.joint.laws import FactoredLaw, picked, row_blocks
 from exact.engine.helman.joint.score_pairs import ScorePairs
+from exact.runtime.arrays import Floats
 
 _Integers: TypeAlias = NDArray[np.object_]
-_Doubles: TypeAlias = NDArray[np.float64]
 _LARGEST_SHIFT = 64  # Past the 53 bits of a product, a further shift changes no comparison.
 
 
@@ -28,8 +28,8 @@ class _RoundedVectors:
     """Each row of `exact`, times 2^shift by column, lies in [low, high]·2^exponent."""
 
     exact: _Integers
-    low: _Doubles
-    high: _Doubles
+    low: Floats
+    high: Floats
     exponent: NDArray[np.int64]
 
     @staticmethod
@@ -114,7 +114,7 @@ def _signs(
     return signs, ours | theirs
 
 
-def _digits(integers: _Integers) -> tuple[_Doubles, _Integers]:
+def _digits(integers: _Integers) -> tuple[Floats, _Integers]:
     """Each row's integers in digits so short that twice a column's sum is exact; place values."""
     size = 4 if len(integers) < 1 << 19 else 2
     count = int(integers.max()).bit_length() // (8 * size) + 1

@@ -5,24 +5,25 @@ worse with chance b, the truth is picked among W models with chance ((a + b)^W â
 """
 
 import math
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import accumulate
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from flint import arb, fmpq, fmpz
 
 from exact.engine.helman.joint.laws import tied_spans
 from exact.engine.helman.ranks.power_sums import PowerSum, log_ratio
 from exact.engine.helman.tables.score_tables import ScoreTable
+from exact.engine.helman.tables.weights import Weight
 from exact.measures import LOWER
-from exact.measures.definition import Better
+from exact.problems import ModelProblem
 from exact.runtime.budget import checkpoint
 from exact.runtime.caching import cached_property
-from exact.runtime.progress import track
-from exact.values import quotient
+from exact.values import Value, quotient
 
 # The truth's weight, by a rival's weights of (tying, doing worse).
 Weights: TypeAlias = dict[tuple[fmpz, fmpz], fmpz]
@@ -86,45 +87,49 @@ class RankLaw:
         return PowerSum.of(terms, self.rival_denominator)
 
 
-def rank_law(
-    truth: ScoreTable, rivals: Sequence[tuple[ScoreTable, Fraction]], better: Better
-) -> RankLaw:
-    """Against a rival that has each table with the chance given beside it."""
-    units = [share / table.denominator for table, share in rivals]
+class ScoresByCase(NamedTuple):
+    """One model's ascending `levels`, and in each case its weight at each level that it can have.
+
+    The levels of a case ascend too. The weights are over `denominator`.
+    """
+
+    levels: Sequence[Value]
+    cases: Iterable[Mapping[int, Weight]]
+    denominator: int
+
+
+def rank_law(problem: ModelProblem, truth: ScoresByCase, rivals: Sequence[ScoresByCase]) -> RankLaw:
+    """The rivals' weights are given a case, such as the class count, and the truth's are joint."""
+    units = [share / each.denominator for each, share in zip(rivals, problem.shares, strict=True)]
     whole = math.lcm(*(unit.denominator for unit in units))
-    sides = [
-        _side(truth, table, int(unit * whole), better)
-        for (table, _), unit in zip(rivals, units, strict=True)
-    ]
+    spans = [tied_spans(truth.levels, each.levels) for each in rivals]
+    scales, is_lower_better = [int(unit * whole) for unit in units], problem.measure.better is LOWER
     weights: Weights = defaultdict(fmpz)
-    for ones in track(range(truth.weights.ncols()), "class counts"):
+    for ours, *others in zip(truth.cases, *(each.cases for each in rivals), strict=True):
         checkpoint()
-        for weight, *chances in zip(_column(truth, ones), *map(next, sides), strict=True):
-            tie, worse = map(sum, zip(*chances, strict=True))
-            if weight and (tie or worse):
-                weights[fmpz(tie), fmpz(worse)] += weight
+        ties, worse = [fmpz(0)] * len(ours), [fmpz(0)] * len(ours)
+        for theirs, tied, scale in zip(others, spans, scales, strict=True):
+            listed, below = list(theirs), [0, *accumulate(theirs.values())]
+            for at, level in enumerate(ours):
+                start = below[bisect_left(listed, tied[level].start)]
+                stop = below[bisect_left(listed, tied[level].stop)]
+                ties[at] += scale * (stop - start)
+                worse[at] += scale * (below[-1] - stop if is_lower_better else start)
+        for weight, rank in zip(ours.values(), zip(ties, worse, strict=True), strict=True):
+            if any(rank):
+                weights[rank] += weight
     return RankLaw(dict(weights), fmpz(truth.denominator), fmpz(whole))
 
 
-def _tie_and_worse(
-    spans: Sequence[range], weights: Sequence[fmpz], better: Better
-) -> list[tuple[fmpz, fmpz]]:
-    """(tying, doing worse) for each span of tied levels, given a rival's weight at each level."""
-    below = [fmpz(0), *accumulate(weights)]
-    return [
-        (below[stop] - below[start], below[-1] - below[stop] if better is LOWER else below[start])
-        for start, stop in ((span.start, span.stop) for span in spans)
-    ]
+def table_rank_law(problem: ModelProblem, truth: ScoreTable, rivals: list[ScoreTable]) -> RankLaw:
+    """For rivals that share no parents, whose cases are the class counts."""
 
+    def scores(table: ScoreTable) -> ScoresByCase:
+        levels, columns = range(len(table.levels)), table.weights.ncols()
+        cases = (
+            {at: weight for at in levels if (weight := table.weights[at, ones % columns])}
+            for ones in range(truth.weights.ncols())
+        )
+        return ScoresByCase(table.levels, cases, table.denominator)
 
-def _side(
-    truth: ScoreTable, rival: ScoreTable, scale: int, better: Better
-) -> Iterator[list[tuple[fmpz, fmpz]]]:
-    spans = tied_spans(truth.levels, rival.levels)
-    for ones in range(truth.weights.ncols()):
-        yield _tie_and_worse(spans, [weight * scale for weight in _column(rival, ones)], better)
-
-
-def _column(table: ScoreTable, ones: int) -> list[fmpz]:
-    column = ones if table.weights.ncols() > 1 else 0
-    return [table.weights[level, column] for level in range(len(table.levels))]
+    return rank_law(problem, scores(truth), list(map(scores, rivals)))

@@ -5,24 +5,20 @@ taken one at a time, and counts that give a rival the same scores are merged.
 """
 
 import math
-from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import accumulate
+from itertools import starmap
 from typing import TypeAlias
 
 from flint import fmpz, fmpz_mpoly
 
-from exact.engine.helman.joint.laws import tied_spans
 from exact.engine.helman.pattern_counts import pattern_count
-from exact.engine.helman.ranks.law import RankLaw, Weights
-from exact.engine.helman.tables.cell_groups import CellGroup, row_weights
-from exact.engine.helman.tables.series import polynomial, sparse_columns, terms
+from exact.engine.helman.ranks.law import RankLaw, ScoresByCase, rank_law
+from exact.engine.helman.tables.cell_groups import cell_groups, row_weights
+from exact.engine.helman.tables.series import by_class_count, polynomial, terms
 from exact.engine.helman.tables.weights import Weight, WeightScale
-from exact.measures import LOWER
-from exact.models import Model
+from exact.models import Groups, Model, shared_states
 from exact.problems import ModelProblem
 from exact.runtime.budget import Cost, checkpoint
 from exact.runtime.progress import track
@@ -51,34 +47,14 @@ _Cases: TypeAlias = dict[str, _Case]
 
 
 def shared_rank_law(problem: ModelProblem) -> RankLaw:
-    cases, measure, n = _cases(problem), problem.measure, problem.n
-    truth_levels, truth_places = _levels(problem, problem.truth, [case.truth for case in cases])
-    totals = [(rival.cells >> problem.shared) ** n for rival in problem.rivals]
-    units = [share / total for share, total in zip(problem.shares, totals, strict=True)]
-    whole = math.lcm(*(unit.denominator for unit in units))
-    sides = []
-    for index, rival in enumerate(problem.rivals):
-        levels, places = _levels(problem, rival, [case.rivals[index] for case in cases])
-        sides.append((places, tied_spans(truth_levels, levels), int(units[index] * whole)))
-    weights: Weights = defaultdict(fmpz)
-    for case in track(cases, "class counts"):
-        checkpoint()
-        ours = _by_level(case.truth, case.total, truth_places)
-        ties, worse = [fmpz(0)] * len(ours), [fmpz(0)] * len(ours)
-        for rival_weights, total, (places, spans, scale) in zip(
-            case.rivals, totals, sides, strict=True
-        ):
-            theirs = _by_level(rival_weights, total, places)
-            listed, below = list(theirs), [0, *accumulate(theirs.values())]
-            for at, span in enumerate(spans[level] for level in ours):
-                start, stop = (below[bisect_left(listed, end)] for end in (span.start, span.stop))
-                ties[at] += scale * (stop - start)
-                worse[at] += scale * (total - stop if measure.better is LOWER else start)
-        for weight, rank in zip(ours.values(), zip(ties, worse, strict=True), strict=True):
-            if any(rank):
-                weights[rank] += weight
-    denominator = (problem.truth.cells * WeightScale.of(problem.truth, n).scale) ** n
-    return RankLaw(dict(weights), fmpz(denominator), fmpz(whole))
+    cases, n = _cases(problem), problem.n
+    whole = (problem.truth.cells * WeightScale.of(problem.truth, n).scale) ** n
+    truth = _scores(problem, problem.truth, [(case.truth, case.total) for case in cases], whole)
+    rivals = []
+    for at, rival in enumerate(problem.rivals):
+        total = (rival.cells >> problem.shared) ** n
+        rivals.append(_scores(problem, rival, [(case.rivals[at], total) for case in cases], total))
+    return rank_law(problem, truth, rivals)
 
 
 def shared_rank_forecast(problem: ModelProblem) -> Callable[[int], tuple[Cost, float]]:
@@ -117,8 +93,10 @@ def _terms(problem: ModelProblem) -> float:
 def _cases(problem: ModelProblem) -> list[_Case]:
     n, states, one = problem.n, 1 << problem.shared, polynomial({0: 1})
     so_far: list[_Cases] = [{"": _Case(one, 1, (one,) * len(problem.rivals))}]
-    for state in track(range(states), "shared states"):
-        within = [_state_cases(problem, state, rows) for rows in range(n + 1)]
+    kinds = shared_states([problem.truth, *problem.rivals], problem.shared)
+    cases_of = {kind: _state_cases(problem, kind) for kind in kinds}
+    for state, kind in zip(track(range(states), "shared states"), kinds.elements(), strict=True):
+        within = cases_of[kind]
         merged: list[_Cases] = [{} for _ in range(n + 1)]
         for used, cases in enumerate(so_far):
             for rows in range(n - used if state + 1 == states else 0, n - used + 1):
@@ -130,34 +108,22 @@ def _cases(problem: ModelProblem) -> list[_Case]:
     return list(so_far[n].values())
 
 
-def _state_cases(problem: ModelProblem, state: int, rows: int) -> _Cases:
-    """One state with so many rows, for each number of them in class 1."""
-    scaling = WeightScale.of(problem.truth, problem.n)
-
-    def groups(model: Model, is_truth: bool) -> list[CellGroup]:
-        keyed = score_keys(problem.measure, model, problem.n)
-        return [
-            CellGroup(
-                count,
-                *(scaling.class_weights(theta) if is_truth else (1, 1)),
-                keyed.keys(theta)[: rows + 1],
-            )
-            for theta, count in model.groups_within(problem.shared, state)
-        ]
-
-    zero, one = row_weights(groups(problem.truth, True))
-    ours = sparse_columns(groups(problem.truth, True), rows, None)
-    theirs = [sparse_columns(groups(each, False), rows, None) for each in problem.rivals]
-    cases: _Cases = {}
-    for ones in range(rows + 1):
-        labellings = math.comb(rows, ones)
-        truth = polynomial({key: column.get(ones, 0) for key, column in ours.items()})
-        rivals = tuple(
-            polynomial({key: column.get(ones, 0) // labellings for key, column in each.items()})
-            for each in theirs
-        )
-        _add(cases, _Case(truth, labellings * one**ones * zero ** (rows - ones), rivals))
-    return cases
+def _state_cases(problem: ModelProblem, kind: Sequence[Groups]) -> list[_Cases]:
+    """One state's cases for each number of rows. `kind` has each model's cells in that state."""
+    n, models = problem.n, (problem.truth, *problem.rivals)
+    scalings = [WeightScale.of(problem.truth, n), *(None for _ in problem.rivals)]
+    ours, *others = (
+        cell_groups(groups, score_keys(problem.measure, model, n).keys, scaling)
+        for groups, model, scaling in zip(kind, models, scalings, strict=True)
+    )
+    zero, one = row_weights(ours)
+    truth, rivals = by_class_count(ours, False), [by_class_count(each, True) for each in others]
+    found: list[_Cases] = [{} for _ in truth]
+    for rows, cases in enumerate(found):
+        for ones in range(rows + 1):
+            total = math.comb(rows, ones) * one**ones * zero ** (rows - ones)
+            _add(cases, _Case(truth[rows][ones], total, tuple(each[rows][ones] for each in rivals)))
+    return found
 
 
 def _add(cases: _Cases, case: _Case) -> None:
@@ -168,18 +134,18 @@ def _add(cases: _Cases, case: _Case) -> None:
         cases[name] = case
 
 
-def _levels(
-    problem: ModelProblem, model: Model, cases: Sequence[fmpz_mpoly]
-) -> tuple[list[Value], dict[int, int]]:
-    """The model's ascending scores, and each key's place among them. A score of 0 comes first."""
+def _scores(
+    problem: ModelProblem, model: Model, cases: Sequence[tuple[fmpz_mpoly, int]], whole: int
+) -> ScoresByCase:
+    """From each case's weights by key, and their total. What the keys lack is the score 0."""
     keyed = score_keys(problem.measure, model, problem.n)
-    levels = keyed.levels({key for case in cases for key, _ in terms(case)})
+    levels = keyed.levels({key for by_key, _ in cases for key, _ in terms(by_key)})
     zero: list[Value] = [Fraction(0)] if keyed.has_zero else []
-    return [*zero, *levels.values()], {key: at for at, key in enumerate(levels, len(zero))}
+    places = {key: at for at, key in enumerate(levels, len(zero))}
 
+    def by_level(by_key: fmpz_mpoly, total: int) -> dict[int, Weight]:
+        weights = sorted((places[key], weight) for key, weight in terms(by_key))
+        lacking = total - sum(by_key.coeffs(), fmpz(0))
+        return dict([(0, lacking), *weights] if lacking else weights)
 
-def _by_level(by_key: fmpz_mpoly, total: int, places: dict[int, int]) -> dict[int, Weight]:
-    """Ascending. What the keys lack of the total is the score 0."""
-    weights = sorted((places[key], weight) for key, weight in terms(by_key))
-    zero = total - sum(by_key.coeffs(), fmpz(0))
-    return dict([(0, zero), *weights] if zero else weights)
+    return ScoresByCase([*zero, *levels.values()], starmap(by_level, cases), whole)

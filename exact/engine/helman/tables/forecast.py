@@ -14,7 +14,6 @@ from exact.engine.helman.tables.series import sparse_columns
 from exact.engine.helman.tables.weights import WeightScale
 from exact.measures import LOWER, Measure
 from exact.measures.definition import multiplied_out
-from exact.models import Groups
 from exact.runtime.budget import Cost
 from exact.runtime.rates import work
 from exact.scoring.cell_keys import score_keys, scored_groups
@@ -46,7 +45,7 @@ def closed_form_forecast(question: TableQuestion) -> Forecast:
 
 def pattern_bound(question: TableQuestion) -> Forecast:
     """A generous forecast that needs no pilot run: every pattern has a level of its own."""
-    groups = _groups(question)
+    groups = question.groups
 
     def size(n: int) -> Size:
         patterns = pattern_count(groups, n)
@@ -59,18 +58,18 @@ def table_forecast(question: TableQuestion, most_rows: int = _PILOT_ROWS) -> For
     """The cost at any N."""
     if question.n == 1:
         return pattern_bound(question)
-    groups = _groups(question)
+    groups = question.groups
     # No pilot has more rows than the question: a user's measure need not be defined there.
     sizes = range(2, min(most_rows, question.n) + 1)
     rows = max((n for n in sizes if pattern_count(groups, n) < _PILOT_PATTERNS), default=2)
     pilot = question.pilot(rows)
-    if score_keys(question.measure, question.model, rows).is_line and not question.is_symbolic:
+    on_line = score_keys(question.measure, question.model, rows).is_line
+    if on_line and not question.is_symbolic:
         return _grid_forecast(question, pilot)
     smaller = rows * 2 // 3
     before, after = _terms_and_levels(pilot.pilot(smaller)), _terms_and_levels(pilot)
     growth = math.log(pattern_count(groups, rows) / pattern_count(groups, smaller))
     exponents = [math.log(new / old) / growth for old, new in zip(before, after, strict=True)]
-    on_line = score_keys(question.measure, question.model, rows).is_line
 
     def size(n: int) -> Size:
         more = pattern_count(groups, n) / pattern_count(groups, rows)
@@ -148,7 +147,7 @@ def _grid_forecast(question: TableQuestion, pilot: TableQuestion) -> Forecast:
 
 def _sparse_size(question: TableQuestion, n: int, terms: float, levels: float) -> Size:
     bits = _bits(question, n)
-    groups, cells = len(_groups(question)), question.model.cells
+    groups, cells = len(question.groups), question.model.cells
     products = min(cells, 4) if groups == 1 else min(cells, 8) ** 1.6 * groups**0.5 / 3
     making = work(
         terms * (700 + bits) + levels * (900 + 8 * n),
@@ -174,14 +173,6 @@ def _terms_and_levels(question: TableQuestion) -> tuple[int, int]:
     ]
     columns = sparse_columns(groups, question.n, None)
     return max(1, sum(map(len, columns.values()))), max(1, len(columns))
-
-
-def _groups(question: TableQuestion) -> Groups:
-    return (
-        question.model.groups
-        if question.scaling
-        else scored_groups(question.measure, question.model)
-    )
 
 
 def _bits(question: TableQuestion, n: int) -> float:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from math import comb
 from threading import Lock
 
@@ -9,11 +10,11 @@ from cachetools import LRUCache, cached
 from flint import fmpz, fmpz_mat
 
 from exact.engine.helman.needs import Worst
-from exact.engine.helman.tables.cell_groups import CellGroup, Columns, row_weights
+from exact.engine.helman.tables.cell_groups import CellGroup, Columns, cell_groups, row_weights
 from exact.engine.helman.tables.multiplication import columns_of
 from exact.engine.helman.tables.weights import Weight, WeightScale
 from exact.measures import Measure
-from exact.models import Model
+from exact.models import Groups, Model
 from exact.problems import ModelProblem
 from exact.runtime.budget import checkpoint
 from exact.scoring.cell_keys import score_keys, scored_groups
@@ -57,14 +58,12 @@ class TableQuestion:
         """What the engine multiplies, and the largest total key that is needed."""
         keyed = score_keys(self.measure, self.model, self.n)
         bound = keyed.bound(self.worst)
-        if self.scaling is None:
-            kinds = [
-                (theta, size, (1, 1)) for theta, size in scored_groups(self.measure, self.model)
-            ]
-        else:
-            kinds = [(t, size, self.scaling.class_weights(t)) for t, size in self.model.groups]
-        groups = [CellGroup(size, *weights, keyed.keys(t, bound)) for t, size, weights in kinds]
-        return groups, bound
+        return cell_groups(self.groups, partial(keyed.keys, bound=bound), self.scaling), bound
+
+    @property
+    def groups(self) -> Groups:
+        """The cells that the table tells apart. Most rival tables do not depend on θ."""
+        return self.model.groups if self.scaling else scored_groups(self.measure, self.model)
 
     def pilot(self, rows: int) -> "TableQuestion":
         """The whole table for so few rows that its cost can be looked at."""
@@ -76,9 +75,8 @@ class TableQuestion:
         return self.scaling is not None and self.scaling.symbol is not None
 
     def identity(self) -> object:
-        """Equal for questions with the same answer: most rival tables do not depend on θ."""
-        groups = self.model.groups if self.scaling else scored_groups(self.measure, self.model)
-        return self.measure, groups, self.n, self.scaling, self.worst
+        """Equal for questions with the same answer."""
+        return self.measure, self.groups, self.n, self.scaling, self.worst
 
 
 def table_questions(problem: ModelProblem, worst: Worst) -> tuple[TableQuestion, TableQuestion]:

@@ -34,34 +34,37 @@ def terms(poly: fmpz_mpoly) -> list[tuple[int, Weight]]:
 def sparse_columns(groups: Sequence[CellGroup], n: int, bound: int | None) -> Columns:
     """The weights of all datasets of n rows whose total key is at most `bound`."""
     cut = None if bound is None else polynomial({(bound + 1) * (n + 1): 1})
-    factors = [(cell_series(group), group.count) for group in groups]
-    return by_key(product_series(factors, [n], cut)[0], n)
-
-
-def cell_series(group: CellGroup) -> Series:
-    """One cell's series. An exponent is key·(N + 1) + the number of class-1 rows."""
-    stride = len(group.keys)
-    return [
-        polynomial(
-            {
-                key * stride + ones: comb(rows, ones)
-                * group.one**ones
-                * group.zero ** (rows - ones)
-                for ones, key in enumerate(keys)
-                if key is not None
-            }
-        )
-        for rows, keys in enumerate(group.keys)
-    ]
-
-
-def by_key(poly: fmpz_mpoly, n: int) -> Columns:
-    """Undo the exponents of `cell_series` for N = n."""
     columns: Columns = {}
-    for exponent, weight in terms(poly):
+    for exponent, weight in terms(product_series(_cell_factors(groups), [n], cut)[0]):
         key, ones = divmod(exponent, n + 1)
         columns.setdefault(key, {})[ones] = weight
     return columns
+
+
+def by_class_count(groups: Sequence[CellGroup], given_labels: bool) -> list[list[fmpz_mpoly]]:
+    """[rows][ones]: the weights by key of all datasets, or of those with one vector of labels."""
+    stride, tables = len(groups[0].keys), []
+    for rows, coefficient in enumerate(product_series(_cell_factors(groups), range(stride))):
+        weights: list[dict[int, Weight]] = [{} for _ in range(rows + 1)]
+        for exponent, weight in terms(coefficient):
+            key, ones = divmod(exponent, stride)
+            weights[ones][key] = weight // comb(rows, ones) if given_labels else weight
+        tables.append(list(map(polynomial, weights)))
+    return tables
+
+
+def _cell_factors(groups: Sequence[CellGroup]) -> list[tuple[Series, int]]:
+    """Each cell's series and its power. An exponent is key·(N + 1) + the rows of class 1."""
+
+    def coefficient(group: CellGroup, rows: int) -> fmpz_mpoly:
+        weights = {}
+        for ones, key in enumerate(group.keys[rows]):
+            if key is not None:
+                weight = comb(rows, ones) * group.one**ones * group.zero ** (rows - ones)
+                weights[key * len(group.keys) + ones] = weight
+        return polynomial(weights)
+
+    return [([coefficient(g, rows) for rows in range(len(g.keys))], g.count) for g in groups]
 
 
 def product_series(

@@ -89,10 +89,8 @@ def _power(series: Residues, count: float, reciprocals: Residues, prime: float) 
                     rise += series[point, j] * known[point, 1, n - j]
                 level, rise = _reduced(level, prime, reciprocal), _reduced(rise, prime, reciprocal)
                 value = _reduced(count * level - factor * rise, prime, reciprocal)
-                known[point, 0, n], known[point, 1, n] = (
-                    value,
-                    _reduced(n * value, prime, reciprocal),
-                )
+                known[point, 0, n] = value
+                known[point, 1, n] = _reduced(n * value, prime, reciprocal)
     for point in range(_POINTS):
         for j in range(length):
             series[point, j] = known[point, 0, j]

@@ -1,1 +1,0 @@
-"""The law of any rule from sampled datasets."""
