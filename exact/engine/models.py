@@ -265,9 +265,9 @@ def greedy_routes(problem: GreedyProblem, digits: int, accuracy: Accuracy) -> li
         return Endings(Method.SAMPLED, chances, law.probability(lambda _: False), runs)
 
     what = f"sampling {{}} searches among {features:.6g} features"
-    sampled = sampled_route("sampled search", what, sample, cost, n, accuracy)
     advice = f"or lower {argument('max_parents')}"
-    return [summed(Method.EXACT), summed(Method.CERTIFIED), replace(sampled, advice=advice)]
+    sampled = sampled_route("sampled search", what, sample, cost, n, accuracy, advice)
+    return [summed(Method.EXACT), summed(Method.CERTIFIED), sampled]
 
 
 def luck_of(

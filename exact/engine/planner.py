@@ -133,7 +133,7 @@ class Route(Generic[Found]):
     cost: Callable[[int], Cost]
     obstacle: str | None = None
     least_cost: Callable[[int], Cost] | None = None
-    advice: str = ""
+    advice: Callable[[Limits], str] = lambda _: ""
     forecasting: Cost = Cost()  # noqa: RUF009 (it is immutable)
 
     def least(self, n: int) -> Cost:
@@ -168,6 +168,7 @@ def sampled_route(
     cost: Callable[[int, int], Cost],
     n: int,
     accuracy: Accuracy,
+    other_advice: str = "",
 ) -> Route[Mapped]:
     """The route that takes `sample(runs)` at `cost(n, runs)`. `what` has a field for the runs.
 
@@ -175,14 +176,23 @@ def sampled_route(
     """
     fewest = accuracy.fewest_runs
 
+    rounder = (lead * 10**power for power in range(12, 0, -1) for lead in (5, 2, 1))
+    choices = [accuracy.runs, *(runs for runs in rounder if runs < accuracy.runs)]
+
     def run(allowance: Allowance) -> Mapped:
-        rounder = (lead * 10**power for power in range(12, 0, -1) for lead in (5, 2, 1))
-        for runs in [accuracy.runs, *(each for each in rounder if each < accuracy.runs)]:
+        for runs in choices:
             more = Cost(cost(n, runs).seconds - cost(n, fewest).seconds)
             if runs <= fewest or allowance.allows(more):
                 break
         allowance.spend(more)
         return sample(runs)
+
+    def advice(limits: Limits) -> str:
+        # A forecast can be low, so an offer leaves half the time to spare.
+        spare = replace(limits, seconds=limits.seconds / 2)
+        fitting = (runs for runs in choices if spare.allow(forecast_at(partial(cost, n), runs)))
+        offer = next((f", where {runs} would fit" for runs in fitting), "")
+        return f"or lower {argument('runs')}{offer}" if accuracy.binding_runs else other_advice
 
     return Route(
         name,
@@ -191,6 +201,7 @@ def sampled_route(
         run,
         cost=lambda rows: cost(rows, accuracy.runs),
         least_cost=lambda rows: cost(rows, fewest),
+        advice=advice,
     )
 
 
@@ -281,10 +292,9 @@ def _explained(
     if dear := [route for route in untried if not route.obstacle]:
         route = min(reversed(dear), key=lambda route: route.least(n).seconds)
         if not reasons or route.least(n).seconds < math.inf or not accuracy.method:
-            advice = f"or leave out {argument('method')}" if accuracy.method else ""
-            if route.method is Method.SAMPLED:
-                advice = f"or lower {argument('runs')}" if accuracy.binding_runs else ""
-            advice = ", ".join(filter(None, [advice, route.advice]))
+            advice = route.advice(allowance.limits)
+            if accuracy.method and route.method is not Method.SAMPLED:
+                advice = f"or leave out {argument('method')}"
             reasons.append(budget.refusal(route.least, n, route.what, advice, allowance.limits))
     if len(reasons) == len(shortfalls) == 1:
         return shortfalls[0]

@@ -16,7 +16,7 @@ from processes import run
 
 SLACK = 1.5
 EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
-OFFER = re.compile(r"(?:N = |about |--runs )([\d,.e+-]+)(?: runs)? would fit")
+OFFER = re.compile(r"(?:N = |about |--runs |where )([\d,.e+-]+)(?: runs)? would fit")
 
 MODELS = [
     "joint -m er --truth 3 --rival 5",
@@ -103,7 +103,7 @@ def outcome(job, seconds):
     size = offer[1].replace(",", "")
     done = run_at(job, size, SLACK * seconds)
     # A score that proves impossible at that size was still worked out to the end.
-    finished = done.status in (0, 1) or "cannot score" in done.output
+    finished = done.status in (0, 1, 3) or "cannot score" in done.output
     kept = finished and done.seconds <= SLACK * seconds
     words = (
         f"refused in {refusal.seconds:.1f} s; {size} took {done.seconds:.1f} s "

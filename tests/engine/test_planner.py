@@ -101,7 +101,7 @@ def test_a_family_too_wide_to_list_is_sampled_with_as_many_runs_as_fit(monkeypat
     found = edges("bic", wide_network(3, 17), 300)
     assert all(row.method == "sampled" and 20 <= row.runs < 100_000 for row in found.edges)
     assert found.all_kept[0].upper < Fraction(1, 2)
-    with pytest.raises(BudgetError, match=r"P0 -> C: .*lower runs"):
+    with pytest.raises(BudgetError, match=r"P0 -> C: .*lower runs, where \d+ would fit"):
         edges("bic", wide_network(3, 17), 300, runs=10**7)
 
 
