@@ -19,10 +19,15 @@ from .formats.dags import read_cpdag, read_dag
 from .formats.writing import write_graph
 from .grids import sweep
 from .models import Model
+from .networks.fitting import fit
+from .networks.network import Network
+from .networks.reading import read_network, sample
+from .oracle.checking.checker import check
 from .oracle.learning.learn import learn
 from .oracle.scoring import score
 from .plots import plot
 from .runtime.budget import limits
+from .sampling.validation.rows import validate
 from .values import bounds
 
 __all__ = [
@@ -31,13 +36,16 @@ __all__ = [
     "ExactError",
     "InputError",
     "Model",
+    "Network",
     "bounds",
+    "check",
     "choose",
     "classifiers",
     "compare",
     "counterexample",
     "distribution",
     "edges",
+    "fit",
     "graphs",
     "greedy",
     "joint",
@@ -52,12 +60,15 @@ __all__ = [
     "prove",
     "read_cpdag",
     "read_dag",
+    "read_network",
     "recover",
+    "sample",
     "sampling",
     "score",
     "screen",
     "select",
     "sweep",
     "thresholds",
+    "validate",
     "write_graph",
 ]

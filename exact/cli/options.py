@@ -5,12 +5,15 @@ from collections.abc import Callable
 from typing import Any, TypeAlias
 
 import click
+from click.core import ParameterSource
 
 Command: TypeAlias = Callable[..., Any]
 
+_COMMON = ("csv", "force", "max_seconds", "max_memory", "fastest_parent")
 _MODEL_HELP = "k parents (symmetric, with --pr), or 2^k class-1 probabilities such as 0.9,0.2."
 
 rows = click.option("-n", "--rows", "n", required=True, metavar="N", help="Rows in a dataset.")
+optional_rows = click.option("-n", "--rows", "n", metavar="N", help="Rows in a dataset.")
 pr = click.option(
     "--pr", metavar="P", help="The strength of symmetric models, such as 4/5; p stands for any."
 )
@@ -30,13 +33,6 @@ def with_flags(command: Command, *flags: Callable[[Command], Command]) -> Comman
 
 def network_argument(name: str, **settings: Any) -> Callable[[Command], Command]:
     """An argument that may name a network's file, with the flag that says how to read one."""
-    fastest_parent = click.option(
-        "--fastest-parent",
-        type=click.Choice(["first", "last"]),
-        expose_value=False,
-        callback=_set_fastest_parent,
-        help="The order of rows in XDSL and UAI files [as the file shows].",
-    )
     return lambda command: with_flags(command, click.argument(name, **settings), fastest_parent)
 
 
@@ -46,6 +42,24 @@ def _set_fastest_parent(context: click.Context, flag: click.Parameter, order: An
 
         token = fastest_parent_flag.set(order)
         context.call_on_close(lambda: fastest_parent_flag.reset(token))
+
+
+fastest_parent = click.option(
+    "--fastest-parent",
+    type=click.Choice(["first", "last"]),
+    expose_value=False,
+    callback=_set_fastest_parent,
+    help="The order of rows in XDSL and UAI files [as the file shows].",
+)
+
+
+def refuse_flags(what: str, *allowed: str) -> None:
+    """Refuse any flag that was typed, but for the common ones and those `allowed` with `what`."""
+    context = click.get_current_context()
+    for flag in context.command.params:
+        is_typed = context.get_parameter_source(flag.name or "") is ParameterSource.COMMANDLINE
+        if is_typed and isinstance(flag, click.Option) and flag.name not in (*allowed, *_COMMON):
+            raise click.UsageError(f"{what} takes no {flag.opts[0]}")
 
 
 def measure(command: Command, required: bool = True) -> Command:

@@ -97,13 +97,8 @@ def read_sample(path: object, structure: HasVariables, **reading: Unpack[Reading
     variables = structure.variables
     if isinstance(path, Sample) and path.variables == variables and path.rows and not reading:
         return path
-    states = {variable.name: variable.states for variable in variables}
-    for name, given in (reading.get("states") or {}).items():
-        if set(declared_states(str(name), given)) != set(states.get(str(name), ())):
-            raise InputError(f"{argument('states')} disagrees with the network on {quoted(name)}")
-    reading["states"] = states
-    columns = open_columns(path, list(states), **reading)
-    codes = [column.codes for column in columns.read(states)]
+    columns = columns_of(path, variables, **reading)
+    codes = [column.codes for column in columns.read(each.name for each in variables)]
     if columns.times is not None:
         size = int(columns.times.sum())
         cost = work(size * (64 + 16 * len(codes)), python_draw=size)
@@ -111,6 +106,16 @@ def read_sample(path: object, structure: HasVariables, **reading: Unpack[Reading
         codes = [np.repeat(column, columns.times) for column in codes]
     rows = zip(*(column.tolist() for column in codes), strict=True)
     return Sample(variables, tuple(rows), columns.notes)
+
+
+def columns_of(data: object, variables: Sequence[Variable], **reading: Unpack[Reading]) -> Columns:
+    """The columns of `data`, which must have one for each of `variables`, with its states."""
+    states = {variable.name: variable.states for variable in variables}
+    for name, given in (reading.get("states") or {}).items():
+        if set(declared_states(str(name), given)) != set(states.get(str(name), ())):
+            raise InputError(f"{argument('states')} disagrees with the network on {quoted(name)}")
+    reading["states"] = states
+    return open_columns(data, list(states), **reading)
 
 
 def open_columns(

@@ -76,12 +76,14 @@ def filled_up(name: str, seen: tuple[str, ...], size: int) -> tuple[str, ...]:
 def positions_among(labels: Sequence[str], states: Sequence[str]) -> list[int]:
     """Each label's position among `states`, or -1.
 
-    Spreadsheets turn true into TRUE, so letter case counts only where it tells states apart.
+    Spreadsheets turn true into TRUE, so letter case counts only where it tells states apart. An
+    apostrophe that keeps a state from being taken for a formula, as in `'+`, is no part of it.
     """
     exact = {state: at for at, state in enumerate(states)}
     spelled = list(map(canonical, labels))
     if all(label in exact for label in spelled):
         return [exact[label] for label in spelled]
-    alike = Counter(map(str.lower, states))
+    exact = {f"'{state}": at for state, at in exact.items() if state[:1] in "=+@-"} | exact
+    alike = Counter(map(str.lower, exact))
     loose = {state.lower(): at for state, at in exact.items() if alike[state.lower()] == 1}
     return [exact.get(label, loose.get(label.lower(), -1)) for label in spelled]

@@ -1,17 +1,98 @@
-"""Networks made from others, or from counts: by maximum likelihood, and with weaker edges."""
+"""Networks made from others, or from counts: fitted to a table, and with weaker edges."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from typing import Unpack
 
-from exact.data.variables import Variable
+import numpy as np
+
+from exact.data.columns import Reading
+from exact.data.datasets import open_columns
+from exact.data.variables import Variable, listed
+from exact.errors import InputError, argument, caution, quoted
+from exact.formats.dags import as_dag
 from exact.graphs.dag import Dag
+from exact.measures import BDEU
 from exact.networks.network import Network
 from exact.networks.structure import Structure
 from exact.networks.tables import Table, as_weights
-from exact.networks.truths import Truth
+from exact.networks.truths import Truth, frequencies
 from exact.runtime.arrays import Array
-from exact.runtime.budget import checkpoint
+from exact.runtime.budget import checkpoint, job
+from exact.values import Number
+
+ESTIMATORS = ("ml", "k2", "bdeu")
+
+
+@job()
+def fit(
+    data: object,
+    dag: object,
+    estimator: str = "ml",
+    *,
+    alpha: Number | None = None,
+    **reading: Unpack[Reading],
+) -> Network:
+    """The network with the graph `dag`, and with exact probabilities fitted to a table.
+
+    Args:
+        data: A table, in any form that `score` takes.
+        dag: A DAG over some of its columns, in any form that `score` takes. If it is a network,
+            the columns take its states.
+        estimator: "ml" takes the frequencies, which have the greatest likelihood. "k2" first adds 1
+            to every count, and "bdeu" spreads `alpha` evenly over each table's counts.
+        alpha: The equivalent sample size of "bdeu", 1 by default.
+        reading: As in `score`.
+
+    Returns:
+        A `Network`. Under "ml", a combination of the parents' states that has no rows gets the
+        child's overall frequencies, and the network's `notes` say so.
+
+    Raises:
+        InputError: The table or the graph is malformed, or the estimator is unknown.
+
+    >>> fit({"A": "xxxy", "B": "uuvv"}, "[A][B|A]", "k2").query("B", given={"A": "x"})
+    {'u': Fraction(3, 5), 'v': Fraction(2, 5)}
+    """
+    name = str(estimator).strip().lower()
+    if name not in ESTIMATORS:
+        choices = ", ".join(ESTIMATORS)
+        raise InputError(f"unknown estimator {quoted(estimator)}; choose from {choices}")
+    if alpha is not None and name != "bdeu":
+        raise InputError(f"{argument('alpha')} applies to bdeu, not to {name}")
+    size = BDEU.using(alpha=alpha).alpha
+    graph = as_dag(dag)
+    columns = open_columns(data, graph.names, suggested=getattr(graph, "states", None), **reading)
+    if not graph or not columns.table.size:
+        raise InputError("fitting needs a graph with a node, and a table with a row")
+    variables = tuple(column.variable for column in columns.read(graph.names))
+    own = dict(zip(graph.names, range(len(variables)), strict=True))
+    structure = Structure(variables, tuple(tuple(own[p] for p in graph.get(n, ())) for n in own))
+    unseen = []
+
+    def weights(family: Sequence[int]) -> Array:
+        names = [graph.names[at] for at in family]
+        counts = frequencies(columns, names, [structure.sizes[at] for at in family])
+        if name == "ml" and not counts.reshape(-1, structure.sizes[family[-1]]).any(axis=1).all():
+            unseen.append(names[-1])
+        added = prior_count(name, size, counts.size)
+        return np.asarray(counts * added.denominator + added.numerator)
+
+    network = _network(structure, weights)
+    notes = list(columns.notes)
+    if unseen:
+        notes.append(
+            f"Some states of the parents of {listed(unseen)} have no rows. There, the child gets "
+            "its overall frequencies."
+        )
+    caution(notes)
+    return replace(network, notes=tuple(notes))
+
+
+def prior_count(estimator: str, alpha: Fraction, entries: int) -> Fraction:
+    """What the `estimator` adds to each count of a table with so many `entries`."""
+    return {"ml": Fraction(0), "k2": Fraction(1), "bdeu": alpha / entries}[estimator]
 
 
 def fitted(truth: Truth, dag: Dag) -> Network:

@@ -3,15 +3,17 @@
 import base64
 import random
 from bisect import bisect_right
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import accumulate
+from itertools import accumulate, product
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from exact.data.datasets import Sample
+from exact.errors import InputError
 from exact.networks.elimination import Eliminator
 from exact.networks.structure import Structure, Variable
 from exact.networks.tables import Table, row_index
@@ -32,8 +34,8 @@ class Network(Result):
     how the tables came about, and `numerical` that floating-point optimization made them.
     `read_network` and `fit` make one.
 
-    >>> from exact.classifiers import example_network
-    >>> list(example_network().table("spots"))
+    >>> from exact import read_network
+    >>> list(read_network("example").table("spots"))
     [('yes',), ('no',)]
     """
 
@@ -65,8 +67,8 @@ class Network(Result):
         Each maps variables to their states. An unknown variable or state is an InputError, and a
         network too entangled for the budget is a BudgetError.
 
-        >>> from exact.classifiers import example_network
-        >>> example_network().probability({"blight": "yes"}, given={"blight": "no"})
+        >>> from exact import read_network
+        >>> read_network("example").probability({"blight": "yes"}, given={"blight": "no"})
         Fraction(0, 1)
         """
         wanted, evidence = self._positions(event), self._positions(given or {})
@@ -78,13 +80,43 @@ class Network(Result):
         return self._chance(wanted | evidence) / chance_of_evidence
 
     @job()
+    def query(
+        self, variables: str | Sequence[str], given: Mapping[str, str] | None = None
+    ) -> dict[Any, Fraction]:
+        """The law of one of the `variables` or of several, once the `given` states are known.
+
+        One name gives the chance of each state, and a list of names that of each tuple of states.
+        An unknown name or state is an InputError, and so is evidence that cannot occur.
+
+        >>> from exact import read_network
+        >>> read_network("example").query("blight", given={"blight": "no"})
+        {'yes': Fraction(0, 1), 'no': Fraction(1, 1)}
+        """
+        names = [variables] if isinstance(variables, str) else list(variables)
+        asked, evidence = list(map(self.structure.index, names)), self._positions(given or {})
+        if len(set(asked)) < len(asked):
+            raise InputError("a variable is named twice")
+        factor, _ = self.eliminator.marginal(set(asked) - set(evidence), evidence)
+        if not (whole := factor.total()):
+            raise InputError("the given states have probability 0, so nothing follows from them")
+        law = {}
+        for states in product(*(range(self.structure.sizes[at]) for at in asked)):
+            checkpoint()
+            chosen = dict(zip(asked, states, strict=True))
+            is_possible = all(evidence.get(at, state) == state for at, state in chosen.items())
+            labels = tuple(self.variables[at].states[state] for at, state in chosen.items())
+            weight = factor.given(chosen).total() if is_possible else 0
+            law[labels[0] if isinstance(variables, str) else labels] = Fraction(weight, whole)
+        return law
+
+    @job()
     def sample(self, rows: Number, seed: Number = 0) -> Sample:
         """A `Sample` of so many independent `rows`. The same `seed` gives the same rows.
 
         Fewer than one row is an InputError, and too many for the budget a BudgetError.
 
-        >>> from exact.classifiers import example_network
-        >>> len(example_network().sample(20, seed=1))
+        >>> from exact import read_network
+        >>> len(read_network("example").sample(20, seed=1))
         20
         """
         return self.draw(as_integer(rows, "rows", 1), seeded(seed, "sample"))

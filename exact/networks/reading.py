@@ -2,6 +2,7 @@
 
 from contextvars import ContextVar
 
+from exact.data.datasets import Sample
 from exact.data.reading.decoding import Text
 from exact.data.variables import Variable
 from exact.errors import InputError, caution, quoted
@@ -16,6 +17,7 @@ from exact.networks.network import Network
 from exact.networks.probabilities import RowReader
 from exact.networks.structure import Structure
 from exact.runtime.budget import job
+from exact.values import Number, as_integer
 
 # The command line sets this, for every network that a command reads.
 fastest_parent_flag: ContextVar[Fastest | None] = ContextVar("fastest_parent", default=None)
@@ -40,13 +42,23 @@ def read_network(source: object, *, fastest_parent: Fastest | None = None) -> Ne
     >>> read_network("example").structure.dag["spots"]
     ('blight',)
     """
-    if isinstance(source, Network):
-        return source
     if fastest_parent not in (None, "first", "last"):
         raise InputError(f"fastest_parent is 'first' or 'last', not {quoted(fastest_parent)}")
     if isinstance(source, Network):
         return source
     return _announced(declarations_of(source), fastest_parent)
+
+
+def sample(network: object, n: Number, *, seed: Number = 0) -> Sample:
+    """`n` independent rows from `network`, which is anything that `read_network` takes.
+
+    The same `seed` gives the same rows. Raises InputError for a bad argument, and BudgetError if
+    the rows are too many.
+
+    >>> len(sample("example", 20, seed=1))
+    20
+    """
+    return read_network(network).sample(as_integer(n, "N", 1), seed)
 
 
 def network_in(text: Text) -> Network | None:

@@ -84,7 +84,7 @@ class Truth:
             axes = [at for at in kept if at in factor.scope]
             values = factor.values.transpose([factor.scope.index(at) for at in axes])
         else:
-            values = _frequencies(self.source, names, shape)
+            values = frequencies(self.source, names, shape)
         if len(names) > _MOST_AXES:
             raise InputError(f"a joint law can have at most {_MOST_AXES} variables")
         return np.asarray(values // math.gcd(*values.flat), object).reshape(shape)
@@ -142,7 +142,8 @@ def _table_truth(
     return Truth(columns)
 
 
-def _frequencies(table: Columns, names: Sequence[str], shape: Sequence[int]) -> Array:
+def frequencies(table: Columns, names: Sequence[str], shape: Sequence[int]) -> Array:
+    """How often each joint state of these columns occurs, with the last column varying fastest."""
     if not names:
         return np.array(1, object)
     require_entries(math.prod(shape), 64, "the table's joint law")

@@ -28,7 +28,7 @@ _COLUMNS = ("truth", "rival", "count")
 class Entry:
     """A pair of scores as they were written, its count, and where it stood, for messages."""
 
-    scores: tuple[TypedScore, TypedScore]
+    scores: tuple[TypedScore, ...]
     count: int
     place: str = ""
 
@@ -39,10 +39,16 @@ def counts_text(counts: Mapping[tuple[Value, Value], int]) -> str:
     return "".join(",".join(row) + "\n" for row in [_COLUMNS, *rows])
 
 
-def read_counts(path: str | os.PathLike[str]) -> tuple[list[Entry], tuple[str, ...]]:
-    """An entry for each pair as it is written, and the reader's notes on what it left out."""
+def read_counts(
+    path: str | os.PathLike[str], is_alone: bool = False
+) -> tuple[list[Entry], tuple[str, ...]]:
+    """An entry for each pair as it is written, and the reader's notes on what it left out.
+
+    For the truth alone, the column of the rival is not needed, and is not read.
+    """
+    names = ("truth", "count") if is_alone else _COLUMNS
     try:
-        table = read_table(path, _COLUMNS)
+        table = read_table(path, names)
     except DoubtError as error:
         raise InputError(f"{error.cause}; mend or delete that line") from None
     texts = (text for column in range(len(table.names)) for text in table.labels(column).texts)
@@ -58,23 +64,23 @@ def read_counts(path: str | os.PathLike[str]) -> tuple[list[Entry], tuple[str, .
                 )
     if not table.size:
         raise InputError(f"{table.name} has a header but no counts")
-    truth, rival, count = columns = [table.labels(table.find(name)) for name in _COLUMNS]
+    *models, count = columns = [table.labels(table.find(name)) for name in names]
     numbers = _whole_numbers(table, "count", notation)
     # A file with a line for each run repeats few rows, and each is read once, at its first line.
     keys, _ = combined(((each.codes, len(each.texts)) for each in columns), table.size)
     _, firsts, repeats = np.unique(keys, return_index=True, return_counts=True)
-    totals, first_rows = Counter[tuple[str, str]](), dict[tuple[str, str], int]()
+    totals, first_rows = Counter[tuple[str, ...]](), dict[tuple[str, ...], int]()
     for row, times in sorted(zip(firsts.tolist(), repeats.tolist(), strict=True)):
-        scores = truth.at(row), rival.at(row)
+        scores = tuple(model.at(row) for model in models)
         totals[scores] += numbers[count.at(row)] * times
         first_rows.setdefault(scores, row)
     entries = []
-    for (one, other), row in first_rows.items():
+    for scores, row in first_rows.items():
         try:
-            typed = notation.plain(one), notation.plain(other)
+            typed = tuple(map(notation.plain, scores))
         except InputError as error:
             raise table.fault(row, error) from None
-        entries.append(Entry(typed, totals[one, other], table.where(row)))
+        entries.append(Entry(typed, totals[scores], table.where(row)))
     return entries, table.notes
 
 

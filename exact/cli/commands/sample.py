@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from exact.cli import options
-from exact.cli.output import Output, output
+from exact.cli.output import Output, echo, output
 from exact.cli.sampled_models import chosen_models, either_models
 
 if TYPE_CHECKING:
@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 
 
 @click.command("sample")
-@options.measure
+@options.network_argument("network", required=False, metavar="[NETWORK]")
+@options.optional_measure
 @options.rows
 @either_models
 @click.option("--scores", nargs=2, metavar="V V", help="With --models: one score pair only.")
@@ -28,7 +29,8 @@ if TYPE_CHECKING:
 @options.workers
 @output()
 def command(
-    measure: "Measure",
+    network: str | None,
+    measure: "Measure | None",
     n: str,
     truth: "Model | None",
     rival: "Model | None",
@@ -39,17 +41,24 @@ def command(
     output: Output,
     **settings: Any,
 ) -> None:
-    """Estimate by simulation what is too large to enumerate.
+    """Draw rows from a network, or simulate two models' scores.
 
-    Counts the score pairs of a truth and a rival; --csv then writes the counts file that
-    `exact validate` reads. With --models it estimates ratios and odds, and with -w, S(W).
+    With a NETWORK, it writes N rows as CSV. Otherwise it counts the score pairs of a truth and a
+    rival, and --csv writes the counts file that `exact validate` reads. With --models it estimates
+    ratios and odds, and with -w, S(W).
 
     \b
     Examples:
+      exact sample example -n 1000 --seed 1 --csv rows.csv
       exact sample -m er -n 10 --truth 1 --rival 5 --pr 0.8 --runs 1e6 --csv counts.csv
       exact sample -m er -n 10 --models 1 5 --pr 0.8 --scores 0 0
       exact sample -m k2 -n 40 --truth 2 --rival 2 --pr 0.8 -w 2,10 --runs 1e4
     """
+    if network is not None:
+        _write_rows(network, n, settings["seed"], output)
+        return
+    if measure is None:
+        raise click.UsageError("give a NETWORK to draw rows from, or -m and two models")
     from exact import sampling
     from exact.analysis.selection.model_counts import as_model_counts
     from exact.sampling.counts_file import counts_text
@@ -71,3 +80,18 @@ def command(
     else:
         drawn = sampling.sample(*experiment, shared=shared, **settings)
         output.show(drawn, csv=lambda: counts_text(drawn.counts))
+
+
+def _write_rows(network: str, n: str, seed: str, output: Output) -> None:
+    from exact.networks.reading import sample
+    from exact.reports.data import rows_text
+    from exact.runtime.atomic import STANDARD_OUTPUT, write_text
+    from exact.runtime.budget import stop_metering
+
+    options.refuse_flags("drawing rows from a network", "n", "seed")
+    rows = sample(network, n, seed=seed)
+    text = rows_text(rows)
+    stop_metering()
+    write_text(output.csv_path or STANDARD_OUTPUT, text)
+    if output.csv_path:
+        echo(f"Wrote {len(rows):,} rows to {output.csv_path}.")

@@ -7,6 +7,7 @@ import click
 from exact.cli import options
 from exact.cli.output import Output, output
 from exact.cli.sampled_models import chosen_models, either_models
+from exact.cli.table_options import table_flags
 
 if TYPE_CHECKING:
     from exact.measures import Measure
@@ -22,9 +23,11 @@ _FLAGS = {
 
 
 @click.command("validate")
-@click.argument("counts", required=False, metavar="[COUNTS.csv]")
-@options.measure
-@options.rows
+@click.argument("counts", required=False, metavar="[FILE]")
+@click.option("--network", metavar="NETWORK", help="The network that FILE's rows should come from.")
+@options.fastest_parent
+@options.optional_measure
+@options.optional_rows
 @either_models
 @options.shared
 @click.option("--probability", metavar="P", help="A sampled probability of --scores.")
@@ -41,30 +44,41 @@ _FLAGS = {
     help="The error that must show, for a conclusive verdict [0.05 in a probability of a counts "
     "file; 0.25 of one number].",
 )
+@table_flags
 @output(plot=True)
 def command(
     counts: str | None,
-    measure: "Measure",
-    n: str,
+    network: str | None,
+    measure: "Measure | None",
+    n: str | None,
     truth: "Model | None",
     rival: "Model | None",
     models: "tuple[Model, Model] | None",
     probability: str | None,
     ratio: str | None,
     selection: str | None,
+    reading: dict[str, Any],
     output: Output,
     **given: Any,
 ) -> int:
-    """Check a simulation against the exact value.
+    """Test drawn rows or a simulation against the true law.
 
-    COUNTS.csv has the columns truth, rival and count. In its place, give one number and its
-    --runs. A rejection exits 1, and too few runs or digits to tell exit 3.
+    With --network, FILE is a table of rows. Otherwise it has the columns truth, rival and count;
+    without --rival, only truth and count. In its place, give one number and its --runs. A
+    rejection exits 1, and too few runs or digits to tell exit 3.
 
     \b
     Examples:
+      exact validate rows.csv --network example
       exact validate counts.csv -m er -n 10 --truth 1 --rival 5 --pr 0.8
       exact validate -m er -n 10 --models 1 5 --pr 0.8 --scores 0 0 --ratio 22.082228 --runs 1e8
     """
+    if network is not None:
+        return _validate_rows(counts, network, given["false_alarm"], reading, output)
+    if measure is None or n is None:
+        raise click.UsageError("give --network for a table of rows, or else -m and -n")
+    if reading:
+        raise click.UsageError("the flags that say how to read a table go with --network")
     from exact import sampling
 
     subjects = zip(_FLAGS, (counts, probability, ratio, selection), strict=True)
@@ -86,9 +100,26 @@ def command(
         "--ratio": sampling.validate_ratio,
         "--selection": sampling.validate_selection,
     }[kind]
-    verdict = check(subject, measure, *chosen_models(truth, rival, models), n, **settings)
+    is_alone = counts is not None and truth and not rival and not models
+    scored = (truth, None) if is_alone else chosen_models(truth, rival, models)
+    verdict = check(subject, measure, *scored, n, **settings)
     output.show(verdict)
     return {"consistent": 0, "rejected": 1, "inconclusive": 3}[verdict.outcome]
+
+
+def _validate_rows(
+    table: str | None, network: str, false_alarm: str, reading: dict[str, Any], output: Output
+) -> int:
+    from exact.sampling.validation.rows import validate
+
+    if table is None:
+        raise click.UsageError("--network needs a table of rows to test")
+    options.refuse_flags(
+        "--network", "network", "false_alarm", "as_json", "digits", "latex", *reading
+    )
+    verdict = validate(table, network, false_alarm=false_alarm, **reading)
+    output.show(verdict)
+    return int(verdict.rejected)
 
 
 def _check_flags(kind: str, names: list[str]) -> None:

@@ -6,6 +6,7 @@ from exact.reports import itemize, serialize, tabulate
 from exact.reports.table import Report, Rounded
 from exact.results import readable
 from exact.sampling.validation.planning import RunPlan
+from exact.sampling.validation.rows import RowsVerdict
 from exact.sampling.validation.verdicts import CountsVerdict, SimulationVerdict, ValueVerdict
 from exact.values import exact_text
 
@@ -32,6 +33,33 @@ def _counts_table(verdict: CountsVerdict) -> Report:
 @serialize.register
 def _counts_json(verdict: CountsVerdict) -> dict[str, Any]:
     return _verdict_json(verdict) | {"findings": [vars(each) for each in verdict.findings]}
+
+
+@tabulate.register
+def _rows_table(verdict: RowsVerdict) -> Report:
+    rows = [
+        (
+            str(m.family),
+            m.event,
+            m.rows,
+            m.observed,
+            Rounded(m.rows * m.probability, 6),
+            Rounded(m.p_value, 3),
+        )
+        for m in verdict.findings
+    ]
+    columns = ("family", "count of", "among rows", "observed", "expected", "p-value")
+    return Report(verdict.title, columns, rows, _closing(verdict))
+
+
+@serialize.register
+def _rows_json(verdict: RowsVerdict) -> dict[str, Any]:
+    findings = [
+        {**each._asdict(), "family": str(each.family), **each.family._asdict()}
+        for each in verdict.findings
+    ]
+    fields = _fields(verdict, "consistent p_value false_alarm notes method")
+    return fields | {"rows": verdict.runs, "findings": findings}
 
 
 @tabulate.register
@@ -95,7 +123,7 @@ def _plan_json(plan: RunPlan) -> dict[str, Any]:
     return _fields(plan, "scores error confidence runs") | {"ratios": ratios, "method": plan.method}
 
 
-def _verdict_json(verdict: SimulationVerdict) -> dict[str, Any]:
+def _verdict_json(verdict: CountsVerdict | ValueVerdict) -> dict[str, Any]:
     needed = {"runs_needed": exact_text(verdict.runs_needed)}  # It may be too long for a number.
     return _fields(verdict, "consistent conclusive p_value false_alarm runs notes method") | needed
 

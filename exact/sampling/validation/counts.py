@@ -12,7 +12,8 @@ import numpy as np
 from flint import arb
 
 from exact.analysis.distributions.joints import joint
-from exact.errors import InputError
+from exact.analysis.distributions.marginals import distribution
+from exact.errors import InputError, argument
 from exact.measures import Measure, named
 from exact.models import Model
 from exact.results import readable
@@ -22,7 +23,8 @@ from exact.sampling.counts_file import Entry, read_counts
 from exact.sampling.intervals import as_rate
 from exact.sampling.simulation.experiment import Experiment
 from exact.sampling.simulation.samples import SampledJoint
-from exact.sampling.validation.events import EventFamily, Events
+from exact.sampling.validation.events import NO_RIVAL, EventFamily, Events
+from exact.sampling.validation.levels import Levels, are_logarithms
 from exact.sampling.validation.tails import certified_p_value, outer_tail
 from exact.sampling.validation.verdicts import (
     DEFAULT_FALSE_ALARM,
@@ -32,7 +34,7 @@ from exact.sampling.validation.verdicts import (
     PValue,
     rejects,
 )
-from exact.values import Number, TypedScore, Value, as_integer, as_value, match_level, nearest_level
+from exact.values import Number, TypedScore, Value, as_integer
 from exact.values.tolerances import as_runs
 
 PairCounts: TypeAlias = (
@@ -50,7 +52,7 @@ def validate(
     counts: PairCounts,
     measure: Measure | str,
     truth: Model,
-    rival: Model,
+    rival: Model | None,
     n: Number,
     *,
     alpha: Number | None = None,
@@ -63,7 +65,8 @@ def validate(
     `counts` is the path of a counts file, a result of `sample`, a mapping from (truth's score,
     rival's score) to a count, or one such pair for each run. The datasets have `n` rows from the
     Model `truth`, `measure` scores both models, and their first `shared` parents are the same
-    features.
+    features. If `rival` is None, the counts are of the truth's score alone. A product may be given
+    by its natural logarithm.
 
     Pairs, levels and regions of scores get exact binomial tests with Bonferroni's correction, so a
     correct simulation is rejected with a probability of at most `false_alarm`. Agreement is
@@ -80,18 +83,23 @@ def validate(
     False
     """
     measure = named(measure, alpha)
-    experiment = Experiment.of(measure, truth, rival, n, shared)
+    if rival is None and as_integer(shared, "shared"):
+        raise InputError(f"{argument('shared')} needs a rival")
+    experiment = Experiment.of(measure, truth, rival or truth, n, shared)
+    title = experiment.title() if rival else f"{measure}, N = {experiment.n}; truth: {truth}"
     rate = as_rate(false_alarm, "the false-alarm rate")
     allowed = as_rate(tolerance, "the error to detect")
-    entries, notes = _entries(counts)
+    entries, notes = _entries(counts, rival is None)
     runs = as_runs(sum(entry.count for entry in entries))
-    events = _events(experiment)
-    hits, impossible = _placed(entries, events)
+    events = _events(experiment, rival is None)
+    as_logs = are_logarithms(measure, (score for entry in entries for score in entry.scores))
+    sides = [Levels(levels, as_logs) for levels in events.levels[: len(events.names)]]
+    hits, impossible = _placed(entries, events, sides)
     pairs = events.families[0]
     if impossible:
         p_value: PValue = Fraction(0)
         findings, off = impossible[:_MOST_FINDINGS], np.zeros(len(hits), np.bool_)
-        notes = (*_about_impossible(impossible, events, experiment.measure), *notes)
+        notes = (_about_impossible(impossible, events, sides), *notes)
     else:
         p_value, findings = _tested(events, hits, runs, rate)
         off = pairs.rough_p_values(hits, runs) <= float(rate)
@@ -105,7 +113,7 @@ def validate(
     points += [(0.0, finding.observed, True) for finding in impossible]
     method = "exact, since a pair of scores has probability 0" if impossible else _METHOD
     return CountsVerdict(
-        title=experiment.title(),
+        title=title,
         conclusive=not consistent or runs >= needed,
         p_value=p_value,
         false_alarm=rate,
@@ -122,7 +130,7 @@ def assert_consistent(
     counts: PairCounts,
     measure: Measure | str,
     truth: Model,
-    rival: Model,
+    rival: Model | None,
     n: Number,
     *,
     alpha: Number | None = None,
@@ -146,56 +154,68 @@ def assert_consistent(
     validate(counts, measure, truth, rival, n, **settings).assert_consistent()
 
 
-def _entries(counts: PairCounts) -> tuple[list[Entry], tuple[str, ...]]:
+def _entries(counts: PairCounts, is_alone: bool) -> tuple[list[Entry], tuple[str, ...]]:
+    """With the truth alone, any rival's scores are dropped."""
     if isinstance(counts, str | os.PathLike):
-        return read_counts(counts)
+        return read_counts(counts, is_alone)
     if isinstance(counts, SampledJoint):
         counts = counts.counts
+
+    def scores(key: Any) -> tuple[TypedScore, ...]:
+        if is_alone and (isinstance(key, str) or not isinstance(key, Iterable)):
+            return (key,)
+        truth, rival = key
+        return (truth,) if is_alone else (truth, rival)
+
     try:
         if hasattr(counts, "columns"):  # A data frame would iterate over its column names.
             raise TypeError
         # A pandas Series has items, but is no Mapping.
-        items = counts.items() if hasattr(counts, "items") else Counter(map(tuple, counts)).items()
-        listed = [((truth, rival), count) for (truth, rival), count in items]
+        if hasattr(counts, "items"):
+            listed = [(scores(key), count) for key, count in counts.items()]
+        else:
+            listed = list(Counter(map(scores, counts)).items())
     except (TypeError, ValueError):
+        what = "the truth's score" if is_alone else "(truth's score, rival's score)"
         raise InputError(
-            "counts must be a file's path, a mapping from (truth's score, rival's score) to a "
-            "count, or one such pair for each run"
+            f"counts must be a file's path, a mapping from {what} to a count, or one such "
+            f"{'score' if is_alone else 'pair'} for each run"
         ) from None
-    return [Entry(scores, as_integer(count, "a count")) for scores, count in listed], ()
+    return [Entry(key, as_integer(count, "a count")) for key, count in listed], ()
 
 
 @lru_cache(maxsize=1)  # A test suite checks many samples of one experiment.
-def _events(of: Experiment) -> Events:
-    return Events(joint(of.measure, of.truth, of.rival, of.n, shared=of.shared))
+def _events(of: Experiment, is_alone: bool) -> Events:
+    if is_alone:
+        law = distribution(of.measure, of.truth, of.n)
+        rows = ((score, NO_RIVAL, chance) for score, chance in law.items())
+        return Events(rows, [law, {NO_RIVAL: Fraction(1)}], ["truth"])
+    both = joint(of.measure, of.truth, of.rival, of.n, shared=of.shared)
+    return Events(both, both.marginals(), ["truth", "rival"])
 
 
-def _placed(entries: Sequence[Entry], events: Events) -> tuple[Integers, list[Discrepancy]]:
+def _placed(
+    entries: Sequence[Entry], events: Events, sides: Sequence[Levels]
+) -> tuple[Integers, list[Discrepancy]]:
     """The count of each possible pair, and a finding for each impossible one."""
-
-    @lru_cache(maxsize=None, typed=True)
-    def matched(side: int, typed: TypedScore) -> tuple[int | None, Value]:
-        place = match_level(events.levels[side], typed)
-        return place, as_value(typed) if place is None else events.levels[side][place]
-
+    matched = lru_cache(maxsize=None, typed=True)(Levels.match)
     hits = np.zeros(len(events.families[0].probabilities), np.int64)
-    impossible = Counter[tuple[Value, Value]]()
+    impossible = Counter[tuple[Value, ...]]()
     for entry in entries:
         budget.checkpoint()
         if not entry.count:
             continue
         try:
-            (down, truth), (across, rival) = map(matched, (0, 1), entry.scores)
+            places, scores = zip(*map(matched, sides, entry.scores), strict=True)
         except InputError as error:
             raise InputError(f"{entry.place}: {error}" if entry.place else str(error)) from None
-        if (row := events.row_at(down, across)) is not None:
+        if (row := events.row_at(*places)) is not None:
             hits[row] += entry.count
         else:
-            impossible[truth, rival] += entry.count
-    zero = Fraction(0)
+            impossible[scores] += entry.count
     return hits, [
-        Discrepancy(f"truth = {readable(v)}, rival = {readable(v2)}", (v, v2), count, zero, zero)
-        for (v, v2), count in impossible.most_common()
+        Discrepancy(events.describe(scores), scores, count, Fraction(0), Fraction(0))
+        for scores, count in impossible.most_common()
     ]
 
 
@@ -248,18 +268,16 @@ def _about_power(resolution: float, runs: int, needed: int, tolerance: Fraction)
 
 
 def _about_impossible(
-    findings: Sequence[Discrepancy], events: Events, measure: Measure
-) -> list[str]:
-    first = findings[0]
-    assert first.scores is not None
+    findings: Sequence[Discrepancy], events: Events, sides: Sequence[Levels]
+) -> str:
     reasons = [
         f"the {who} never scores {readable(score)} "
-        f"(the nearest level is {readable(nearest_level(levels, score))})"
-        for who, score, levels in zip(("truth", "rival"), first.scores, events.levels, strict=True)
+        f"(the nearest level is {readable(side.nearest(score))})"
+        for who, score, side, levels in zip(
+            events.names, findings[0].scores or (), sides, events.levels, strict=False
+        )
         if score not in levels
     ]
     why = " and ".join(reasons) or "each score occurs, but never with the other"
-    notes = [f"Pairs of probability 0: {len(findings):,}. In the first, {why}."]
-    if measure.is_product and min(first.scores) < 0:
-        notes.append(f"The scores of {measure.name} are products, not their logarithms.")
-    return notes
+    kind = "Pairs" if len(sides) > 1 else "Scores"
+    return f"{kind} of probability 0: {len(findings):,}. In the first, {why}."

@@ -8,7 +8,7 @@ two tails of every event within a family (Bonferroni's correction).
 import math
 from array import array
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import accumulate
@@ -16,15 +16,15 @@ from itertools import accumulate
 import numpy as np
 from numpy.typing import NDArray
 
-from exact.analysis.distributions.joints import Joint
 from exact.results import readable
 from exact.runtime import budget
 from exact.runtime.arrays import Integers
 from exact.runtime.caching import cached_property
 from exact.sampling.validation.tails import rough_at_least
 from exact.values import Value
-from exact.values.symbolic import numeric
+from exact.values.symbolic import Probability, numeric
 
+NO_RIVAL = Fraction(0)
 _BANDS = 12
 _FAMILIES = 3
 
@@ -57,12 +57,20 @@ class EventFamily:
 
 
 class Events:
-    """The three families for a joint distribution, whose pairs are numbered as it lists them."""
+    """The three families for the `rows` of a joint distribution, which are numbered as listed.
 
-    def __init__(self, distribution: Joint) -> None:
-        rows, margins = iter(distribution), distribution.marginals()
-        self.levels = [margin.scores for margin in margins]
-        self._margins = [list(map(numeric, margin.probabilities)) for margin in margins]
+    `names` says whose scores they are. With one name, the second score is always `NO_RIVAL`.
+    """
+
+    def __init__(
+        self,
+        rows: Iterable[tuple[Value, Value, Probability]],
+        margins: Sequence[Mapping[Value, Probability]],
+        names: Sequence[str],
+    ) -> None:
+        self.names = names
+        self.levels = [list(margin) for margin in margins]
+        self._margins = [list(map(numeric, margin.values())) for margin in margins]
         self._probabilities: list[Fraction] = []
         truth_place, rival_place = map(_locator, self.levels)
         places = array("q")
@@ -72,13 +80,14 @@ class Events:
             self._probabilities.append(numeric(probability))
         self._places = np.array(places).reshape(-1, 2).T
         self._ascending_keys = self._places[0] << 32 | self._places[1]
-        self.families = (self._single_pairs(), self._single_levels(), self._regions())
+        self.families = [self._single_pairs(), self._regions()]
+        if len(names) > 1:
+            self.families.insert(1, self._single_levels())
 
-    def pair(self, row: int) -> tuple[Value, Value]:
-        down, across = self._places[:, row]
-        return self.levels[0][down], self.levels[1][across]
+    def pair(self, row: int) -> tuple[Value, ...]:
+        return tuple(self.levels[side][self._places[side, row]] for side in range(len(self.names)))
 
-    def row_at(self, down: int | None, across: int | None) -> int | None:
+    def row_at(self, down: int | None, across: int | None = 0) -> int | None:
         """The number of the pair of these places in `levels`; None if it is impossible."""
         if down is None or across is None:
             return None
@@ -97,10 +106,14 @@ class Events:
         )
         return [Fraction(total, common) for total in totals]
 
+    def describe(self, scores: Sequence[Value]) -> str:
+        return ", ".join(
+            f"{who} = {readable(v)}" for who, v in zip(self.names, scores, strict=True)
+        )
+
     def _single_pairs(self) -> EventFamily:
         def name(row: int) -> str:
-            truth, rival = map(readable, self.pair(row))
-            return f"truth = {truth}, rival = {rival}"
+            return self.describe(self.pair(row))
 
         return EventFamily(self._probabilities, name, lambda counts: counts)
 

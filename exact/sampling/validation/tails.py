@@ -8,6 +8,7 @@ import numpy as np
 from flint import arb
 from numpy.typing import ArrayLike, NDArray
 
+from exact.runtime.arrays import Integers
 from exact.runtime.budget import checkpoint
 from exact.values import DEFAULT_DIGITS, Enclosure, ball, ball_ends, working_precision
 
@@ -16,7 +17,7 @@ _BITS = 192
 _NEGLIGIBLE_BITS = 70
 
 
-def rough_at_least(hits: ArrayLike, runs: int, p: ArrayLike) -> NDArray[np.float64]:
+def rough_at_least(hits: ArrayLike, runs: int | Integers, p: ArrayLike) -> NDArray[np.float64]:
     """P(X ≥ hits) for X ~ Binomial(runs, p)."""
     from scipy.special import betainc
 

@@ -8,8 +8,9 @@ from exact.analysis.distributions.joints import joint
 from exact.errors import InputError, quoted
 from exact.results import readable
 from exact.sampling.simulation.experiment import Experiment
+from exact.sampling.validation.levels import Levels, are_logarithms
 from exact.sampling.validation.ratio_counts import RatioChances
-from exact.values import TypedScore, Value, level_or_value
+from exact.values import TypedScore, Value
 from exact.values.symbolic import numeric
 
 Item = TypeVar("Item")
@@ -41,7 +42,7 @@ def event_probability(
     lookup = _Lookup(experiment)
     sides = zip(("truth", "rival"), (lookup.truth, lookup.rival), _pair(scores), strict=True)
     named = [
-        (who, margin, level_or_value(list(margin), typed))
+        (who, margin, _level(list(margin), typed, are_logarithms(experiment.measure, scores)))
         for who, margin, typed in sides
         if typed is not None
     ]
@@ -58,8 +59,9 @@ def ratio_targets(experiment: Experiment, scores: tuple[TypedScore, TypedScore])
     """For the experiment's truth as the first model, and its rival as the second."""
     typed = _pair(scores)
     forward, backward = _Lookup(experiment), _Lookup(experiment.swapped())
-    v = level_or_value(sorted({*forward.truth, *backward.rival}), typed[0])
-    v2 = level_or_value(sorted({*backward.truth, *forward.rival}), typed[1])
+    as_logs = are_logarithms(experiment.measure, typed)
+    v = _level(sorted({*forward.truth, *backward.rival}), typed[0], as_logs)
+    v2 = _level(sorted({*backward.truth, *forward.rival}), typed[1], as_logs)
     together = forward.chance(v, v2), backward.chance(v2, v)
     if not any(together):
         first, second = (quoted(readable(score)) for score in typed)
@@ -67,6 +69,10 @@ def ratio_targets(experiment: Experiment, scores: tuple[TypedScore, TypedScore])
     own = [numeric(law.truth.get(at, Fraction(0))) for law, at in ((forward, v), (backward, v2))]
     first_ratio = RatioChances(own[0], own[1], together[1])
     return RatioTargets((v, v2), (first_ratio, RatioChances(own[1], own[0], together[0])))
+
+
+def _level(levels: list[Value], typed: TypedScore, as_logs: bool) -> Value:
+    return Levels(levels, as_logs).match(typed)[1]
 
 
 def _pair(scores: tuple[Item, Item]) -> tuple[Item, Item]:

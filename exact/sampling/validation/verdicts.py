@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TypeAlias
+from typing import ClassVar, TypeAlias
 
 from exact.results import Method, Result, readable
 from exact.values import DEFAULT_DIGITS, Enclosure, Value, approximate_text
@@ -22,7 +22,7 @@ class Discrepancy:
     """An event whose count is off. `scores` is set where the event is one pair of scores."""
 
     event: str
-    scores: tuple[Value, Value] | None
+    scores: tuple[Value, ...] | None
     observed: int
     expected: Fraction
     p_value: PValue
@@ -34,7 +34,7 @@ class SimulationVerdict(Result):
 
     It is `rejected` if `p_value` is at most `false_alarm`, which bounds the chance that a correct
     simulation is. Agreement is `conclusive` only if it would have shown an error of the size to
-    detect, which takes `runs_needed` runs. `method` names the test.
+    detect. If it is not, the first of the `notes` says why. `method` names the test.
     """
 
     title: str
@@ -42,9 +42,10 @@ class SimulationVerdict(Result):
     p_value: PValue
     false_alarm: Fraction
     runs: int
-    runs_needed: int
     notes: tuple[str, ...]
     method: str
+
+    counted: ClassVar[str] = "runs"
 
     @property
     def rejected(self) -> bool:
@@ -69,16 +70,16 @@ class SimulationVerdict(Result):
     def summary(self) -> str:
         sign = "≤" if 0 < float(self.p_value) <= 1e-300 else "="
         p_value = approximate_text(self.p_value, 3)
-        return (
-            f"{self.outcome}: p {sign} {p_value} "
-            f"over {self.runs:,} runs, at a false-alarm rate of {readable(self.false_alarm)}"
-        )
+        over = f"over {self.runs:,} {self.counted}"
+        rate = f"a false-alarm rate of {readable(self.false_alarm)}"
+        return f"{self.outcome}: p {sign} {p_value} {over}, at {rate}"
 
     def assert_consistent(self) -> None:
         """Raise AssertionError, with the report, unless the agreement is conclusive."""
         __tracebackhide__ = True
         if not self:
-            raise AssertionError(f"{self.summary}\n\n{self.report().text()}")
+            first = self.summary if self.conclusive else f"inconclusive. {self.notes[0]}"
+            raise AssertionError(f"{first}\n\n{self.report().text()}")
 
 
 @dataclass(frozen=True, repr=False)
@@ -86,8 +87,10 @@ class CountsVerdict(SimulationVerdict):
     """The verdict on a table of counts. `findings` holds the worst events, pairs first.
 
     `points` has a (probability, count, whether it is off) for each pair that is worth drawing.
+    A conclusive agreement takes `runs_needed` runs.
     """
 
+    runs_needed: int
     findings: tuple[Discrepancy, ...]
     points: tuple[tuple[float, int, bool], ...]
 
@@ -96,9 +99,11 @@ class CountsVerdict(SimulationVerdict):
 class ValueVerdict(SimulationVerdict):
     """The verdict on one `estimate` of the value `exact`, which may be an Enclosure.
 
-    `standard_error` is that of a correct estimate, numerically.
+    `standard_error` is that of a correct estimate, numerically. A conclusive agreement takes
+    `runs_needed` runs.
     """
 
+    runs_needed: int
     quantity: str
     estimate: Fraction | float
     exact: Fraction | float | Enclosure
