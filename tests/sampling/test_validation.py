@@ -73,7 +73,7 @@ def test_an_impossible_pair_fails_at_once():
     assert "the truth never scores 3 (the nearest level is 2)" in verdict.notes[0]
     apart = validate([(0, 1)], "er", ONE, ONE, 4, shared=1)
     assert apart.p_value == 0 and "never with the other" in apart.notes[0]
-    assert "logarithms" in validate([(-2.3, -2.3)], "k2", ONE, TWO, 4).notes[1]
+    assert "nearest level is -" in validate([(-9, -9)], "k2", ONE, TWO, 4).notes[0]
 
 
 def test_only_an_impossible_pair_has_a_p_value_of_zero():
