@@ -73,11 +73,16 @@ class Case:
             "child": self.child,
         }
 
-    def __str__(self) -> str:
+    @property
+    def rows_text(self) -> str:
+        """The table in words, without the family."""
         rows = " ".join(f"({','.join(map(str, row))})" for row in self.rows[:12])
         more = f" ... ({len(self.rows):,} in all)" if len(self.rows) > 12 else ""
         sizes = ",".join(map(str, self.cardinalities))
-        return f"rows {rows}{more}; cardinalities {sizes}; parents {list(self.parents)}"
+        return f"rows {rows}{more}; cardinalities {sizes}"
+
+    def __str__(self) -> str:
+        return f"{self.rows_text}; parents {list(self.parents)}"
 
 
 def size(case: Case) -> tuple[int, int, int]:

@@ -9,7 +9,7 @@ import pytest
 
 from exact.errors import MissingExtraError
 from exact.oracle import check
-from exact.oracle.checking import search
+from exact.oracle.checking import tables
 
 pytestmark = pytest.mark.slow
 
@@ -21,8 +21,8 @@ def needs(module):
 @pytest.fixture
 def few_cases(monkeypatch):
     """The tiniest tables, and one wider one that tells a graph prior from a constant."""
-    kept = [c for c in search.cases(0) if len(c.rows) <= 2 or (c.child, len(c.rows)) == (3, 4)]
-    monkeypatch.setattr(search, "cases", lambda seed: kept)
+    kept = [c for c in tables.cases(0) if len(c.rows) <= 2 or (c.child, len(c.rows)) == (3, 4)]
+    monkeypatch.setattr(tables, "cases", lambda seed: kept)
 
 
 def assert_first_fault_reproduces(result, interpreter, folder):

@@ -1,1 +1,1 @@
-"""Programs that ask other libraries for their scores. Each runs without `exact`."""
+"""Programs that ask other libraries for their answers. Each runs without `exact`."""

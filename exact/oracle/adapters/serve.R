@@ -1,4 +1,4 @@
-# Speaks the checker's protocol for bnlearn: Rscript serve.R ADAPTER.R
+# Speaks the checker's protocol for bnlearn: Rscript serve.R FILE.R ...
 
 for (package in c("bnlearn", "jsonlite")) {
   if (!requireNamespace(package, quietly = TRUE)) {
@@ -6,10 +6,15 @@ for (package in c("bnlearn", "jsonlite")) {
     quit()
   }
 }
-source(commandArgs(trailingOnly = TRUE)[1])
+checks <- character()
+for (file in commandArgs(trailingOnly = TRUE)) {
+  CHECKS <- character()
+  source(file)
+  checks <- c(checks, CHECKS)
+}
 
 say <- function(message) {
-  cat(jsonlite::toJSON(message, auto_unbox = TRUE), "\n", sep = "")
+  cat(jsonlite::toJSON(message, auto_unbox = TRUE, digits = NA, na = "null"), "\n", sep = "")
   flush(stdout())
 }
 
@@ -24,13 +29,20 @@ answer <- function(request) {
   reply
 }
 
-say(list(protocol = 1, name = "bnlearn", version = as.character(packageVersion("bnlearn")),
-         scores = names(TYPES), approximations = APPROXIMATIONS))
+answer_check <- function(request) {
+  arguments <- unname(request[setdiff(names(request), c("check", "method"))])
+  if (!is.null(request$method)) arguments$method <- request$method
+  list(answer = do.call(gsub("-", "_", request$check), arguments))
+}
+
+say(list(protocol = 2, name = "bnlearn", version = as.character(packageVersion("bnlearn")),
+         scores = names(TYPES), approximations = APPROXIMATIONS, checks = checks,
+         most_cases = list(graphs = 4000)))
 input <- file("stdin", "r")
 while (length(line <- readLines(input, n = 1)) > 0) {
-  request <- jsonlite::fromJSON(line)
+  request <- jsonlite::parse_json(line)
   say(tryCatch(
-    answer(request),
+    if (is.null(request$check)) answer(jsonlite::fromJSON(line)) else answer_check(request),
     error = function(error) list(error = conditionMessage(error))
   ))
 }

@@ -1,1 +1,1 @@
-"""Holds another implementation of the scores against the exact values."""
+"""Holds another implementation against the exact answers."""

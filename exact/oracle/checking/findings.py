@@ -1,20 +1,25 @@
 """What a check found."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from exact.oracle.cases import TOLERANCE
 from exact.oracle.checking.conventions import ERROR_COUNTS, Difference
-from exact.oracle.checking.protocol import Answer, Question
+from exact.oracle.checking.offers import Offer
+from exact.oracle.checking.protocol import Answer, Question, Request
 from exact.oracle.checking.ranking import Upset
-from exact.oracle.checking.search import MOST_ROWS, SEEDED_TABLES, SMALL_SHAPES
+from exact.oracle.checking.tables import MOST_ROWS, SEEDED_TABLES, SMALL_SHAPES
+from exact.oracle.checking.tasks.requirements import Requirement
+from exact.oracle.checking.tasks.task import Task
 from exact.results import Result
 from exact.values import exact_text
 
 Verdict: TypeAlias = Literal[
     "right", "approximate", "other-convention", "wrong", "non-finite", "refused", "crashed"
 ]
-FAULTS = ("crashed", "non-finite", "wrong")
+FAULTS: tuple[Verdict, ...] = ("crashed", "non-finite", "wrong")
+WORST_FIRST: tuple[Verdict, ...] = (*FAULTS, "approximate", "refused")
 
 
 @dataclass(frozen=True)
@@ -24,15 +29,15 @@ class Example:
     question: Question
     answer: Answer
     should_return: float
-    script: str
+    script: str | None
     script_name: str
 
 
 @dataclass(frozen=True)
 class Lapse:
-    """A failure that is not its table's doing: `answer` failed, but a `fresh` process differed."""
+    """A failure that is not its case's doing: `answer` failed, but a `fresh` process differed."""
 
-    question: Question
+    question: Request
     answer: Answer
     fresh: Answer
 
@@ -99,22 +104,14 @@ class Finding:
 
     def details(self) -> list[str]:
         """What there is to say beyond the verdict, one fact a line."""
-        lines = [f"Convention, {difference}." for difference in self.conventions]
-        for difference in self.undeclared:
-            lines.append(f"Undeclared convention, {difference}.")
-            lines.append(f'If that is meant, declare "{difference.kind}" among the conventions.')
+        lines = _about_conventions(self.conventions, self.undeclared)
         if self.approximation and self.verdict in ("approximate", "wrong"):
             lines.append(f"Declared approximation: {self.approximation}.")
             lines.append(self._about_bounds())
         if len(self.failures) > 1:
             kinds = ", ".join(f"{count:,} {kind}" for kind, count in self.failures)
             lines.append(f"Of the failed cases: {kinds}.")
-        if self.refused:
-            lines.append(f"Refused {self.refused:,} of {self.asked:,} cases.")
-        if self.inconclusive:
-            lines.append("Inconclusive: too few cases were answered.")
-        if self.lapse:
-            lines.append(f"{self.lapse}.")
+        lines += _about_gaps(self)
         if self.smallest:
             question, answer = self.smallest.question, self.smallest.answer
             alpha = f"; alpha {exact_text(question.alpha)}" if question.alpha else ""
@@ -137,12 +134,109 @@ class Finding:
         return "Every error is within its declared bound."
 
 
+@dataclass(frozen=True)
+class Failure:
+    """The smallest `task` that earned one `verdict`, with what was `returned` in words.
+
+    `cause` names the score if a search was right by the program's own scores. It is `cpdag` if the
+    program has the wrong CPDAG for one of two DAGs that it compared.
+    """
+
+    task: Task
+    verdict: Verdict
+    cause: str | None
+    answer: Answer
+    returned: str
+    requirement: Requirement
+    script: str | None
+    script_name: str
+
+    def details(self) -> list[str]:
+        got = "Crashed:" if self.verdict == "crashed" else "Returned"
+        lines = [f"Smallest case: {self.task}.", f"{got} {self.returned.rstrip('.')}."]
+        lines.append(f"Should return {self.requirement}.")
+        if self.cause == "cpdag":
+            lines.append("The program has the wrong CPDAG for one of these DAGs.")
+        elif self.cause:
+            lines.append(f"The fault comes from the score {self.cause}, not from the search.")
+        return lines
+
+
+@dataclass(frozen=True)
+class CheckFinding:
+    """The `verdict` on one check beyond local scores, which `offer` names.
+
+    Of the `available` cases, so many were `asked`, and it is `unfinished` if time cut them short.
+    `failures` has the smallest case of each kind of fault. The other fields are as in `Finding`.
+
+    >>> CheckFinding(Offer("cpdag"), "right", 29, 29853).what
+    'graphs'
+    """
+
+    offer: Offer
+    verdict: Verdict
+    asked: int
+    available: int
+    failed: int = 0
+    refused: int = 0
+    conventions: tuple[Difference, ...] = ()
+    undeclared: tuple[Difference, ...] = ()
+    failures: tuple[Failure, ...] = ()
+    lapse: Lapse | None = None
+    inconclusive: bool = False
+    unfinished: bool = False
+
+    @property
+    def what(self) -> str:
+        """The check's group: graphs, search or networks."""
+        return self.offer.what
+
+    @property
+    def smallest(self) -> Failure | None:
+        """The smallest case of the worst kind of fault."""
+        return self.failures[0] if self.failures else None
+
+    @property
+    def is_fault(self) -> bool:
+        """Whether an answer was wrong, non-finite or a crash."""
+        return self.verdict in FAULTS
+
+    def details(self) -> list[str]:
+        """What there is to say beyond the verdict, one fact a line."""
+        lines = _about_conventions(self.conventions, self.undeclared)
+        if self.verdict == "approximate":
+            lines.append(f"It is right by its own {self.offer.score}, a declared approximation.")
+        if self.unfinished:
+            lines.append(f"The time ran out after {self.asked:,} cases.")
+        return [*lines, *_about_gaps(self), *(s for each in self.failures for s in each.details())]
+
+
+def _about_conventions(found: Sequence[Difference], undeclared: Sequence[Difference]) -> list[str]:
+    lines = [f"Convention, {difference}." for difference in found]
+    for difference in undeclared:
+        lines.append(f"Undeclared convention, {difference}.")
+        lines.append(f'If that is meant, declare "{difference.kind}" among the conventions.')
+    return lines
+
+
+def _about_gaps(finding: Finding | CheckFinding) -> list[str]:
+    lines = []
+    if finding.refused:
+        lines.append(f"Refused {finding.refused:,} of {finding.asked:,} cases.")
+    if finding.inconclusive:
+        lines.append("Inconclusive: too few cases were answered.")
+    if finding.lapse:
+        lines.append(f"{finding.lapse}.")
+    return lines
+
+
 @dataclass(frozen=True, repr=False)
 class Check(Result):
     """The findings on the implementation `name` in its `version`. `check` makes one.
 
-    `scores` holds a `Finding` for each score, which `result["k2"]` looks up. `seed` drew the
-    larger tables.
+    `scores` holds a `Finding` for each score, and `checks` a `CheckFinding` for each other check.
+    `result["k2"]` and `result["best/k2"]` look them up. `seed` drew the larger cases. `unfinished`
+    names the checks that the time budget did not reach, and `absent` what was asked for in vain.
 
     >>> finding = Finding("k2", "wrong", 516, 3, 0, (), None, 0.7, None, None)
     >>> result = Check("mylib", "2.0", 0, (finding,))
@@ -154,20 +248,26 @@ class Check(Result):
     version: str | None
     seed: int
     scores: tuple[Finding, ...]
+    checks: tuple[CheckFinding, ...] = ()
+    unfinished: tuple[str, ...] = ()
+    absent: tuple[str, ...] = ()
 
-    def __getitem__(self, score: str) -> Finding:
-        return {finding.score: finding for finding in self.scores}[score]
+    def __getitem__(self, name: str) -> Any:
+        by_score = {finding.score: finding for finding in self.scores}
+        return (by_score | {str(finding.offer): finding for finding in self.checks})[name]
 
     @property
     def outcome(self) -> Literal["passed", "failed", "inconclusive"]:
-        """`failed` if a score has a fault, or else `inconclusive` if one had too few answers."""
-        if any(finding.is_fault for finding in self.scores):
+        """`failed` on any fault, or else `inconclusive` if anything had too few answers."""
+        findings: list[Finding | CheckFinding] = [*self.scores, *self.checks]
+        if any(finding.is_fault for finding in findings):
             return "failed"
-        return "inconclusive" if any(f.inconclusive for f in self.scores) else "passed"
+        is_open = not findings or self.unfinished or any(each.inconclusive for each in findings)
+        return "inconclusive" if is_open else "passed"
 
     @property
     def passed(self) -> bool:
-        """Whether every score was compared, and none is wrong, non-finite or crashed."""
+        """Whether everything was compared, and nothing is wrong, non-finite or crashed."""
         return self.outcome == "passed"
 
     @property
@@ -177,11 +277,18 @@ class Check(Result):
 
     @property
     def method(self) -> str:
-        """Which tables were asked about. A verdict says nothing of any others."""
+        """Which cases were asked about. A verdict says nothing of any others."""
         shapes = ", ".join(
             f"{'×'.join(map(str, shape))} up to {rows} rows" for shape, rows in SMALL_SHAPES.items()
         )
-        return (
+        of_scores = (
             f"exhaustive up to symmetry ({shapes}), then {SEEDED_TABLES} "
             f"sampled tables of up to {MOST_ROWS:,} rows (seed {self.seed}); tolerance 1e-5 nats"
         )
+        if not self.checks:
+            return of_scores
+        of_checks = (
+            f"exact answers on up to five variables, in a seeded order (seed {self.seed}); "
+            "drawn rows are tested at a false-alarm rate of 1e-9 a case"
+        )
+        return f"for scores, {of_scores}. For the rest, {of_checks}" if self.scores else of_checks

@@ -1,6 +1,7 @@
 """A program under test, kept in its own process because it may crash or hang."""
 
 import json
+import math
 import queue
 import signal
 import subprocess
@@ -11,21 +12,24 @@ from contextlib import ExitStack, suppress
 from dataclasses import replace
 from io import BufferedReader
 from pathlib import Path
-from typing import Self, cast
+from typing import Any, Self, cast
 
 from exact.errors import BudgetError, InputError, quoted
+from exact.oracle.checking.offers import GROUPS
 from exact.oracle.checking.process_group import ProcessGroup
-from exact.oracle.checking.protocol import Answer, Greeting, Question, read_answer, read_greeting
+from exact.oracle.checking.protocol import Answer, Greeting, Request, read_answer, read_greeting
 from exact.runtime.budget import Cost, checkpoint, current_limits
 from exact.runtime.watchdog import tidying
 
-_LONGEST_LINE = 1 << 16
+_LONGEST_LINE = 1 << 20
 _MOST_MEGABYTES_PRINTED = 16
 _LAST_BYTES_KEPT = 1000
 _SECONDS_BETWEEN_LOOKS = 0.05
 _SECONDS_TO_EXIT = 2
 # Starting an interpreter may take longer than a user allows for one answer.
 _LEAST_SECONDS_TO_GREET = 5
+_LEAST_SECONDS_FOR_A_GRAPH = 5
+_UNFLUSHED = " (is its output flushed?)"
 
 
 class _SilenceError(Exception):
@@ -41,6 +45,7 @@ class Program:
         self._arguments, self._timeout = list(arguments), timeout
         self._running: _Running | None = None
         self._turn = 0
+        self._slowest = 0.0
 
     def __enter__(self) -> Self:
         try:
@@ -56,15 +61,20 @@ class Program:
     def __exit__(self, *_: object) -> None:
         self.stop()
 
-    def ask(self, question: Question) -> Answer:
+    def ask(self, question: Request) -> Answer:
         try:
             if self._running is None:
                 self._start()
             assert self._running is not None
             self._turn += 1
-            answer = read_answer(self._running.reply(json.dumps(question.request()), self._timeout))
+            request, start = question.request(), time.monotonic()
+            line = self._running.reply(json.dumps(request), self._seconds_for(request))
+            answer = read_answer(line, "check" in request)
+            self._slowest = max(self._slowest, time.monotonic() - start)
         except _SilenceError as silence:
-            answer = Answer("crashed", message=str(silence), fatal=True)
+            # A program that has answered before knows to flush.
+            words = str(silence).removesuffix(_UNFLUSHED if self._slowest else "")
+            answer = Answer("crashed", message=words, fatal=True)
         if answer.fatal:
             self.stop()
         return replace(answer, turn=self._turn)
@@ -74,6 +84,12 @@ class Program:
         if self._running is not None:
             self._running.end()
             self._running = None
+
+    def _seconds_for(self, request: dict[str, Any]) -> float:
+        """Questions about five nodes are all alike, so one that takes far longer never ends."""
+        if request.get("check") not in GROUPS["graphs"] or not self._slowest:
+            return self._timeout
+        return min(self._timeout, max(_LEAST_SECONDS_FOR_A_GRAPH, math.ceil(5 * self._slowest)))
 
     def _start(self) -> str:
         self._turn = 0
@@ -122,7 +138,7 @@ class _Running:
                 self._group.end()
         if self._printed > printed_before:
             raise _SilenceError(f"did not answer within {seconds:g} s{self._last_words()}")
-        raise _SilenceError(f"did not answer within {seconds:g} s (is its output flushed?)")
+        raise _SilenceError(f"did not answer within {seconds:g} s{_UNFLUSHED}")
 
     def end(self) -> None:
         self._clean_up.close()

@@ -5,24 +5,27 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, Literal
+from typing import Any, Literal, Protocol
 
 from exact.errors import InputError, quoted
 from exact.oracle.cases import SCORES, Case
+from exact.oracle.checking.offers import GROUPS, Offer, chosen_offers
 from exact.runtime.caching import cached_property
 from exact.values import Value
 
-VERSION = 1
+VERSIONS = (1, 2)
 DECLARABLE = ("penalty unit", "prior size", "graph prior", "tie rule")
 """The kinds of convention that can change the winner, and so count only if declared."""
+DECLARABLE_IN_CHECKS = ("tabu list", "class moves")
+"""The kinds that let a climb end early, and likewise count only if declared."""
 
 
 @dataclass(frozen=True)
 class Greeting:
     """A program's first line.
 
-    `approximations` maps a score to why it is inexact on purpose, and `conventions` to the kinds
-    that it declares.
+    `approximations` maps a score to why it is inexact on purpose, and `conventions` a score or one
+    of the `checks` to the kinds that it declares. `most_cases` limits the checks that are slow.
     """
 
     name: str
@@ -30,6 +33,12 @@ class Greeting:
     scores: tuple[str, ...]
     approximations: Mapping[str, str]
     conventions: Mapping[str, Sequence[str]]
+    checks: tuple[Offer, ...]
+    most_cases: Mapping[str, int]
+
+
+class Request(Protocol):
+    def request(self) -> dict[str, Any]: ...
 
 
 @dataclass(frozen=True)
@@ -49,7 +58,7 @@ class Question:
 
 @dataclass(frozen=True)
 class Answer:
-    """A number, or why there is none.
+    """A score's `value` or a check's `content`, which are both called finite; or why there is none.
 
     `bound` is the most by which the program says that `value` may be off. `fatal` says that the
     process had to be started again, and `turn` how many requests it had received by then.
@@ -61,9 +70,22 @@ class Answer:
     fatal: bool = False
     bound: float | None = None
     turn: int = 1
+    content: Any = None
 
     def __str__(self) -> str:
-        return self.message if self.kind in ("refused", "crashed") else repr(self.value)
+        if self.kind in ("refused", "crashed"):
+            return self.message
+        return repr(self.value) if self.content is None else quoted(self.content, 80)
+
+
+class Respondent(Protocol):
+    """A program under test. After `stop`, the next request goes to a fresh process."""
+
+    greeting: Greeting
+
+    def ask(self, question: Request) -> Answer: ...
+
+    def stop(self) -> None: ...
 
 
 class AbsentError(InputError):
@@ -77,16 +99,20 @@ def read_greeting(line: str, default_name: str) -> Greeting:
             'the program must first print a greeting such as {"protocol": 1, "scores": ["k2"]}, '
             f"but it printed {quoted(line.strip(), 80)}"
         )
-    if message["protocol"] != VERSION:
+    if message["protocol"] not in VERSIONS:
         raise InputError(
             f"the program speaks protocol {message['protocol']}, "
-            f"but this version of exact knows only protocol {VERSION}"
+            f"but this version of exact knows only protocols 1 to {VERSIONS[-1]}"
         )
     if "absent" in message:
         raise AbsentError(f"the program needs {quoted(message['absent'])}, which is not installed")
-    scores, approximations = message.get("scores"), message.get("approximations") or {}
-    if not isinstance(scores, list) or not scores:
+    checks = message.get("checks") or [] if message["protocol"] > 1 else []
+    scores, approximations = message.get("scores") or [], message.get("approximations") or {}
+    if not isinstance(checks, list):
+        raise InputError('the greeting\'s "checks" must be a list, as in "checks": ["cpdag"]')
+    if not isinstance(scores, list) or not (scores or checks):
         raise InputError('the greeting must list at least one score, as in "scores": ["k2"]')
+    offers = tuple(dict.fromkeys(map(Offer.of, checks)))
     for score in scores:
         if score not in SCORES:
             raise InputError(f"unknown score {quoted(score)}; choose from {', '.join(SCORES)}")
@@ -101,30 +127,51 @@ def read_greeting(line: str, default_name: str) -> Greeting:
         None if version is None else str(version),
         tuple(dict.fromkeys(scores)),
         approximations,
-        _conventions(message.get("conventions") or {}, scores),
+        _conventions(message.get("conventions") or {}, scores, list(map(str, offers))),
+        offers,
+        _most_cases(message.get("most_cases") or {}, offers) if offers else {},
     )
 
 
-def _conventions(declared: object, scores: list[str]) -> dict[str, list[str]]:
+def _conventions(declared: object, scores: list[str], checks: list[str]) -> dict[str, list[str]]:
     if not isinstance(declared, dict) or not all(
-        score in scores and isinstance(kinds, list) for score, kinds in declared.items()
+        name in scores + checks and isinstance(kinds, list) for name, kinds in declared.items()
     ):
-        raise InputError('the greeting\'s "conventions" must map listed scores to lists of kinds')
-    for kinds in declared.values():
+        raise InputError(
+            'the greeting\'s "conventions" must map listed scores or checks to lists of kinds'
+        )
+    for name, kinds in declared.items():
+        choices = DECLARABLE if name in scores else DECLARABLE_IN_CHECKS
         for kind in kinds:
-            if kind not in DECLARABLE:
-                choices = ", ".join(DECLARABLE)
-                raise InputError(f"cannot declare {quoted(kind)}; choose from {choices}")
+            if kind not in choices:
+                raise InputError(f"cannot declare {quoted(kind)}; choose from {', '.join(choices)}")
     return declared
 
 
-def read_answer(line: str) -> Answer:
+def _most_cases(declared: object, offers: Sequence[Offer]) -> dict[str, int]:
+    """By each check's full name. Of the names that cover one, the narrowest counts."""
+    if not isinstance(declared, dict) or not all(
+        type(n) is int and n > 0 for n in declared.values()
+    ):
+        raise InputError('the greeting\'s "most_cases" must map checks to whole numbers above 0')
+    return {
+        str(offer): declared[name]
+        for name in sorted(
+            declared, key=lambda name: (name not in ("all", *GROUPS), name != "all", len(name))
+        )
+        for offer in chosen_offers([name], offers)
+    }
+
+
+def read_answer(line: str, is_check: bool = False) -> Answer:
     message = _json_object(line) or {}
     if message.get("error") is not None:
         return Answer("crashed", message=str(message["error"]))
     if message.get("refused") is not None:
         return Answer("refused", message=str(message["refused"]))
-    value = _number(message["value"]) if "value" in message else None
+    if is_check and "answer" in message:
+        return Answer("finite", content=message["answer"])
+    value = _number(message["value"]) if "value" in message and not is_check else None
     if value is None:
         # The real answer may still be on its way, and would be taken for the next one.
         text = f"printed {quoted(line.strip(), 80)}, which is no answer"

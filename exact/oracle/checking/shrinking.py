@@ -1,15 +1,23 @@
-"""Makes a failing table smaller for as long as it keeps failing."""
+"""Makes a failing case smaller for as long as it keeps failing."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from typing import TypeVar
 
 from exact.oracle.cases import Case
 
+Item = TypeVar("Item")
 
-def shrink(case: Case, fails: Callable[[Case], bool], attempts: int) -> Case:
+
+def shrink(
+    case: Item,
+    smaller: Callable[[Item], Iterator[Item]],
+    fails: Callable[[Item], bool],
+    attempts: int,
+) -> Item:
     """A case that still `fails`, and that no single step shrinks unless the attempts ran out."""
     while True:
-        for candidate in _smaller(case):
+        for candidate in smaller(case):
             if attempts == 0:
                 return case
             attempts -= 1
@@ -20,7 +28,7 @@ def shrink(case: Case, fails: Callable[[Case], bool], attempts: int) -> Case:
             return case
 
 
-def _smaller(case: Case) -> Iterator[Case]:
+def smaller_cases(case: Case) -> Iterator[Case]:
     if case.child > 1:
         yield from (_without_column(case, column) for column in range(case.child))
     for column in range(case.child + 1):

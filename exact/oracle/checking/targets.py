@@ -1,6 +1,7 @@
 """What can be checked: a known library, a user's adapter file, or any command."""
 
 import os
+import re
 import shlex
 import shutil
 import sys
@@ -9,10 +10,18 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from exact.errors import ExactError, InputError, MissingExtraError, argument, quoted
-from exact.oracle.checking.protocol import Question
-from exact.oracle.checking.scripts import python_preamble, python_script, r_script, shell_script
+from exact.oracle.checking.offers import GROUPS, Offer
+from exact.oracle.checking.scripts import (
+    Call,
+    adapter_script,
+    function_script,
+    python_script,
+    r_script,
+    shell_script,
+)
 
 _ADAPTERS = Path(__file__).parents[1] / "adapters"
 # A Python library's name is also that of its distribution and of our extra.
@@ -25,20 +34,24 @@ _ALIASES = {"sklearn": "scikit-learn", "causallearn": "causal-learn"}
 class Target:
     """How to start a program, and how to repeat one question without the checker.
 
-    `script` is one of those in `scripts`. `absent` says how to install the library.
+    `script` is one of those in `scripts`. `absent` says how to install the library. A `function`
+    is called in this process, and has no arguments.
     """
 
     arguments: Sequence[str]
-    script: Callable[[Question, float, float], str]
+    script: Callable[[Call], str | None]
     suffix: str
     absent: ExactError | None = None
+    function: Callable[..., Any] | None = None
 
-    def script_name(self, score: str) -> str:
-        return f"test_{score}{self.suffix}"
+    def script_name(self, check: object, verdict: str = "wrong", is_inherited: bool = False) -> str:
+        """A check beyond scores has a script for each kind of fault."""
+        kind = "_inherited" if is_inherited else "" if verdict == "wrong" else f"_{verdict}"
+        return re.sub("[/-]", "_", f"test_{check}{kind}") + self.suffix
 
 
 def target(
-    library: str | os.PathLike[str] | None,
+    library: str | os.PathLike[str] | Callable[..., Any] | None,
     command: str | Sequence[str] | None,
     interpreter: str | None,
 ) -> Target:
@@ -52,16 +65,22 @@ def target(
         if not arguments:
             raise InputError(f"the {argument('command')} is empty")
         return Target(arguments, partial(shell_script, arguments), ".sh")
+    if callable(library):
+        if interpreter is not None:
+            raise InputError(
+                f"a function runs in this process, without an {argument('interpreter')}"
+            )
+        return Target([], partial(function_script, library), ".py", function=library)
     name = str(library).strip().lower().replace("_", "-")
     name = _ALIASES.get(name, name)
     if name == "bnlearn":
         return _bnlearn(interpreter)
     serve = [interpreter or sys.executable, str(_ADAPTERS / "serve.py")]
     if name in _PYTHON_LIBRARIES:
-        adapter = _ADAPTERS / f"{name.replace('-', '_')}_scores.py"
-        absent = MissingExtraError.of(name, name)
-        script = partial(python_script, _source(adapter))
-        return Target([*serve, str(adapter), name], script, ".py", absent)
+        files = _files(name.replace("-", "_"), ".py")
+        arguments = [*serve, name, *map(str, files.values())]
+        script = partial(_with_source, python_script, files)
+        return Target(arguments, script, ".py", MissingExtraError.of(name, name))
     if not name.endswith(".py"):
         raise InputError(
             f"unknown library {quoted(library)}; choose from {', '.join(LIBRARIES)}, "
@@ -70,8 +89,19 @@ def target(
     adapter = Path(str(library))
     if not adapter.is_file():
         raise InputError(f"there is no adapter file {quoted(library, 200)}")
-    preamble = python_preamble(adapter.absolute(), _source(adapter))
-    return Target([*serve, str(adapter.absolute())], partial(python_script, preamble), ".py")
+    script = partial(adapter_script, adapter.absolute(), _source(adapter))
+    return Target([*serve, "", str(adapter.absolute())], script, ".py")
+
+
+def _files(library: str, suffix: str) -> dict[str, Path]:
+    """A built-in adapter has a file for each group, which keeps a script short."""
+    files = {group: _ADAPTERS / f"{library}_{group}{suffix}" for group in ("scores", *GROUPS)}
+    return {group: file for group, file in files.items() if file.exists()}
+
+
+def _with_source(write: Callable[[str, Call], str], files: dict[str, Path], call: Call) -> str:
+    group = Offer(call.request["check"]).what if "check" in call.request else "scores"
+    return write(files[group].read_text(encoding="utf-8"), call)
 
 
 def _bnlearn(interpreter: str | None) -> Target:
@@ -82,9 +112,9 @@ def _bnlearn(interpreter: str | None) -> Target:
     rscript = interpreter or shutil.which("Rscript")
     if rscript is None:
         raise absent
-    adapter = _ADAPTERS / "bnlearn_scores.R"
-    arguments = [rscript, str(_ADAPTERS / "serve.R"), str(adapter)]
-    return Target(arguments, partial(r_script, adapter), ".R", absent)
+    files = _files("bnlearn", ".R")
+    arguments = [rscript, str(_ADAPTERS / "serve.R"), *map(str, files.values())]
+    return Target(arguments, partial(_with_source, r_script, files), ".R", absent)
 
 
 def _split(command: str) -> list[str]:

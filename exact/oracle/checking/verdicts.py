@@ -5,34 +5,34 @@ import sys
 from collections import Counter
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import NamedTuple
 
 from flint import arb
 
 from exact.measures import named
 from exact.oracle.cases import Case, size
 from exact.oracle.checking.conventions import Convention, exceeds_tolerance
-from exact.oracle.checking.findings import FAULTS, Example, Finding, Lapse, Verdict
+from exact.oracle.checking.findings import FAULTS, WORST_FIRST, Example, Finding, Lapse, Verdict
 from exact.oracle.checking.inference import infer_convention
-from exact.oracle.checking.process import Program
-from exact.oracle.checking.protocol import Answer, Question
+from exact.oracle.checking.protocol import Answer, Question, Respondent
 from exact.oracle.checking.ranking import find_upset
-from exact.oracle.checking.shrinking import shrink
+from exact.oracle.checking.scripts import Call
+from exact.oracle.checking.shrinking import shrink, smaller_cases
 from exact.oracle.checking.targets import Target
 from exact.runtime.progress import track
 from exact.values import working_precision
 
 ALPHAS = (Fraction(1), Fraction(10), Fraction(5, 2))
-_BITS = 128
+BITS = 128
 _SHRINKING_ATTEMPTS = 300
 # Each fatal failure costs a restart, and perhaps a whole time limit.
-_MOST_FATAL_FAILURES = 2
+MOST_FATAL_FAILURES = 2
 # A library for binary variables alone answers about a third of the cases.
-_LEAST_SHARE_COMPARED = Fraction(1, 10)
-_WORST_FIRST: tuple[Verdict, ...] = ("crashed", "non-finite", "wrong", "approximate", "refused")
+LEAST_SHARE_COMPARED = Fraction(1, 10)
 
 
 @dataclass(frozen=True)
-class _Judge:
+class Judge:
     convention: Convention
     approximation: str | None
 
@@ -48,22 +48,36 @@ class _Judge:
         return self.convention.tolerance(question, answer.bound if self.approximation else None)
 
 
-def examine(program: Program, target: Target, score: str, cases: list[Case]) -> Finding:
-    answers = _ask_all(program, score, cases)
-    values = {q: answer.value for q, answer in answers.items() if answer.kind == "finite"}
-    with working_precision(_BITS):
-        inferred = infer_convention(score, values)
-        convention = inferred.as_declared(program.greeting.conventions.get(score, ()))
-        judge = _Judge(convention, program.greeting.approximations.get(score))
+class Sitting(NamedTuple):
+    """All the `answers` for one `score`, the convention `inferred` from them, and their `judge`."""
+
+    score: str
+    answers: dict[Question, Answer]
+    inferred: Convention
+    judge: Judge
+
+
+def sit(program: Respondent, score: str, cases: list[Case]) -> Sitting:
+    answers, greeting = _ask_all(program, score, cases), program.greeting
+    with working_precision(BITS):
+        inferred = infer_convention(score, _finite(answers))
+    convention = inferred.as_declared(greeting.conventions.get(score, ()))
+    return Sitting(score, answers, inferred, Judge(convention, greeting.approximations.get(score)))
+
+
+def examine(program: Respondent, target: Target, sitting: Sitting) -> Finding:
+    score, answers, inferred, judge = sitting
+    values, convention = _finite(answers), judge.convention
+    with working_precision(BITS):
         outcomes = {question: judge(question, answer) for question, answer in answers.items()}
         tally = Counter(outcomes.values())
-        verdict: Verdict = next((worst for worst in _WORST_FIRST if tally[worst]), "right")
-        conclusive = len(values) >= _LEAST_SHARE_COMPARED * len(answers)
+        verdict: Verdict = next((worst for worst in WORST_FIRST if tally[worst]), "right")
+        conclusive = len(values) >= LEAST_SHARE_COMPARED * len(answers)
         if convention.differences and conclusive and verdict in ("right", "refused"):
             verdict = "other-convention"
         failing = {q for q, outcome in outcomes.items() if outcome not in ("right", "refused")}
         example: Example | Lapse | None = None
-        if verdict in _WORST_FIRST:
+        if verdict in WORST_FIRST:
             question = min(
                 (q for q in answers if outcomes[q] == verdict), key=lambda q: size(q.case)
             )
@@ -79,7 +93,7 @@ def examine(program: Program, target: Target, score: str, cases: list[Case]) -> 
             approximation=judge.approximation,
             largest_error=min(max(errors), sys.float_info.max) if errors else None,
             smallest=example if isinstance(example, Example) else None,
-            failures=tuple((kind, tally[kind]) for kind in _WORST_FIRST[:-1] if tally[kind]),
+            failures=tuple((kind, tally[kind]) for kind in WORST_FIRST[:-1] if tally[kind]),
             upset=None if verdict == "crashed" else find_upset(answers, failing, convention),
             undeclared=tuple(d for d in inferred.differences if d not in convention.differences),
             unbounded=sum(outcomes[q] == "wrong" and answers[q].bound is None for q in answers)
@@ -90,20 +104,24 @@ def examine(program: Program, target: Target, score: str, cases: list[Case]) -> 
         )
 
 
-def _ask_all(program: Program, score: str, cases: list[Case]) -> dict[Question, Answer]:
+def _finite(answers: dict[Question, Answer]) -> dict[Question, float]:
+    return {q: answer.value for q, answer in answers.items() if answer.kind == "finite"}
+
+
+def _ask_all(program: Respondent, score: str, cases: list[Case]) -> dict[Question, Answer]:
     alphas = ALPHAS if "alpha" in named(score).options else (None,)
     questions = [Question(score, case, alpha) for case in cases for alpha in alphas]
     answers, fatal = {}, 0
     for question in track(list(dict.fromkeys(questions)), score):
         answers[question] = program.ask(question)
         fatal += answers[question].fatal
-        if fatal == _MOST_FATAL_FAILURES:
+        if fatal == MOST_FATAL_FAILURES:
             break
     return answers
 
 
 def _example(
-    program: Program, target: Target, judge: _Judge, question: Question, answer: Answer
+    program: Respondent, target: Target, judge: Judge, question: Question, answer: Answer
 ) -> Example | Lapse:
     """The smallest table that fails as `question` did, in a process that has seen no other."""
     verdict, convention, answers = judge(question, answer), judge.convention, {question: answer}
@@ -111,7 +129,7 @@ def _example(
     def fails_alike(case: Case) -> bool:
         smaller = replace(question, case=case)
         fatal = sum(known.fatal for known in answers.values())
-        if not convention.applies_to(case) or fatal > _MOST_FATAL_FAILURES:
+        if not convention.applies_to(case) or fatal > MOST_FATAL_FAILURES:
             return False
         answers[smaller] = program.ask(smaller)
         return judge(smaller, answers[smaller]) == verdict
@@ -122,7 +140,9 @@ def _example(
             answers[suspect] = program.ask(suspect)
         return judge(suspect, answers[suspect]) == verdict
 
-    smallest = replace(question, case=shrink(question.case, fails_alike, _SHRINKING_ATTEMPTS))
+    smallest = replace(
+        question, case=shrink(question.case, smaller_cases, fails_alike, _SHRINKING_ATTEMPTS)
+    )
     if verdict in FAULTS and not fails_alone(smallest):
         if smallest == question or not fails_alone(question):
             return Lapse(question, answer, answers[question])
@@ -132,8 +152,8 @@ def _example(
     excused = judge.tolerance(smallest, answers[smallest])
     tolerance = float(excused if verdict in FAULTS else convention.tolerance(smallest))
     # Where no answer of this width was finite, the graph prior's share of the value is unknown.
-    script = target.script(
-        smallest, predicted, tolerance if convention.applies_to(smallest.case) else math.inf
-    )
+    if not convention.applies_to(smallest.case):
+        tolerance = math.inf
+    script = target.script(Call.of_score(smallest, predicted, tolerance))
     name = target.script_name(question.score)
     return Example(smallest, answers[smallest], predicted, script, name)

@@ -33,7 +33,7 @@ class GivenGraph:
         edges = (
             frozenset((named[a], named[b]) for a, b in kind) for kind in partly_directed(graph)
         )
-        dags = list(_extensions(Cpdag(*edges), constraints.names))
+        dags = list(extensions(Cpdag(*edges), constraints.names))
         self.dags = [dag for dag in dags if not constraints.breach(dag)]
         if not self.dags:
             breach = constraints.breach(dags[0])
@@ -70,7 +70,7 @@ class GivenGraph:
         return best
 
 
-def _extensions(graph: Cpdag, names: tuple[str, ...]) -> Iterator[Dag]:
+def extensions(graph: Cpdag, names: tuple[str, ...]) -> Iterator[Dag]:
     """The DAGs that direct the undirected edges, and make no new collider."""
     first = extension(graph, names)
     if not graph.undirected:

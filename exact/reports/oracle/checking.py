@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from exact.oracle.checking.findings import Check, Example, Finding, Lapse
+from exact.oracle.checking.findings import Check, CheckFinding, Example, Failure, Finding, Lapse
 from exact.reports import itemize, serialize, tabulate
 from exact.reports.table import Report
 
@@ -10,19 +10,32 @@ from exact.reports.table import Report
 @tabulate.register
 def _(check: Check, *remarks: str) -> Report:
     rows = [[f.score, f.verdict, f"{f.failed} of {f.asked}", f.error_words] for f in check.scores]
+    rows += [[str(f.offer), f.verdict, f"{f.failed} of {f.asked}", ""] for f in check.checks]
+    findings: list[Finding | CheckFinding] = [*check.scores, *check.checks]
     notes = []
-    for finding in check.scores:
+    for (name, *_), finding in zip(rows, findings, strict=True):
         if lines := finding.details():
-            notes += [f"{finding.score}:", *(f"  {line}" for line in lines), ""]
-    columns = ["score", "verdict", "failed", "largest error"]
-    return Report(check.title, columns, rows, [*notes, f"Method: {check.method}.", *remarks])
+            notes += [f"{name}:", *(f"  {line}" for line in lines), ""]
+    if check.absent:
+        notes.append(f"The program offers nothing to check for {', '.join(check.absent)}.")
+    if check.unfinished:
+        notes.append(f"The time budget ran out before {', '.join(check.unfinished)}.")
+    if findings:
+        notes.append(f"Method: {check.method}.")
+    columns = ["check" if check.checks else "score", "verdict", "failed", "largest error"]
+    width = len(columns) if check.scores else -1
+    return Report(check.title, columns[:width], [row[:width] for row in rows], [*notes, *remarks])
 
 
 @itemize.register
 def _(check: Check) -> Report:
     columns = ["score", "verdict", "asked", "failed", "refused", "largest_error", "changes_winner"]
     rows = [[getattr(finding, column) for column in columns] for finding in check.scores]
-    return Report(check.title, columns, rows)
+    for each in check.checks:
+        rows.append(
+            [str(each.offer), each.verdict, each.asked, each.failed, each.refused, None, None]
+        )
+    return Report(check.title, ["check", *columns[1:]] if check.checks else columns, rows)
 
 
 @serialize.register
@@ -32,6 +45,9 @@ def _(check: Check, *remarks: str) -> dict[str, Any]:
         "version": check.version,
         "outcome": check.outcome,
         "scores": list(map(_finding_json, check.scores)),
+        "checks": list(map(_check_json, check.checks)),
+        "absent": check.absent,
+        "unfinished": check.unfinished,
         "seed": check.seed,
         "method": check.method,
     }
@@ -60,6 +76,33 @@ def _finding_json(finding: Finding) -> dict[str, Any]:
         "largest_error": finding.largest_error,
         "changes_winner": finding.changes_winner,
         "upset": upset,
+    }
+
+
+def _check_json(finding: CheckFinding) -> dict[str, Any]:
+    failures = list(map(_failure_json, finding.failures))
+    counts = ("asked", "available", "failed", "refused", "inconclusive", "unfinished")
+    return {
+        "what": finding.what,
+        **finding.offer._asdict(),
+        "verdict": finding.verdict,
+        "smallest": failures[0] if failures else None,
+        "other_failures": failures[1:],
+        **{name: getattr(finding, name) for name in counts},
+        "conventions": list(map(vars, finding.conventions)),
+        "undeclared": list(map(vars, finding.undeclared)),
+        "lapse": finding.lapse and _lapse_json(finding.lapse),
+    }
+
+
+def _failure_json(failure: Failure) -> dict[str, Any]:
+    return {
+        **failure.task.request(),
+        "verdict": failure.verdict,
+        "cause": failure.cause,
+        "returned": failure.returned,
+        "expected": failure.requirement.data(),
+        "script": failure.script,
     }
 
 
