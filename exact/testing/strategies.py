@@ -1,9 +1,13 @@
-"""Hypothesis strategies for tables and models. They shrink towards few rows, states and parents."""
+"""Hypothesis strategies for tables, models, DAGs and networks. They shrink towards small ones."""
 
 from fractions import Fraction
 
+from exact.data.variables import Variable
 from exact.errors import MissingExtraError
+from exact.graphs import Dag
 from exact.models import Model
+from exact.networks.network import Network
+from exact.networks.structure import Structure
 from exact.oracle.cases import Case
 from exact.values import as_integer
 
@@ -12,7 +16,7 @@ try:
 except ImportError:
     raise MissingExtraError.of("hypothesis", "testing") from None
 
-__all__ = ["models", "probabilities", "tables"]
+__all__ = ["dags", "models", "networks", "probabilities", "tables"]
 
 
 def tables(
@@ -81,3 +85,63 @@ def models(*, max_parents: int = 3, max_denominator: int = 20) -> st.SearchStrat
     lists = st.integers(0, most).flatmap(lambda k: st.lists(theta, min_size=2**k, max_size=2**k))
     listed = lists.map(Model.of)
     return listed | st.builds(Model.symmetric, st.integers(1, most), theta) if most else listed
+
+
+def dags(*, min_nodes: int = 1, max_nodes: int = 6, max_parents: int = 5) -> st.SearchStrategy[Dag]:
+    """DAGs of `min_nodes` to `max_nodes` nodes, with at most `max_parents` parents for each.
+
+    The nodes are called X0, X1 and so on, and an edge may run against that order.
+
+    >>> from hypothesis import given
+    >>> @given(dags(max_nodes=3))
+    ... def test_edges(dag):
+    ...     assert len(dag.edges) <= 3
+    """
+    least = as_integer(min_nodes, "min_nodes", 1)
+    most = as_integer(max_nodes, "max_nodes", least)
+    widest = as_integer(max_parents, "max_parents")
+
+    @st.composite
+    def dag(draw: st.DrawFn) -> Dag:
+        names = [f"X{at}" for at in range(draw(st.integers(least, most)))]
+        order, edges = draw(st.permutations(names)), []
+        for at, child in enumerate(order[1:], 1):
+            parents = st.lists(st.sampled_from(order[:at]), unique=True, max_size=widest)
+            edges += [(parent, child) for parent in draw(parents)]
+        return Dag.of_edges(names, edges)
+
+    return dag()
+
+
+def networks(
+    *, max_nodes: int = 4, max_parents: int = 2, max_states: int = 3, zeros: bool = True
+) -> st.SearchStrategy[Network]:
+    """Networks on the `dags` of `max_nodes` and `max_parents`, with simple fractions as chances.
+
+    A variable has 2 to `max_states` states, called s0, s1 and so on. Without `zeros`, every state
+    is possible in every row of a table.
+
+    >>> from hypothesis import given
+    >>> @given(networks())
+    ... def test_law(network):
+    ...     assert sum(network.query("X0").values()) == 1
+    """
+    graphs = dags(max_nodes=max_nodes, max_parents=max_parents)
+    size = st.integers(2, as_integer(max_states, "max_states", 2))
+
+    def rows(states: int) -> st.SearchStrategy[tuple[int, ...]]:
+        weights = st.tuples(*[st.integers(0 if zeros else 1, 9)] * states)
+        return weights.map(lambda row: row if any(row) else (1,) * states)
+
+    @st.composite
+    def network(draw: st.DrawFn) -> Network:
+        dag = draw(graphs)
+        states = (tuple(f"s{at}" for at in range(draw(size))) for _ in dag)
+        structure = Structure(tuple(map(Variable, dag, states)), ((),) * len(dag)).with_parents(dag)
+        tables = (
+            draw(st.tuples(*[rows(width)] * structure.row_count(child)))
+            for child, width in enumerate(structure.sizes)
+        )
+        return Network(structure, tuple(tables))
+
+    return network()
