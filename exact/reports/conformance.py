@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from exact.errors import ExactError
 from exact.oracle.cases import SCORES
 from exact.oracle.checking.checker import check
-from exact.oracle.checking.findings import Check
+from exact.oracle.checking.findings import Check, CheckFinding, Finding
+from exact.oracle.checking.offers import NAMES
 from exact.oracle.checking.targets import LIBRARIES
 from exact.reports.table import Report
 from exact.runtime.atomic import write_text
@@ -14,36 +15,37 @@ from exact.runtime.atomic import write_text
 _INTRODUCTION = """\
 # Conformance of other libraries
 
-What [`exact check`](checking-libraries.md) finds in each library's local scores. This page is
-generated: with all five libraries installed, run
+This page shows what [`exact check LIBRARY --what all`](checking-libraries.md) finds in five
+libraries. It is generated: with all five installed, run
 `python -m exact.reports.conformance docs/conformance.md`.
 
-A convention is not a fault, and neither is an approximation made on purpose. The adapters declare
-each convention that can change the winner, and a bound on each approximate answer. The faults are
-**wrong**, **non-finite** and **crashed**. The search dwells on small and sparse tables, so the
-share of failed cases says nothing of how often a fault matters in practice. A blank means that the
-adapter does not ask for that score.
+The faults are **wrong**, **non-finite** and **crashed**. A convention is not a fault, and neither
+is an approximation that is made on purpose. A blank means that the adapter does not ask for that.
+The checks dwell on small and sparse cases, so the share that failed says nothing of how often a
+fault matters in practice.
 
-Each score is held to [its published definition](tables.md#the-scores). For BDs that is
-Scutari (2016): the prior's size α is spread over the q′ states of the parents that occur, so each
-count gets α/(q′·r), where r is the child's number of states. pgmpy 1.1 follows the formula in its
-own documentation, which gives each count α/(q·r), with all q states. So its **wrong** for `bds`
-means that it departs from Scutari, not from its documentation."""
+Each score is held to [its published definition](measures.md). For `bds` that is the one of
+Scutari (2016). pgmpy 1.1 follows a different formula, which its own documentation gives. So its
+**wrong** there means that it departs from Scutari."""
+
+_NOTATION = """\
+Below, a row lists each column's state. In a local score or a fitted table, the last column is the
+child. States and columns count from 0, and the columns are also called A, B, C and so on. Scores
+are in the library's own unit."""
 
 
 def page(checks: Sequence[Check]) -> str:
     """The verdicts side by side, then each library's details."""
-    verdicts = [
-        {f.score: f"**{f.verdict}**" if f.is_fault else f.verdict for f in each.scores}
-        for each in checks
-    ]
+    findings = [_by_name(each) for each in checks]
+    offers = dict.fromkeys(finding.offer for each in checks for finding in each.checks)
+    names = [*SCORES, *map(str, sorted(offers, key=lambda o: (NAMES.index(o.name), str(o))))]
     rows = [
-        ["score", *(each.title for each in checks)],
+        ["check", *(each.title for each in checks)],
         ["---"] * (len(checks) + 1),
         *(
-            [f"`{score}`", *(found.get(score, "") for found in verdicts)]
-            for score in SCORES
-            if any(score in found for found in verdicts)
+            [f"`{name}`", *(_verdict(own.get(name)) for own in findings)]
+            for name in names
+            if any(name in own for own in findings)
         ),
     ]
     table = "\n".join(f"| {' | '.join(row)} |" for row in rows)
@@ -51,18 +53,23 @@ def page(checks: Sequence[Check]) -> str:
     return "\n\n".join([*blocks, *filter(None, map(_section, checks))]) + "\n"
 
 
-_NOTATION = """\
-Below, a row lists each column's state and ends with the child's. States and columns count from 0,
-and values are in the library's own unit."""
+def _by_name(result: Check) -> dict[str, Finding | CheckFinding]:
+    return {**{f.score: f for f in result.scores}, **{str(f.offer): f for f in result.checks}}
+
+
+def _verdict(finding: Finding | CheckFinding | None) -> str:
+    if finding is None:
+        return ""
+    return f"**{finding.verdict}**" if finding.is_fault else finding.verdict
 
 
 def _section(result: Check) -> str:
     rows = [
-        [f.score, f"{f.failed:,} of {f.asked:,}", f.error_words, " ".join(f.details())]
-        for f in result.scores
-        if f.details()
+        [name, f"{finding.failed:,} of {finding.asked:,}", " ".join(finding.details())]
+        for name, finding in _by_name(result).items()
+        if finding.details()
     ]
-    table = Report("", ["score", "failed", "largest error", "details"], rows)
+    table = Report("", ["check", "failed", "details"], rows)
     return f"## {result.title}\n\n{table.markdown()}" if rows else ""
 
 
@@ -70,6 +77,6 @@ if __name__ == "__main__":
     if len(sys.argv) != 2:
         sys.exit(__doc__)
     try:
-        write_text(sys.argv[1], page([check(library) for library in LIBRARIES]))
+        write_text(sys.argv[1], page([check(library, what="all") for library in LIBRARIES]))
     except ExactError as error:
         sys.exit(str(error))

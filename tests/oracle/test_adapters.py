@@ -61,3 +61,31 @@ def test_the_r_adapter_runs_bnlearn(few_cases, tmp_path):
         pytest.skip(str(absence))
     assert {result[score].verdict for score in ("ll", "bic", "k2", "bdeu", "bds")} == {"right"}
     assert_first_fault_reproduces(result, "Rscript", tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("library", "sound"),
+    [
+        pytest.param("pgmpy", "cpdag d-separated best/bic fit/bdeu sample", marks=needs("pgmpy")),
+        pytest.param(
+            "pyagrum", "climb/k2 query/lazy-propagation fit/k2 sample-given", marks=needs("pyagrum")
+        ),
+        pytest.param("causal-learn", "cpdag equivalent distance", marks=needs("causallearn")),
+        pytest.param(
+            "bnlearn",
+            "cpdag tree climb/bic fit/bdeu sample sample-given",
+            marks=pytest.mark.skipif(shutil.which("Rscript") is None, reason="R is not installed"),
+        ),
+    ],
+)
+def test_an_adapter_answers_the_other_checks(library, sound, few_cases, tmp_path):
+    try:
+        result = check(library, what="graphs,search,networks", cases=12)
+    except MissingExtraError as absence:
+        pytest.skip(str(absence))
+    assert {result[name].verdict for name in sound.split()} == {"right"}
+    for failure in [each.smallest for each in result.checks if each.smallest][:2]:
+        script = tmp_path / failure.script_name
+        script.write_text(failure.script)
+        interpreter = "Rscript" if library == "bnlearn" else sys.executable
+        assert subprocess.run([interpreter, script], capture_output=True).returncode == 1

@@ -232,7 +232,7 @@ def test_a_program_that_hangs_is_ended():
         ("hello", "greeting"),
         ('{"protocol": 1, "scores": ["k2"], "conventions": {"k2": "tie rule"}}', "lists of kinds"),
         ('{"protocol": 1, "scores": ["k2"], "conventions": {"k2": [{}]}}', "choose from"),
-        ('{"protocol": 2, "scores": ["k2"]}', "protocol 2"),
+        ('{"protocol": 3, "scores": ["k2"]}', "protocol 3"),
         ('{"protocol": 1, "scores": []}', "at least one score"),
         ('{"protocol": 1, "scores": ["k3"]}', "unknown score 'k3'"),
         ('{"protocol": 1, "scores": ["k2"], "approximations": ["k2"]}', "approximations"),
