@@ -12,12 +12,13 @@ from exact.errors import InputError, quoted
 from exact.measures import named
 from exact.models import Model
 from exact.oracle.cases import SCORES
+from exact.oracle.check_vectors import CHECKS, CheckEntry, task_of
 from exact.oracle.vectors import FLAGS, JOINTS, TABLES, JointEntry, TableEntry
 from exact.reports.json_values import value_json
 from exact.reports.table import Report
 
 FORMAT = "exact-test-vectors"
-VERSION = 1
+VERSION = 2
 _ALPHAS = (1, 10)
 
 
@@ -30,6 +31,7 @@ def vectors() -> dict[str, Any]:
         "flags": dict(FLAGS),
         "tables": [_table(entry) for entry in TABLES],
         "joints": [_joint(entry) for entry in JOINTS],
+        "checks": [_check(entry) for entry in CHECKS],
     }
 
 
@@ -50,12 +52,13 @@ def read_vectors(path: str | os.PathLike[str]) -> dict[str, Any]:
         raise InputError(f"{text.name} is nested too deeply to be a file of test vectors") from None
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise InputError(f"{quoted(path, 200)} is not a file of test vectors")
-    if document.get("version") != VERSION:
+    if document.get("version") not in range(1, VERSION + 1):
         raise InputError(
             f"{quoted(path, 200)} has version {quoted(document.get('version'))}, but this "
-            f"exact-verifier reads only version {VERSION}; upgrade it"
+            f"exact-verifier reads only versions up to {VERSION}; upgrade it"
         )
-    if not all(isinstance(document.get(part), list) for part in ("tables", "joints")):
+    parts = ["tables", "joints"] if document["version"] == 1 else ["tables", "joints", "checks"]
+    if not all(isinstance(document.get(part), list) for part in parts):
         raise InputError(f"{quoted(path, 200)} is not a file of test vectors")
     return document
 
@@ -64,6 +67,7 @@ def summary(document: dict[str, Any]) -> Report:
     """The cases in `document`, and why each exists."""
     rows = [[table["name"], len(table["scores"]), table["why"]] for table in document["tables"]]
     rows += [[entry["id"], len(entry["joint"]), entry["why"]] for entry in document["joints"]]
+    rows += [[entry["id"], 1, entry["why"]] for entry in document["checks"]]
     notes = ["Add --json or --output FILE for the vectors themselves.", "Method: exact."]
     return Report(f"Test vectors, version {VERSION}", ["case", "values", "why"], rows, notes)
 
@@ -101,4 +105,16 @@ def _joint(entry: JointEntry) -> dict[str, Any]:
             {field: value_json(getattr(row, field)) for field in fields}
             for row in joint(measure, truth, rival, entry.n)
         ],
+    }
+
+
+def _check(entry: CheckEntry) -> dict[str, Any]:
+    task = task_of(entry.name, entry.arguments)
+    expected = task.requirement(None, None).data()
+    return {
+        "id": f"{entry.name}/{entry.case}",
+        "why": entry.why,
+        "check": entry.name,
+        "arguments": json.loads(json.dumps(task.arguments())),
+        "expected": list(map(value_json, expected)) if isinstance(expected, list) else expected,
     }

@@ -8,14 +8,21 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from exact.errors import InputError, MissingExtraError, quoted
 from exact.reports.vectors import read_vectors, vectors
-from exact.testing.vectors import JointVector, ScoreVector, joint_vectors_of, score_vectors_of
+from exact.testing.vectors import (
+    CheckVector,
+    JointVector,
+    ScoreVector,
+    check_vectors_of,
+    joint_vectors_of,
+    score_vectors_of,
+)
 
 if TYPE_CHECKING:
     import pytest
 
 File: TypeAlias = str | os.PathLike[str] | None
-Vector: TypeAlias = ScoreVector | JointVector
-Kind = TypeVar("Kind", ScoreVector, JointVector)
+Vector: TypeAlias = ScoreVector | JointVector | CheckVector
+Kind = TypeVar("Kind", ScoreVector, JointVector, CheckVector)
 
 _current_vectors = cache(vectors)
 
@@ -50,6 +57,25 @@ def joint_vectors(
     """
     found = _read(file, joint_vectors_of)
     return _parametrize(_chosen(found, [vector.measure for vector in found], measures), xfail or {})
+
+
+def check_vectors(
+    *checks: str, xfail: Mapping[str, str] | None = None, file: File = None
+) -> "pytest.MarkDecorator":
+    """Pass each CheckVector of these `checks` (all by default) as the argument `vector`.
+
+    A check is named as in an adapter, such as "cpdag" or "best/bic". `xfail`, `file` and the
+    errors are as in `score_vectors`.
+
+    >>> @check_vectors("equivalent")
+    ... def test_equivalent(vector):
+    ...     first, second = vector.arguments
+    ...     vector.check(first == second)
+    """
+    found = _read(file, check_vectors_of)
+    if not found:
+        raise InputError(f"{quoted(file, 200)} is of version 1, which has no vectors of checks")
+    return _parametrize(_chosen(found, [vector.name for vector in found], checks), xfail or {})
 
 
 def _read(file: File, vectors_of: Callable[[dict[str, Any]], list[Kind]]) -> list[Kind]:

@@ -1,5 +1,6 @@
 """One test vector, and the assertion that a library's answer agrees with it."""
 
+import json
 import math
 from collections import defaultdict
 from collections.abc import Iterable
@@ -8,10 +9,17 @@ from fractions import Fraction
 from typing import Any, SupportsFloat
 
 from exact.measures import named
+from exact.oracle.adapters.serve import plain
 from exact.oracle.cases import TOLERANCE, Case
+from exact.oracle.check_vectors import task_of
 from exact.values import Number, Value, approximate_text, as_fraction, as_value, exact_text
 
 _RELATIVE_ROUNDING = 1e-9
+# A program that rewrites a JSON file may change the order of its fields.
+_ARGUMENTS = (
+    *("score", "estimator", "network", "cardinalities", "rows", "parents"),
+    *("first", "second", "variable", "root", "given", "alpha"),
+)
 
 
 @dataclass(frozen=True)
@@ -78,6 +86,35 @@ class JointVector:
             _assert_close(found[pair], expected.get(pair, Fraction(0)), tolerance, what)
 
 
+@dataclass(frozen=True)
+class CheckVector:
+    """A case of the check `name`, such as `cpdag` or `best/bic`, with its exact answer.
+
+    An adapter's function for that check takes the `arguments`. `id` names the vector for good, and
+    `why` says what it catches.
+
+    >>> CheckVector("cpdag/pair", "One edge.", "cpdag", [[[], [0]]]).check([(0, 1), (1, 0)])
+    """
+
+    id: str
+    why: str
+    name: str
+    arguments: list[Any]
+
+    def check(self, answer: object) -> None:
+        """Assert that `answer` is right. It has the form that an adapter's function returns."""
+        __tracebackhide__ = True
+        task, given = (
+            task_of(self.name, self.arguments),
+            json.loads(json.dumps(answer, default=plain)),
+        )
+        if complaint := task.complaint(given):
+            wanted = task.requirement(given, None)
+            raise AssertionError(
+                f"got {complaint.words}, not {wanted}: {self.id} on {task}. {self.why}"
+            )
+
+
 def assert_score(
     value: SupportsFloat,
     case: Case,
@@ -117,6 +154,16 @@ def joint_vectors_of(document: dict[str, Any]) -> list[JointVector]:
             expected=tuple(map(_joint_row, entry["joint"])),
         )
         for entry in document["joints"]
+    ]
+
+
+def check_vectors_of(document: dict[str, Any]) -> list[CheckVector]:
+    def in_order(arguments: dict[str, Any]) -> list[Any]:
+        return [arguments[name] for name in _ARGUMENTS if name in arguments]
+
+    return [
+        CheckVector(entry["id"], entry["why"], entry["check"], in_order(entry["arguments"]))
+        for entry in document.get("checks", ())
     ]
 
 

@@ -7,9 +7,9 @@ import pytest
 
 from exact.errors import InputError
 from exact.reports.vectors import read_vectors, schema, vectors
-from exact.testing import joint_vectors, score_vectors
+from exact.testing import check_vectors, joint_vectors, score_vectors
 from tests import brute_force
-from tests.oracle import reference
+from tests.oracle import plain_library, reference
 
 VERSION_1 = Path(__file__).with_name("vectors-v1.json")
 
@@ -32,6 +32,20 @@ def test_each_joint_vector_agrees_with_listing_every_dataset(vector):
 
     joint = brute_force.joint(scorer, vector.truth, vector.rival, vector.n)
     vector.check([(*pair, chance) for pair, chance in joint.items()], tolerance="1e-14")
+
+
+@check_vectors()
+def test_each_check_vector_agrees_with_the_definitions(vector):
+    function = getattr(plain_library, vector.name.split("/")[0].replace("-", "_"))
+    vector.check(function(*vector.arguments))
+    with pytest.raises(AssertionError, match=vector.id):
+        vector.check([(0, 1), (1, 2), (2, 0)])
+
+
+def test_a_file_of_version_1_has_its_vectors_and_no_others():
+    assert len(score_vectors("k2", file=VERSION_1).args[1]) == 2
+    with pytest.raises(InputError, match="version 1"):
+        check_vectors(file=VERSION_1)
 
 
 def test_the_flags_are_true_of_their_tables():
@@ -61,14 +75,17 @@ def test_the_flags_are_true_of_their_tables():
         assert set(table["flags"]) == {flag for flag in facts if facts[flag]}, table["name"]
 
 
-def test_a_published_vector_never_changes():
-    old, new = read_vectors(VERSION_1), vectors()
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_published_vector_never_changes(version):
+    old, new = read_vectors(VERSION_1.with_name(f"vectors-v{version}.json")), vectors()
+    jsonschema.validate(new, schema())
     jsonschema.validate(old, schema())
     current = {table["name"]: table for table in new["tables"]}
     for table in old["tables"]:
         assert all(entry in current[table["name"]]["scores"] for entry in table["scores"])
         assert table["rows"] == current[table["name"]]["rows"]
     assert all(entry in new["joints"] for entry in old["joints"])
+    assert all(entry in new["checks"] for entry in old.get("checks", ()))
 
 
 def test_the_schema_is_closed():
@@ -81,7 +98,7 @@ def test_the_schema_is_closed():
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        (json.dumps({"format": "exact-test-vectors", "version": 2}), "only version 1"),
+        (json.dumps({"format": "exact-test-vectors", "version": 3}), "only versions up to 2"),
         (json.dumps({"format": "exact-test-vectors", "version": 1}), "not a file of test vectors"),
         ("[]", "not a file of test vectors"),
         pytest.param("[" * 10**5, "nested too deeply", id="deep"),

@@ -1,4 +1,4 @@
-"""exact vectors: test vectors for scores and joint distributions."""
+"""exact vectors: small cases with exact answers."""
 
 import json
 

@@ -37,7 +37,7 @@ def greeting(adapter: dict[str, Any], name: str, version: str | None) -> dict[st
 
 def reply(adapter: dict[str, Any], request: dict[str, Any]) -> str:
     try:
-        return json.dumps(_answer(adapter, request), default=_plain)
+        return json.dumps(_answer(adapter, request), default=plain)
     except NotImplementedError as refusal:
         return json.dumps({"refused": str(refusal) or "not implemented"})
     except Exception as error:
@@ -60,7 +60,7 @@ def _function_name(check: object) -> str:
     return str(check).split("/")[0].replace("-", "_")
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
     """Arrays, sets, views of edges and fractions, as JSON can hold them."""
     if hasattr(value, "tolist"):
         return value.tolist()
