@@ -1,5 +1,6 @@
 """The `exact` program: finds its commands, and turns every user error into one line."""
 
+import difflib
 import importlib
 import io
 import os
@@ -29,13 +30,14 @@ _FLAGS = {
     "gigabytes": "--max-memory",
 }
 _TASKS = {
-    "Find how often the true model wins": ("choose edges recover greedy select oversearch"),
+    "Score a table that you have": "score learn screen",
+    "Find how often a score picks the truth": "edges choose recover greedy select oversearch",
     "Find the distribution of a score": "distribution joint patterns",
     "Ask whether equal scores mean equal chances": (
         "ratio coherence thresholds penalties counterexample sweep"
     ),
     "Simulate, or test a simulation": "sample validate plan",
-    "Score data, or test a library": "score learn screen check vectors",
+    "Test a library": "check vectors",
     "Compare classifiers": "error criteria experiment",
     "Check the theory": "verify",
 }
@@ -62,6 +64,16 @@ class _LazyGroup(click.Group):
         if cmd_name in _plugged_in().names:
             return GuardedCommand(_plugged_in()[cmd_name].load())
         return None
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        typed, names = args[0], self.list_commands(ctx)
+        if typed in names or typed.startswith("-") or ctx.resilient_parsing:
+            return super().resolve_command(ctx, args)
+        close = difflib.get_close_matches(typed.lower(), names, n=2, cutoff=0.7)
+        advice = f"did you mean {' or '.join(close)}?" if close else "exact --help lists them"
+        raise click.UsageError(f"there is no command {typed!r}; {advice}")
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         names = self.list_commands(ctx)

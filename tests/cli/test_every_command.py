@@ -89,6 +89,14 @@ def test_a_flag_that_is_given_twice_is_honoured_or_refused(name, cli):
             assert cli(name, *twice).refused(flag.opts[0], "2 times")
 
 
+@pytest.mark.parametrize(
+    ("typed", "advice"), [("recovery", "did you mean recover?"), ("frobnicate", "exact --help")]
+)
+def test_a_mistyped_command_gets_a_suggestion(cli, typed, advice):
+    run = cli(typed)
+    assert run.status == 2 and advice in run.err
+
+
 def test_only_an_unchanged_output_is_replaced_without_force(cli, tmp_path):
     words, path = "distribution -m er --truth 1 --pr 0.8 --csv", tmp_path / "out.csv"
     path.touch()
