@@ -102,7 +102,10 @@ class TargetSearch(Generic[Outcome]):
         return crossing(self._reaches, least, most, near, self._between)
 
     def _seems_to_reach(self, n: int) -> bool:
-        return bool(required(self._ask(n, self._rough)).probability(self._event) >= self._target)
+        law = self._ask(n, self._rough)
+        if isinstance(law, Shortfall):  # On a row or two, more DAGs may tie than can be listed.
+            return False
+        return bool(law.probability(self._event) >= self._target)
 
     def _reaches(self, n: int) -> bool:
         return self._ends(n)[0] >= self._target

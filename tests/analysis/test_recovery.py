@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from exact import InputError, bounds, plot
+from exact import BudgetError, InputError, bounds, plot
 from exact.analysis.recovery.recover import recover
 from exact.engine.law import CONFIDENCE
 from exact.networks.reading import read_network
@@ -121,6 +121,15 @@ def test_a_target_is_reached_where_one_row_fewer_is_not():
     assert lows[0] < Fraction(7, 10) <= lows[1] == bounds(row.p_within)[0]
     [short] = recover("bic", CHAIN, target="0.9", max_n=10, runs=200).rows
     assert (short.n, short.at, short.p_outscored) == (None, 10, None)
+
+
+@pytest.mark.slow
+def test_a_target_passes_over_sizes_on_which_too_many_dags_tie():
+    with pytest.raises(BudgetError, match="DAGs tie"):
+        recover("bic", "example", 1, search="best")
+    found = recover("bic", "example", target="1/2", search="best", runs=100, max_n=1000)
+    assert found.n > 20
+    assert bounds(found.p_true)[0] >= Fraction(1, 2)
 
 
 def test_the_search_is_named_as_the_limit():
