@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from exact.analysis.greedy import GreedyRow, GreedySearch
+from exact.plots.drawing.bars import labelled_bars
 from exact.plots.drawing.canvas import COLOURS, MARKERS, draw, literal, new_figure, wrapped
 from exact.results import readable
 
@@ -47,6 +48,10 @@ def _outcomes(result: GreedySearch) -> Figure:
 
 
 def _sizes(result: GreedySearch) -> Figure:
+    needed = f"rows N for the true set with chance {readable(result.target)}"
+    if len(result.rows) == 1:
+        [row] = result.rows
+        return labelled_bars([(f"F = {readable(row.features)}", row.n)], needed, result.title)
     figure = new_figure()
     axes = figure.add_subplot()
     for alpha in dict.fromkeys(row.alpha for row in result.rows):
@@ -55,7 +60,7 @@ def _sizes(result: GreedySearch) -> Figure:
         axes.plot(*zip(*points, strict=True), marker="o", label=label)
     if result.rows[0].alpha is not None:
         axes.legend()
-    needed = f"rows N for the true set with chance {readable(result.target)}"
+    axes.yaxis.set_major_locator(MaxNLocator(integer=True))
     axes.set(xscale="log", xlabel=_AXES["features"], ylabel=needed, title=wrapped(result.title))
     return figure
 

@@ -50,6 +50,8 @@ def _graph(axes: Axes, truth: Dag, row: RecoveryRow) -> None:
             edges.append(Edge(first, second, False, label, COLOURS[-1], "--", bend=0.2))
     draw_graph(axes, list(truth), edges, truth.edges)
     words = f"{name(row)}, N = {row.at}: the chance to be right, or (dashed) to be added"
+    if any(edge.colour == COLOURS[1] for edge in edges):
+        words += "; orange is under 1/2"
     axes.set_title(wrapped(words, 50), fontsize=9)
 
 

@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
+from matplotlib.patheffects import withStroke
 
 from exact.analysis.coherence.comparisons import Coherence, ModelComparison
 from exact.analysis.distributions.joints import Joint
@@ -59,6 +60,7 @@ def _joint(result: Joint) -> Figure:
     squares.label("truth's score", "rival's score", result.title)
     label = f"log₁₀ probability{squares.per_bin} (grey: impossible)"
     figure.colorbar(image, label=label, extend="min" if cut else "neither")
+    figure.legend(handles=[squares.mark_ties()], loc="outside lower center")
     return figure
 
 
@@ -79,6 +81,7 @@ def _comparison(result: ModelComparison) -> Figure:
     label = f"log₁₀ odds{squares.per_bin} (above 0 favours the first model)"
     figure.colorbar(image, label=label, extend="both" if np.isinf(odds).any() else "neither")
     keys = [squares.mark_incoherent(np.array([not row.coherent for row in rows]))]
+    keys.append(squares.mark_ties())
     if np.isnan(odds).any():
         keys.append(Patch(color=_IMPOSSIBLE, label="impossible"))
     figure.legend(handles=keys, loc="outside lower center", ncols=2)
@@ -91,14 +94,17 @@ def _coherence(result: Coherence) -> Figure:
 
 
 class _ScoreMap:
-    """Squares that hold score pairs: the first score runs across, the second up."""
+    """Squares that hold score pairs: the first score runs across, the second up.
+
+    Both axes have one scale, so that the ties lie on the diagonal.
+    """
 
     def __init__(self, axes: Axes, pairs: Sequence[tuple[Value, Value]]) -> None:
         self._axes = axes
-        (self._across, columns), (self._up, rows) = map(_binned, zip(*pairs, strict=True))
-        self._square = rows, columns
-        self._shape = len(self._up), len(self._across)
-        self.per_bin = " of a bin" if self._across.merges or self._up.merges else ""
+        self._bins, of_score = _binned([score for pair in pairs for score in pair])
+        self._square = of_score[1::2], of_score[::2]
+        self._shape = len(self._bins), len(self._bins)
+        self.per_bin = " of a bin" if self._bins.merges else ""
 
     def log_sums(self, probabilities: Iterable[object]) -> Floats:
         """log₁₀ of each square's probability, which may be too small for a float."""
@@ -108,16 +114,23 @@ class _ScoreMap:
         return np.asarray(sums / np.log(10))
 
     def show(self, values: Floats, **look: Any) -> AxesImage:
-        (left, right), (bottom, top) = self._across.edges[[0, -1]], self._up.edges[[0, -1]]
-        extent = left, right, bottom, top
+        low, high = self._bins.edges[[0, -1]]
+        extent = low, high, low, high
         return self._axes.imshow(
             values, origin="lower", aspect="auto", interpolation="nearest", extent=extent, **look
         )
 
     def label(self, across: str, up: str, title: str) -> None:
-        self._across.label(self._axes.xaxis, across)
-        self._up.label(self._axes.yaxis, up)
+        self._bins.label(self._axes.xaxis, across)
+        self._bins.label(self._axes.yaxis, up)
         self._axes.set_title(wrapped(title, 66))
+
+    def mark_ties(self) -> Line2D:
+        """The diagonal, with a pale edge that shows on every colour. Returns its key."""
+        ends = self._bins.edges[[0, -1]]
+        edge = withStroke(linewidth=2.5, foreground="white")
+        self._axes.plot(ends, ends, color="black", lw=0.9, path_effects=[edge], zorder=1)
+        return Line2D([], [], color="black", lw=0.9, label="equal scores")
 
     def mark_incoherent(self, incoherent: Any) -> Line2D | Patch:
         """Crosses, larger where more of a square's pairs are incoherent. Returns their key."""
@@ -127,8 +140,9 @@ class _ScoreMap:
         rows, columns = marked.nonzero()
         shares = marked[rows, columns] / pairs[rows, columns]
         sizes = min(60, (260 / max(self._shape)) ** 2) * (0.2 + 0.8 * shares)
-        places = self._across.centres[columns], self._up.centres[rows]
-        self._axes.scatter(*places, sizes, "black", marker="X", edgecolors="white", linewidths=0.4)
+        places = self._bins.centres[columns], self._bins.centres[rows]
+        look: dict[str, Any] = {"edgecolors": "white", "linewidths": 0.4, "zorder": 2}
+        self._axes.scatter(*places, sizes, "black", marker="X", **look)
         label = f"incoherent score pairs: {incoherent.sum():,}"
         if self.per_bin:
             label += " (size: their share of a bin's pairs)"

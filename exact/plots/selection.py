@@ -14,6 +14,7 @@ from exact.analysis.selection.select import SelectionChances
 from exact.analysis.selection.target import LeastRows
 from exact.engine.helman import order_of_magnitude
 from exact.errors import InputError
+from exact.plots.drawing.bars import labelled_bars
 from exact.plots.drawing.canvas import COLOURS, draw, layered, literal, new_figure, wrapped
 from exact.results import readable
 from exact.values import Estimate
@@ -24,6 +25,9 @@ _MOST_MARKERS = 20
 
 @draw.register
 def _selection(selection: SelectionChances) -> Figure:
+    if len({row.w for row in selection.rows}) == 1:
+        bars = [(f"{row.measure}, N = {row.n}", row.s) for row in selection.rows]
+        return labelled_bars(bars, f"S({readable(selection.rows[0].w)})", selection.title)
     quantities = ["s"] if selection.q is None else ["s", "p_select"]
     figure = new_figure(3 + 3.5 * len(quantities), 4.2)
     for index, quantity in enumerate(quantities, 1):
@@ -57,6 +61,10 @@ def _panels(results: list[SelectionChances]) -> Figure:
 
 @draw.register
 def _least_rows(least: LeastRows) -> Figure:
+    needed = f"least N with S(W) ≥ {readable(least.target)}"
+    if len({row.w for row in least.rows}) == 1:
+        bars = [(f"{row.measure}, W = {readable(row.w)}", row.n) for row in least.rows]
+        return labelled_bars(bars, needed, least.title)
     figure = new_figure()
     axes = figure.add_subplot()
     rows = sorted(least.rows, key=lambda row: row.w)
@@ -70,7 +78,7 @@ def _least_rows(least: LeastRows) -> Figure:
     if missed or names[1:]:
         axes.legend()
     axes.yaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.set(xlabel=_LOG_W, ylabel=f"least N with S(W) ≥ {readable(least.target)}")
+    axes.set(xlabel=_LOG_W, ylabel=needed)
     axes.set_title(wrapped(least.title))
     return figure
 

@@ -1,12 +1,13 @@
 """What a picture draws is what its result holds."""
 
 import math
+from collections import defaultdict
 from fractions import Fraction
 
 import numpy as np
 import pytest
 
-from exact import Model, compare, distribution, joint, plot, sweep
+from exact import Model, compare, distribution, joint, plot, select, sweep
 from exact.plots.drawing.bins import Bins
 from exact.plots.drawing.canvas import draw, new_figure, wrapped
 
@@ -41,17 +42,29 @@ def test_the_odds_of_a_bin_are_those_of_its_pairs_together():
     pair = compare("k2", TWO, ONE, 12)
     image = plot(pair).axes[0].images[0]
     odds, (left, right, bottom, top) = image.get_array(), image.get_extent()
-    across, up = left + 5 * (right - left) / odds.shape[1], (top - bottom) / odds.shape[0]
-    width = (right - left) / odds.shape[1]
-    corner = [
-        row
-        for row in pair.rows()
-        if across < math.log10(row.scores[0]) < across + width
-        and math.log10(row.scores[1]) < bottom + up
-    ]
-    first, second = map(sum, zip(*(row.probabilities for row in corner), strict=True))
-    assert len(corner) > 1
-    assert odds[0, 5] == pytest.approx(math.log10(first / second))
+    width = (right - left) / len(odds)
+    squares = defaultdict(list)
+    for row in pair.rows():
+        across, up = (int((math.log10(score) - left) // width) for score in row.scores)
+        squares[up, across].append(row.probabilities)
+    fullest = max(squares, key=lambda square: len(squares[square]))
+    first, second = map(sum, zip(*squares[fullest], strict=True))
+    assert (left, right) == (bottom, top) and len(squares[fullest]) > 1
+    assert odds[fullest] == pytest.approx(math.log10(first / second))
+
+
+@pytest.mark.parametrize("n", [3, 8])
+def test_both_scores_share_a_scale_so_that_ties_are_on_the_diagonal(n):
+    axes = plot(compare("bdeu", ONE, Model.symmetric(3, "4/5"), n)).axes[0]
+    [ties] = axes.lines
+    assert axes.get_xlim() == axes.get_ylim() == tuple(ties.get_xdata()) == tuple(ties.get_ydata())
+    assert axes.get_xlabel().replace("first", "second") == axes.get_ylabel()
+
+
+def test_one_w_is_drawn_as_bars():
+    found = select("er,k2", TWO, ONE, 4, 2)
+    bars = plot(found).axes[0].patches
+    assert [bar.get_width() for bar in bars] == [float(row.s) for row in found.rows]
 
 
 def test_bins_over_whole_numbers_are_equally_full():
