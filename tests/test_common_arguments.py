@@ -12,10 +12,10 @@ ONE, TWO = Model.symmetric(1, "4/5"), Model.symmetric(2, "4/5")
 FUNCTIONS = [getattr(module, name) for module in (exact, sampling) for name in module.__all__]
 
 
-@pytest.mark.parametrize("function", filter(inspect.isfunction, FUNCTIONS))
+@pytest.mark.parametrize("function", list(filter(inspect.isfunction, FUNCTIONS)))
 def test_alpha_goes_wherever_a_measure_does(function):
     names = inspect.signature(function).parameters
-    assert ("alpha" in names) == bool({"measure", "measures"} & set(names))
+    assert ("alpha" in names) == bool({"measure", "measures", "estimator"} & set(names))
 
 
 def test_alpha_is_the_measures_own():

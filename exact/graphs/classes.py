@@ -11,10 +11,11 @@ from functools import cache
 from itertools import chain
 from typing import TypeAlias
 
-from exact.errors import InputError
+from exact.errors import InputError, argument
 from exact.graphs.dag import Dag, reached
-from exact.graphs.equivalence import Cpdag, Pair
-from exact.runtime.budget import checkpoint
+from exact.graphs.equivalence import Cpdag, Pair, cpdag
+from exact.runtime import rates
+from exact.runtime.budget import checkpoint, require
 
 _Part: TypeAlias = frozenset[str]
 _Neighbours: TypeAlias = Mapping[str, set[str]]
@@ -91,6 +92,18 @@ def extension(graph: Cpdag, nodes: Iterable[str] = ()) -> Dag:
     if left:
         raise InputError("no DAG fits the graph: its edges force a cycle or a new collider")
     return Dag.of_edges(names, edges)
+
+
+def extensions(graph: Cpdag, names: tuple[str, ...]) -> Iterator[Dag]:
+    """The DAGs that direct the undirected edges, and make no new collider."""
+    first = extension(graph, names)
+    if not graph.undirected:
+        return iter([first])
+    whole = cpdag(first)
+    size = min(class_size(whole), 10**30)
+    cost = rates.work(size * 200.0 * len(names), outcome=size * len(names) ** 2)
+    require(cost, f"judging every DAG of the class of {argument('against')}", "give one of them")
+    return (dag for dag in dags_of(whole, names) if graph.directed.issubset(dag.edges))
 
 
 def _names(graph: Cpdag, nodes: Iterable[str]) -> list[str]:

@@ -1,9 +1,6 @@
 """Exact scores of real tables, and checks of other implementations against them."""
 
-from exact.oracle.cases import Case
-from exact.oracle.checking.checker import check
-from exact.oracle.checking.findings import Check, CheckFinding, Finding
-from exact.oracle.scores import Comparison, Score
-from exact.oracle.scoring import score
+import lazy_loader
 
-__all__ = ["Case", "Check", "CheckFinding", "Comparison", "Finding", "Score", "check", "score"]
+# Each name in __init__.pyi is imported on first use, so that scoring a table loads no compiler.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -167,7 +167,8 @@ class CheckFinding:
     """The `verdict` on one check beyond local scores, which `offer` names.
 
     Of the `available` cases, so many were `asked`, and it is `unfinished` if time cut them short.
-    `failures` has the smallest case of each kind of fault. The other fields are as in `Finding`.
+    `failures` has the smallest case of each kind of fault. The fields `failed`, `refused`,
+    `conventions`, `undeclared`, `lapse` and `inconclusive` are as in `Finding`.
 
     >>> CheckFinding(Offer("cpdag"), "right", 29, 29853).what
     'graphs'
@@ -203,12 +204,18 @@ class CheckFinding:
 
     def details(self) -> list[str]:
         """What there is to say beyond the verdict, one fact a line."""
-        lines = _about_conventions(self.conventions, self.undeclared)
+        lines = _about_conventions(self.conventions, ())
         if self.verdict == "approximate":
             lines.append(f"It is right by its own {self.offer.score}, a declared approximation.")
         if self.unfinished:
             lines.append(f"The time ran out after {self.asked:,} cases.")
-        return [*lines, *_about_gaps(self), *(s for each in self.failures for s in each.details())]
+        lines += _about_gaps(self)
+        for failure in self.failures:
+            lines += failure.details()
+        # A faulty climb often passes under such a convention too, so it is only offered.
+        for each in self.undeclared:
+            lines.append(f'If {each.detail}, declare "{each.kind}" among the conventions.')
+        return lines
 
 
 def _about_conventions(found: Sequence[Difference], undeclared: Sequence[Difference]) -> list[str]:
@@ -287,8 +294,7 @@ class Check(Result):
         )
         if not self.checks:
             return of_scores
-        of_checks = (
-            f"exact answers on up to five variables, in a seeded order (seed {self.seed}); "
-            "drawn rows are tested at a false-alarm rate of 1e-9 a case"
-        )
+        of_checks = f"exact answers on up to five variables, in a seeded order (seed {self.seed})"
+        if any(each.offer.name.startswith("sample") for each in self.checks):
+            of_checks += "; drawn rows are tested at a false-alarm rate of 1e-9 a case"
         return f"for scores, {of_scores}. For the rest, {of_checks}" if self.scores else of_checks

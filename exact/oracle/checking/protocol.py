@@ -1,4 +1,4 @@
-"""The lines that the checker and a program exchange. docs/checking-libraries.md describes them."""
+"""The lines that the checker and a program exchange. docs/adapters.md describes them."""
 
 import json
 import math

@@ -1,19 +1,19 @@
 """A user's graph, judged against the DAG that a search found."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from exact.errors import InputError, argument
 from exact.formats.dags import partly_directed
 from exact.formats.mixed import MixedGraph
-from exact.graphs import Cpdag, Dag, class_size, cpdag, dags_of, extension, shd
+from exact.graphs import Cpdag, Dag, cpdag, shd
+from exact.graphs.classes import extensions
 from exact.oracle.learning.results import Standing, lead
 from exact.oracle.learning.table import SearchedTable
 from exact.oracle.scores import Score
 from exact.rules.constraints import Constraints
 from exact.rules.moves import best_move
 from exact.rules.scorer import Scorer, Scoring
-from exact.runtime import rates
-from exact.runtime.budget import checkpoint, require
+from exact.runtime.budget import checkpoint
 
 
 class GivenGraph:
@@ -68,15 +68,3 @@ class GivenGraph:
             elif order == 0:
                 best.append(dag)
         return best
-
-
-def extensions(graph: Cpdag, names: tuple[str, ...]) -> Iterator[Dag]:
-    """The DAGs that direct the undirected edges, and make no new collider."""
-    first = extension(graph, names)
-    if not graph.undirected:
-        return iter([first])
-    whole = cpdag(first)
-    size = min(class_size(whole), 10**30)
-    cost = rates.work(size * 200.0 * len(names), outcome=size * len(names) ** 2)
-    require(cost, f"judging every DAG of the class of {argument('against')}", "give one of them")
-    return (dag for dag in dags_of(whole, names) if graph.directed.issubset(dag.edges))

@@ -10,6 +10,7 @@ from typing import Any, Self, TypeAlias
 
 from exact.errors import InputError
 from exact.graphs import Cpdag, cpdag
+from exact.graphs.classes import extensions
 from exact.measures import named
 from exact.oracle.cases import TOLERANCE, Case, size
 from exact.oracle.checking.conventions import Difference
@@ -37,7 +38,6 @@ from exact.oracle.checking.tasks.requirements import (
 )
 from exact.oracle.checking.tasks.small_networks import random_network
 from exact.oracle.checking.tasks.task import Task, interleaved
-from exact.oracle.learning.against import extensions
 from exact.scoring.fixed_point import UNIT, in_units
 from exact.scoring.merits import direction
 
