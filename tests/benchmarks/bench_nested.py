@@ -12,11 +12,9 @@ from statistics import NormalDist
 import numpy as np
 from scipy.special import gammaln, xlogy
 
-from exact import measures
-from exact.analysis.edges.power import edges
-from exact.engine.certified.nested.chance import Nested
-from exact.engine.planner import Allowance, required
-from exact.values import enclose
+from exact import Network, edges, measures
+from exact.classifiers import Structure
+from exact.data.variables import Variable
 
 RUNS = 200_000
 
@@ -56,10 +54,19 @@ def simulated(weights, name, n):
     return np.mean(score(drawn.reshape(RUNS, -1, 2)) > score(merged))
 
 
-def nested_chance(weights, measure, n, parents, tolerance=1e-4):
-    masses = required(Nested(weights, measure, n, parents).masses(tolerance, Allowance()))
-    won, tied, _ = masses
-    return enclose(won + tied / 2, won + tied / 2 + masses.width)
+def nested_chance(weights, measure, n, tolerance=1e-4):
+    """The chance that C scores better with the parents S and E than with S alone."""
+    variables = (
+        Variable(name, tuple(map(str, range(size))))
+        for name, size in zip("SEC", weights.shape, strict=True)
+    )
+    tables = weights.sum(axis=(1, 2))[None], weights.sum(axis=2), weights.reshape(-1, 2)
+    network = Network(
+        Structure(tuple(variables), ((), (0,), (0, 1))),
+        tuple(tuple(map(tuple, table.tolist())) for table in tables),
+    )
+    asked = {"edges": [("E", "C")], "method": "certified", "tolerance": tolerance}
+    return edges(measure, network, n, **asked).edges[0].probability
 
 
 def timed(function, *arguments, **options):
@@ -68,10 +75,10 @@ def timed(function, *arguments, **options):
 
 
 if __name__ == "__main__":
-    nested_chance(np.array(parity(700, 4)), measures.K2, 8, (2, 3))  # Compiles the kernels.
+    nested_chance(np.array(parity(700, 4)), measures.K2, 8)  # Compiles the kernels.
     for shape, table, name, n, tolerance in CASES:
         weights, measure = np.array(table), measures.named(name)
-        bounds, cpu, wall = timed(nested_chance, weights, measure, n, (1, 2), tolerance)
+        bounds, cpu, wall = timed(nested_chance, weights, measure, n, tolerance)
         chance, seconds, _ = timed(simulated, weights, name, n)
         width = float(bounds.upper - bounds.lower)
         runs = (2 * NormalDist().inv_cdf(0.9995) / width) ** 2 * chance * (1 - chance)

@@ -67,4 +67,4 @@ if __name__ == "__main__":
         time_scores(Path(folder, "rows.csv"))
         time_long_table(Path(folder, "rows.csv"))
     for library in LIBRARIES:
-        timed(f"check {library}", "check", library)
+        timed(f"check {library}", "check", library, "--what", "all")

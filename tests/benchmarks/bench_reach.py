@@ -1,4 +1,4 @@
-"""The largest N found to finish in 60 s, for models 3 and 5 at pr = 4/5.
+"""The largest N found to finish in 10 s, for models 3 and 5 at pr = 4/5.
 
 python tests/benchmarks/bench_reach.py [MEASURE ...]. N climbs towards the limit, so each figure
 is a run that really finished, a little below the true maximum.
@@ -11,21 +11,8 @@ from fractions import Fraction
 
 from processes import run
 
-SECONDS = 60
-MEASURES = [
-    "likelihood",
-    "er",
-    "xer",
-    "bd0",
-    "k2",
-    "bdeu",
-    "bdj",
-    "ml",
-    "aic",
-    "bic",
-    "mdl",
-    "mdl-lb",
-]
+SECONDS = 10
+MEASURES = ["likelihood", "er", "xer", "k2", "bdeu", "bic"]
 
 
 def answer(task, name, n):
