@@ -21,6 +21,7 @@ _SCORE = "score cooper-herskovits.csv -m k2 --child x2 --parents x1"
 # Between them, these runs print every JSON field. They start in docs/examples.
 RUNS = [
     "check faulty_adapter.py",
+    "check my_search.py",
     "choose chain.bif -m bdeu -n 3 --all",
     f"coherence {_PAIR}",
     "criteria chain.bif --class C --data chain-rows.csv",
@@ -59,6 +60,7 @@ RUNS = [
     "thresholds -m er -n 6 --models 1 3",
     "validate counts.csv -m er -n 10 --truth 1 --rival 5 --pr 0.7",
     f"validate {_PAIR} --scores 0 0 --ratio 2 --runs 1e4",
+    "validate first-rows.csv --network second.bif",
     "vectors",
     "verify ex-4.2-odds thm-4.1-marginal ex-4.2",
     "verify --figures ex-4.2",
@@ -92,7 +94,9 @@ def _paths(item, path):
     if isinstance(item, list):
         for each in item:
             yield from _paths(each, f"{path}[]")
-    elif isinstance(item, dict) and not path.endswith(("states", "flags")):  # Keyed by data.
+    elif isinstance(item, dict) and not path.endswith(
+        ("states", "flags", "given")
+    ):  # Keyed by data.
         for key, each in item.items():
             if not ("approx" in item and key in ("exact", "approx", "lower", "upper")):
                 yield f"{path}.{key}".lstrip(".")

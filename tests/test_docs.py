@@ -39,7 +39,9 @@ def output_of(command, capsys):
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks(p)], ids=lambda page: page.name)
 @pytest.mark.slow
 def test_examples(page, tmp_path, monkeypatch, capsys):
-    shutil.copytree(ROOT / "docs" / "examples", tmp_path, dirs_exist_ok=True)
+    # The README's commands run in a clone, and the manual's in the folder of examples.
+    examples = tmp_path / "docs" / "examples" if page.parent == ROOT else tmp_path
+    shutil.copytree(ROOT / "docs" / "examples", examples, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
     names = {}
     for kind, body in blocks(page):
@@ -60,3 +62,12 @@ def test_links_lead_somewhere(page):
     prose = re.sub(r"```.*?```|`.*?`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
     targets = re.findall(r"(?<!\\)\]\(([^)#:\s]+)(?:#[^)]*)?\)", prose)
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_a_picture_follows_the_example_that_draws_it_and_has_a_caption(page):
+    text = page.read_text(encoding="utf-8")
+    for picture in re.finditer(r"^!\[.*\]\(images/(.*)\)\n+(.?)", text, re.MULTILINE):
+        example = text[: picture.start()].split("```")[-2]
+        assert picture[1] in example
+        assert picture[2] == "*"

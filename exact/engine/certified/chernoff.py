@@ -1,4 +1,4 @@
-"""Chernoff's bound (1952), Lemma 7 of docs/method.md: from exponential moments to tails."""
+"""Chernoff's bound (1952), Lemma 7 of docs/bounds.md: from exponential moments to tails."""
 
 from collections.abc import Iterable
 from fractions import Fraction

@@ -16,7 +16,7 @@ from exact.runtime.compiling import UNCHECKED, compiled
 from exact.values import working_precision
 
 TURN = 1 << 64
-# These count the roundings of Lemma 6 in docs/method.md.
+# These count the roundings of Lemma 6 in docs/bounds.md.
 # A complex product errs by √2·γ₂ (Higham 2002, Lemma 3.5).
 PRODUCT_ROUNDINGS = 3
 # Three entries of the table at 3 each, three products, and the last factor's own error.

@@ -1,4 +1,4 @@
-"""The optimum over all DAGs, with its ties. docs/learning.md gives the method."""
+"""The optimum over all DAGs, with its ties. docs/method-tables.md gives the method."""
 
 from exact.rules.optimum.rule import Optimum
 

@@ -1,1 +1,1 @@
-"""Bounds on sums of cell scores, from their characteristic functions: docs/method.md."""
+"""Bounds on sums of cell scores, from their characteristic functions: docs/bounds.md."""

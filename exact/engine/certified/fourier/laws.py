@@ -80,7 +80,7 @@ class TotalLaw:
         longest = self.circle.arc(high + total.rounding_bound)
         lower, _ = bracket.of_arc(self._mass, self._values, shortest)
         _, upper = bracket.of_arc(self._mass, self._values, longest)
-        # This is Lemma 8 of docs/method.md.
+        # This is Lemma 8 of docs/bounds.md.
         skipped = float(self._skipped[0] + 2 * self._skipped[1] / bracket.degree)
         error = bracket.gain * total.error + skipped + 2 * total.scored.loss
         lost = max(1 - self._mass, 0) + total.error + total.aliased

@@ -68,7 +68,7 @@ def one_sided(states: Sequence[Means], difference: Difference, n: int, tolerance
 
         ours, theirs = map(log_moments, (larger, smaller), _WINNING if winning else _LOSING)
         skipped = sum((cell.skipped for cell in larger + smaller), arb(0)) / exactly_n
-        # This is Lemma 10 of docs/method.md.
+        # This is Lemma 10 of docs/bounds.md.
         # X is the difference, or its negative, so that the unlikely outcome is X ≥ 0.
         moments = [Moment(Fraction(0), Fraction(0))]
         for (a, first), (b, second) in product(ours, theirs):
