@@ -1,6 +1,7 @@
 """A table of numbered states, with the family to score on it."""
 
 import math
+from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -14,6 +15,7 @@ from exact.values import Number, Value
 
 SCORES = ("ll", "aic", "bic", "mdl", "k2", "bdj", "bdeu", "bds", "fnml", "qnml", "er", "xer")
 TOLERANCE = Fraction(1, 10**5)
+_MOST_SHOWN = 12
 
 
 @dataclass(frozen=True)
@@ -76,8 +78,11 @@ class Case:
     @property
     def rows_text(self) -> str:
         """The table in words, without the family."""
-        rows = " ".join(f"({','.join(map(str, row))})" for row in self.rows[:12])
-        more = f" ... ({len(self.rows):,} in all)" if len(self.rows) > 12 else ""
+        words = [f"({','.join(map(str, row))})" for row in self.rows]
+        if len(words) > _MOST_SHOWN:
+            words = [word + (f"×{n}" if n > 1 else "") for word, n in Counter(words).items()]
+        rows = " ".join(words[:_MOST_SHOWN])
+        more = f" ... ({len(self.rows):,} in all)" if len(words) > _MOST_SHOWN else ""
         sizes = ",".join(map(str, self.cardinalities))
         return f"rows {rows}{more}; cardinalities {sizes}"
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from exact.oracle.cases import Case
 from exact.oracle.checking.offers import Offer
+from exact.oracle.checking.tasks import climb_tables
 from exact.oracle.checking.tasks.graphs import CpdagTask, PairTask, SeparationTask
 from exact.oracle.checking.tasks.networks import FitTask, QueryTask
 from exact.oracle.checking.tasks.searches import SearchTask
@@ -66,6 +67,10 @@ def _fitted(estimator: str, table: str, alpha: int | None, why: str) -> CheckEnt
     return CheckEntry(f"fit/{estimator}", table, arguments, why)
 
 
+def _climbed(name: str, table: Case, why: str) -> CheckEntry:
+    return CheckEntry("climb/bic", name, ["bic", table.cardinalities, table.rows, None], why)
+
+
 _CHAIN, _COLLIDER = _digits("- 0 1"), _digits("- 02 -")
 _PAIR = {
     "states": [[1, 2], [1, 2]],
@@ -111,6 +116,12 @@ CHECKS = (
                "The root tells nothing of the other two columns, which are equal."),
     CheckEntry("climb/bic", "copies", ["bic", [2, 2, 2], _digits("000 111 " * 4), None],
                "Every first move ties, and a third edge only costs."),
+    _climbed("deletion", climb_tables.NEED_A_DELETION[0], "An early edge must be deleted again."),
+    _climbed("reversal", climb_tables.NEED_A_REVERSAL[0], "An early edge must be reversed."),
+    _climbed("just-worth-it", climb_tables.JUST_WORTH_AN_EDGE,
+             "The edge gains a little more than its penalty."),
+    _climbed("nearly-worth-it", climb_tables.NEARLY_WORTH_AN_EDGE,
+             "The edge gains a little less than its penalty."),
     CheckEntry("query", "numbered-states", [_PAIR, 0, [[1, 1]]],
                "The states are called 1 and 2, so a name is not a place."),
     CheckEntry("query", "unconnected", [_APART, 0, [[1, 2]]], "The network is in two pieces."),

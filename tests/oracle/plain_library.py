@@ -100,7 +100,7 @@ def tree(cardinalities, rows, root):
     return best("ll", cardinalities, rows, None, most=1)
 
 
-def climb(score, cardinalities, rows, alpha, steps=99):
+def climb(score, cardinalities, rows, alpha, steps=99, deletes=True, reverses=True):
     family, nodes = scorer(score, cardinalities, rows, alpha), range(len(cardinalities))
 
     def total(arrows):
@@ -110,8 +110,8 @@ def climb(score, cardinalities, rows, alpha, steps=99):
 
     found = set()
     for _ in range(steps):
-        moves = [found ^ {edge} for edge in permutations(nodes, 2)]
-        moves += [found ^ {edge, edge[::-1]} for edge in found]
+        moves = [found ^ {edge} for edge in permutations(nodes, 2) if deletes or edge not in found]
+        moves += [found ^ {edge, edge[::-1]} for edge in found if reverses]
         if total(step := max(moves, key=total)) <= total(found) + 1e-9:
             break
         found = step

@@ -4,6 +4,7 @@ import json
 import math
 import runpy
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -145,6 +146,15 @@ def test_a_malformed_answer_is_a_fault(what, answer, verdict, words):
     found = finding(lambda *_: answer, what, 5)
     assert found.verdict == verdict
     assert words in found.smallest.returned
+
+
+@pytest.mark.parametrize("score", ["bic", "k2"])
+@pytest.mark.parametrize(("lacks", "move"), [("deletes", "deleting"), ("reverses", "reversing")])
+def test_a_climb_that_lacks_a_move_fails_among_the_first_cases(score, lacks, move):
+    found = check(partial(plain.climb, **{lacks: False}), what=f"climb/{score}", cases=4, seed=1)
+    finding = found[f"climb/{score}"]
+    assert (finding.verdict, finding.failed >= 2) == ("wrong", True)
+    assert f"which {move} " in " ".join(finding.details())
 
 
 def test_conventions_are_named_and_are_no_faults():

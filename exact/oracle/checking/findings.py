@@ -214,7 +214,7 @@ class CheckFinding:
             lines += failure.details()
         # A faulty climb often passes under such a convention too, so it is only offered.
         for each in self.undeclared:
-            lines.append(f'If {each.detail}, declare "{each.kind}" among the conventions.')
+            lines.append(f'If that is by design, declare "{each.kind}": {each.detail}.')
         return lines
 
 

@@ -18,6 +18,7 @@ from exact.oracle.checking.offers import Offer
 from exact.oracle.checking.protocol import Question
 from exact.oracle.checking.shrinking import smaller_cases
 from exact.oracle.checking.tables import tables
+from exact.oracle.checking.tasks.climb_tables import TELLING
 from exact.oracle.checking.tasks.graphs import (
     Parents,
     dags_on,
@@ -102,10 +103,13 @@ class SearchTask(Task):
         if not dags:
             kind = "tree" if self.offer.name == "tree" else "DAG"
             return Complaint("wrong", f"{edge_words(edges)}, which is no {kind}")
-        gap = min(map(landscape.gap, dags))
+        dag = min(dags, key=landscape.gap)
+        gap = landscape.gap(dag)
         if gap <= landscape.tolerance:
             return None
-        short = "which one move improves by" if landscape.is_local else "which falls short by"
+        short = "which falls short by"
+        if landscape.is_local:
+            short = f"which {_move_words(dag, landscape.best_neighbour(dag))} improves by"
         return Complaint("wrong", f"{edge_words(edges)}, {short} {gap / UNIT:.4g}")
 
     def requirement(self, answer: Any, convention: Difference | None) -> Requirement:
@@ -161,11 +165,22 @@ class _Landscape:
 
     def gap(self, dag: Parents) -> int:
         """By how much `dag` falls short of what is asked."""
-        wanted = max(map(self._total, neighbours(dag))) if self.is_local else self._least
+        wanted = self._total(self.best_neighbour(dag)) if self.is_local else self._least
         return wanted - self._total(dag)
+
+    def best_neighbour(self, dag: Parents) -> Parents:
+        return max(neighbours(dag), key=self._total)
 
     def _total(self, dag: Parents) -> int:
         return sum(map(self._merits.__getitem__, enumerate(dag)))
+
+
+def _move_words(dag: Parents, neighbour: Parents) -> str:
+    before, after = set(lettered(dag).edges), set(lettered(neighbour).edges)
+    if before <= after:
+        return f"adding {'→'.join(*after - before)}"
+    verb = "deleting" if after <= before else "reversing"
+    return f"{verb} {'→'.join(*before - after)}"
 
 
 @lru_cache(maxsize=4)
@@ -199,5 +214,7 @@ def search_tasks(offer: Offer, seed: int) -> Iterator[Task]:
         if offer.name == "best"
         else interleaved(small, *narrow, wide)
     )
+    if offer.name == "climb":
+        cases = [*TELLING, *cases]
     has_alpha = offer.score is not None and "alpha" in named(offer.score).options
     return (SearchTask(offer, case, lots.choice(_ALPHAS) if has_alpha else None) for case in cases)
