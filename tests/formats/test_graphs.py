@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from exact import score
+from exact import read_dag, score
 from exact.errors import InputError
 from exact.formats.dags import as_dag
 
@@ -171,3 +171,12 @@ def test_a_cpdag_of_pgmpy_is_refused_for_its_undirected_edges():
     dag = pytest.importorskip("pgmpy.base").DAG([("A", "B")])
     with pytest.raises(InputError, match="undirected"):
         as_dag(dag.to_pdag())
+
+
+@pytest.mark.parametrize(
+    ("text", "edges"),
+    [("0,1\nA,B\n", {("A", "B")}), ("0,1\n1,2\n", {("0", "1"), ("1", "2")})],
+)
+def test_the_header_that_pandas_gives_pairs_is_an_edge_only_among_numbers(tmp_path, text, edges):
+    (tmp_path / "edges.csv").write_text(text)
+    assert set(read_dag(tmp_path / "edges.csv").edges) == edges

@@ -105,6 +105,8 @@ def edges_under_header(rows: Sequence[Row]) -> MixedGraph | None:
     it may mean that some are absent.
     """
     columns = _end_columns(rows[0].cells) if rows else None
+    if _has_numbered_columns(rows):
+        columns = 0, 1
     if columns is None:
         return None
     header, body = rows[0].cells, [row for row in rows if row.cells != rows[0].cells]
@@ -159,6 +161,13 @@ def without_comments(rows: Sequence[Row]) -> list[Row]:
 
 def _is_remark(line: str) -> bool:
     return line.startswith(("# ", "##"))
+
+
+def _has_numbered_columns(rows: Sequence[Row]) -> bool:
+    """pandas heads pairs with 0,1. That is no edge if no other node is a number."""
+    if len(rows) < 2 or list(rows[0].cells) != ["0", "1"]:
+        return False
+    return not any(cell.isdigit() for row in rows[1:] for cell in row.cells)
 
 
 def _end_columns(header: Sequence[str]) -> tuple[int, int] | None:
