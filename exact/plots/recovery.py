@@ -23,17 +23,22 @@ _LEAST_EXTRA = 0.2
 def _recovery(found: Recovery) -> Figure:
     rows = [row for row in found.rows if row.at]
     side = inches_for(len(found.truth))
+    has_curves = found.target is None and len({row.at for row in rows}) > 1
+    widths = [3.4, 3.4] if has_curves else [4.5]
     if len(found.truth) > MOST_NODES:
         figure = new_figure()
-        axes = figure.add_subplot()
+        panels = list(figure.subplots(1, len(widths), squeeze=False)[0])
     else:
-        figure = new_figure(side + 4.5, side + 0.8)
-        left, axes = figure.subplots(1, 2, width_ratios=[side, 4.5])
+        figure = new_figure(side + sum(widths), side + 0.8)
+        left, *panels = figure.subplots(1, 1 + len(widths), width_ratios=[side, *widths])
         _graph(left, found.truth, next(row for row in rows if row.at == rows[-1].at))
-    if found.target is None and len({row.at for row in rows}) > 1:
-        _curves(axes, rows)
+    if has_curves:
+        _curves(panels[0], rows, "p_true")
+        _curves(panels[1], rows, "mean_shd")
+        panels[0].set(ylabel="chance of the true class", ylim=(0, 1))
+        panels[1].set(ylabel="mean distance from the true class", ylim=(0, None))
     else:
-        _laws(axes, rows)
+        _laws(panels[0], rows)
     figure.suptitle(wrapped(f"{title(found)} ({found.method})", 90), fontsize=11)
     return figure
 
@@ -55,18 +60,19 @@ def _graph(axes: Axes, truth: Dag, row: RecoveryRow) -> None:
     axes.set_title(wrapped(words, 50), fontsize=9)
 
 
-def _curves(axes: Axes, rows: Sequence[RecoveryRow]) -> None:
+def _curves(axes: Axes, rows: Sequence[RecoveryRow], quantity: str) -> None:
     by_measure: defaultdict[str, list[Any]] = defaultdict(list)
     for row in rows:
         by_measure[name(row)].append(row)
     for at, (label, own) in enumerate(by_measure.items()):
         sizes, look = [row.at for row in own], layered(at, len(by_measure))
-        axes.plot(sizes, [float(row.mean_shd) for row in own], label=literal(label), **look)
-        lower, upper = ([float(bounds(row.mean_shd)[end]) for row in own] for end in (0, 1))
+        values = [getattr(row, quantity) for row in own]
+        axes.plot(sizes, list(map(float, values)), label=literal(label), **look)
+        lower, upper = ([float(bounds(value)[end]) for value in values] for end in (0, 1))
         axes.fill_between(sizes, lower, upper, color=look["color"], alpha=0.2, linewidth=0)
     if max(sizes) >= 20 * min(sizes):
         axes.set_xscale("log")
-    axes.set(xlabel="N, the rows", ylabel="mean distance from the true class", ylim=(0, None))
+    axes.set_xlabel("N, the rows")
     axes.grid(alpha=0.25)
     axes.legend()
 

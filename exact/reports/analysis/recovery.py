@@ -188,6 +188,8 @@ def _target_notes(found: Recovery) -> Iterator[str]:
         if row.ladder:
             sizes = ", ".join(map(str, row.ladder))
             yield f"By {name(row)}, the target also holds at N = {sizes}."
+    if any(row.n and row.runs for row in found.rows):
+        yield "N errs on the high side, since the whole interval must reach the target."
     if elsewhere := [row.at for row in found.rows if row.n is None and row.at]:
         yield f"Where no size is given, the chances are those at N = {elsewhere[0]}."
 
