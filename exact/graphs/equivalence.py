@@ -102,7 +102,7 @@ def differences(found: Cpdag, true: Cpdag) -> list[str]:
         elif pair not in theirs:
             phrases.append(f"adds {ours[pair]}")
         elif ours[pair] != theirs[pair]:
-            phrases.append(f"has {ours[pair]}")
+            phrases.append(f"has {ours[pair]} in place of {theirs[pair]}")
     return phrases
 
 

@@ -114,7 +114,9 @@ def _run(claim: Claim, check: Check) -> Evidence:
 
 def _decided(check: Check, case: Case) -> _Decided:
     returned = applied(check.body, case)
-    obligations = [returned] if isinstance(returned, Obligation) else returned
+    obligations = list(returned) if isinstance(returned, Iterable) else [returned]
+    if not all(isinstance(each, Obligation) for each in obligations):
+        raise TypeError("a claim must return steps such as AtMost('a ≤ b', a, b), not a <= b")
     return [
         (each, Outcome(True, Method.NONE) if isinstance(each, Argued) else decide(each))
         for each in obligations

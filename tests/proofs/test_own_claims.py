@@ -55,3 +55,8 @@ def test_a_claim_that_is_false_as_expected_passes(cli):
         0,
         ["holds", "false"],
     )
+
+
+def test_a_bare_inequality_is_pointed_to_a_step(cli, tmp_path):
+    run = verified(cli, tmp_path, "p <= 1")
+    assert run.status == 1 and "AtMost" in run.out

@@ -30,7 +30,7 @@ def test_a_local_optimum_need_not_be_optimal():
 
 
 def test_graphs_that_differ_say_where():
-    with pytest.raises(AssertionError, match="the first has A→C, has B→C"):
+    with pytest.raises(AssertionError, match="the first has A→C in place of A–C, has B→C"):
         assert_equivalent("[A][B][C|A:B]", "[A][C|A][B|C]")
 
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from exact.errors import InputError, argument
+from exact.data.table import MissingColumnError
+from exact.errors import InputError, argument, quoted
 from exact.formats.dags import partly_directed
 from exact.formats.mixed import MixedGraph
 from exact.graphs import Cpdag, Dag, cpdag, shd
@@ -26,7 +27,11 @@ class GivenGraph:
         self, graph: MixedGraph, column: Callable[[str], str], constraints: Constraints
     ) -> None:
         self._constraints = constraints
-        named = {node: column(node) for node in graph.directed.names}
+        try:
+            named = {node: column(node) for node in graph.directed.names}
+        except MissingColumnError as error:
+            node = f"the graph of {argument('against')} has the node {quoted(error.column)}"
+            raise InputError(f"{node}, but {error}") from None
         if len(set(named.values())) < len(named):
             raise InputError("two nodes of the graph name the same column")
         self.left_out = [name for name in constraints.names if name not in named.values()]

@@ -1,6 +1,6 @@
 """What `learn` returns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
@@ -34,7 +34,7 @@ class Standing:
     """
 
     structure: Dag
-    score: Score
+    score: Score = field(repr=False)
     optimal: bool | None
     verdict: Literal["better", "worse", "tied"]
     gap: Value | float
