@@ -65,7 +65,7 @@ def test_subsets_of_one_feature_are_independent_rivals():
     drawn = select("k2", ONE, ONE, 12, subsets=True, features=30, runs=20_000)
     assert drawn.method == "sampled" and drawn.rows[0].runs == 20_000
     assert drawn.s.lower < select("k2", ONE, ONE, 12, 30).s < drawn.s.upper
-    assert len(plot(drawn).axes[0].lines) == 1
+    assert [bar.get_width() for bar in plot(drawn).axes[0].patches] == [float(drawn.s)]
 
 
 def test_a_list_of_measures_gives_what_each_gives_alone():
