@@ -11,7 +11,7 @@ from functools import cache
 from itertools import chain
 from typing import TypeAlias
 
-from exact.errors import InputError, argument
+from exact.errors import InputError
 from exact.graphs.dag import Dag, reached
 from exact.graphs.equivalence import Cpdag, Pair, cpdag
 from exact.runtime import rates
@@ -94,15 +94,15 @@ def extension(graph: Cpdag, nodes: Iterable[str] = ()) -> Dag:
     return Dag.of_edges(names, edges)
 
 
-def extensions(graph: Cpdag, names: tuple[str, ...]) -> Iterator[Dag]:
-    """The DAGs that direct the undirected edges, and make no new collider."""
+def extensions(graph: Cpdag, names: tuple[str, ...], what: str = "the graph") -> Iterator[Dag]:
+    """The DAGs that direct the undirected edges with no new collider. A refusal says `what`."""
     first = extension(graph, names)
     if not graph.undirected:
         return iter([first])
     whole = cpdag(first)
     size = min(class_size(whole), 10**30)
     cost = rates.work(size * 200.0 * len(names), outcome=size * len(names) ** 2)
-    require(cost, f"judging every DAG of the class of {argument('against')}", "give one of them")
+    require(cost, f"judging every DAG of the class of {what}", "give one of them")
     return (dag for dag in dags_of(whole, names) if graph.directed.issubset(dag.edges))
 
 

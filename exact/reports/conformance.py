@@ -36,7 +36,7 @@ are in the library's own unit."""
 
 def page(checks: Sequence[Check]) -> str:
     """The verdicts side by side, then each library's details."""
-    findings = [_by_name(each) for each in checks]
+    findings = [each.findings for each in checks]
     offers = dict.fromkeys(finding.offer for each in checks for finding in each.checks)
     names = [*SCORES, *map(str, sorted(offers, key=lambda o: (NAMES.index(o.name), str(o))))]
     rows = [
@@ -53,10 +53,6 @@ def page(checks: Sequence[Check]) -> str:
     return "\n\n".join([*blocks, *filter(None, map(_section, checks))]) + "\n"
 
 
-def _by_name(result: Check) -> dict[str, Finding | CheckFinding]:
-    return {**{f.score: f for f in result.scores}, **{str(f.offer): f for f in result.checks}}
-
-
 def _verdict(finding: Finding | CheckFinding | None) -> str:
     if finding is None:
         return ""
@@ -66,7 +62,7 @@ def _verdict(finding: Finding | CheckFinding | None) -> str:
 def _section(result: Check) -> str:
     rows = [
         [name, f"{finding.failed:,} of {finding.asked:,}", " ".join(finding.details())]
-        for name, finding in _by_name(result).items()
+        for name, finding in result.findings.items()
         if finding.details()
     ]
     table = Report("", ["check", "failed", "details"], rows)

@@ -22,7 +22,7 @@ def greeting(adapter: dict[str, Any], name: str, version: str | None) -> dict[st
     scores, checks = (list(adapter.get(each, ())) for each in _LISTS)
     if not checks and ("SCORES" not in adapter or "local_score" not in adapter):
         sys.exit("an adapter defines SCORES and local_score, or CHECKS and their functions")
-    needed = [*map(_function_name, checks), *(["local_score"] if scores else [])]
+    needed = [*map(function_name, checks), *(["local_score"] if scores else [])]
     if missing := [each for each in needed if each not in adapter]:
         sys.exit(f"the adapter offers {missing[0]}, but defines no function of that name")
     return {
@@ -46,7 +46,7 @@ def reply(adapter: dict[str, Any], request: dict[str, Any]) -> str:
 
 def _answer(adapter: dict[str, Any], request: dict[str, Any]) -> dict[str, Any]:
     if "check" in request:
-        function, method = adapter[_function_name(request["check"])], request["method"]
+        function, method = adapter[function_name(request["check"])], request["method"]
         arguments = [value for name, value in request.items() if name not in ("check", "method")]
         return {"answer": function(*arguments, **({"method": method} if method else {}))}
     arguments = list(map(request.get, SCORE_FIELDS))
@@ -56,7 +56,7 @@ def _answer(adapter: dict[str, Any], request: dict[str, Any]) -> dict[str, Any]:
     return found
 
 
-def _function_name(check: object) -> str:
+def function_name(check: object) -> str:
     return str(check).split("/")[0].replace("-", "_")
 
 

@@ -17,7 +17,7 @@ from exact.oracle.checking.process import Program
 from exact.oracle.checking.protocol import AbsentError, Greeting, Respondent
 from exact.oracle.checking.surveys import Survey
 from exact.oracle.checking.targets import Target, target
-from exact.oracle.checking.verdicts import examine, sit
+from exact.oracle.checking.verdicts import ask_score, examine
 from exact.runtime import budget
 from exact.values import Number, as_fraction, as_integer
 
@@ -88,15 +88,15 @@ class Examination:
 
     def run(self) -> Check:
         program, greeting, started = self.program, self.program.greeting, time.monotonic()
-        sitting = cache(lambda score: sit(program, score, tables.cases(self.seed)))
-        survey = Survey(program, self.target, lambda score: sitting(score).judge)
+        answers_for = cache(lambda score: ask_score(program, score, tables.cases(self.seed)))
+        survey = Survey(program, self.target, lambda score: answers_for(score).judge)
         end = started + _SHARE_FOR_ASKING * budget.current_limits().seconds
         findings: list[Finding] = []
         surveyed: list[CheckFinding] = []
         try:
             with budget.ending_early(_SHARE_FOR_CHECKING):
                 for score in self.scores:
-                    findings.append(examine(program, self.target, sitting(score)))
+                    findings.append(examine(program, self.target, answers_for(score)))
                 for at, offer in enumerate(self.offers):
                     # A check may take three even shares of what is left, since most need far less.
                     seconds = (end - time.monotonic()) * 3 / (len(self.offers) - at + 2)

@@ -1,6 +1,5 @@
 """What a check found."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
@@ -104,7 +103,10 @@ class Finding:
 
     def details(self) -> list[str]:
         """What there is to say beyond the verdict, one fact a line."""
-        lines = _about_conventions(self.conventions, self.undeclared)
+        lines = _about_conventions(self)
+        for difference in self.undeclared:
+            lines.append(f"Undeclared convention, {difference}.")
+            lines.append(f'If that is meant, declare "{difference.kind}" among the conventions.')
         if self.approximation and self.verdict in ("approximate", "wrong"):
             lines.append(f"Declared approximation: {self.approximation}.")
             lines.append(self._about_bounds())
@@ -204,7 +206,7 @@ class CheckFinding:
 
     def details(self) -> list[str]:
         """What there is to say beyond the verdict, one fact a line."""
-        lines = _about_conventions(self.conventions, ())
+        lines = _about_conventions(self)
         if self.verdict == "approximate":
             lines.append(f"It is right by its own {self.offer.score}, a declared approximation.")
         if self.unfinished:
@@ -218,12 +220,8 @@ class CheckFinding:
         return lines
 
 
-def _about_conventions(found: Sequence[Difference], undeclared: Sequence[Difference]) -> list[str]:
-    lines = [f"Convention, {difference}." for difference in found]
-    for difference in undeclared:
-        lines.append(f"Undeclared convention, {difference}.")
-        lines.append(f'If that is meant, declare "{difference.kind}" among the conventions.')
-    return lines
+def _about_conventions(finding: Finding | CheckFinding) -> list[str]:
+    return [f"Convention, {difference}." for difference in finding.conventions]
 
 
 def _about_gaps(finding: Finding | CheckFinding) -> list[str]:
@@ -260,13 +258,18 @@ class Check(Result):
     absent: tuple[str, ...] = ()
 
     def __getitem__(self, name: str) -> Any:
+        return self.findings[name]
+
+    @property
+    def findings(self) -> dict[str, Finding | CheckFinding]:
+        """The findings on scores and then on other checks, each under its name."""
         by_score = {finding.score: finding for finding in self.scores}
-        return (by_score | {str(finding.offer): finding for finding in self.checks})[name]
+        return {**by_score, **{str(finding.offer): finding for finding in self.checks}}
 
     @property
     def outcome(self) -> Literal["passed", "failed", "inconclusive"]:
         """`failed` on any fault, or else `inconclusive` if anything had too few answers."""
-        findings: list[Finding | CheckFinding] = [*self.scores, *self.checks]
+        findings = self.findings.values()
         if any(finding.is_fault for finding in findings):
             return "failed"
         is_open = not findings or self.unfinished or any(each.inconclusive for each in findings)

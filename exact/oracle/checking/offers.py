@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from exact.errors import InputError, argument, quoted
 from exact.networks.fitting import ESTIMATORS
+from exact.oracle.adapters.serve import function_name
 from exact.oracle.cases import SCORES
 
 GROUPS = {
@@ -49,7 +50,7 @@ class Offer(NamedTuple):
     @property
     def function(self) -> str:
         """The name of the adapter's function."""
-        return self.name.replace("-", "_")
+        return function_name(self.name)
 
     def __str__(self) -> str:
         return "/".join(filter(None, self))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
+from exact.oracle.checking.asking import MOST_FATAL_FAILURES, ask_all, smallest_failure
 from exact.oracle.checking.blame import blame, has_wrong_cpdag
 from exact.oracle.checking.conventions import Difference
 from exact.oracle.checking.findings import (
@@ -20,15 +21,13 @@ from exact.oracle.checking.findings import (
 from exact.oracle.checking.offers import Offer
 from exact.oracle.checking.protocol import DECLARABLE_IN_CHECKS, Answer, Respondent
 from exact.oracle.checking.scripts import Call
-from exact.oracle.checking.shrinking import shrink
 from exact.oracle.checking.targets import Target
 from exact.oracle.checking.tasks import tasks_of
 from exact.oracle.checking.tasks.graphs import PairTask
 from exact.oracle.checking.tasks.searches import SearchTask
 from exact.oracle.checking.tasks.task import Task
-from exact.oracle.checking.verdicts import LEAST_SHARE_COMPARED, MOST_FATAL_FAILURES, Judge
+from exact.oracle.checking.verdicts import LEAST_SHARE_COMPARED, Judge
 from exact.runtime.budget import checkpoint
-from exact.runtime.progress import track
 
 _SHRINKING_ATTEMPTS = 200
 _FEWEST_CASES = 10
@@ -53,7 +52,7 @@ class Survey:
         """Asks about the first `most` cases, or as many of them as take `seconds`."""
         tasks = tasks_of(offer, seed)
         wanted = tasks[:most]
-        answers = self._ask_all(wanted, time.monotonic() + seconds)
+        answers = ask_all(self.program, wanted, str(offer), time.monotonic() + seconds)
         declared = self.program.greeting.conventions.get(str(offer), ())
         barred = set(DECLARABLE_IN_CHECKS) - set(declared)
         allowed = [each for each in tasks[0].conventions if each.kind not in barred]
@@ -99,15 +98,6 @@ class Survey:
             unfinished=len(answers) < len(wanted) and not is_fatal,
         )
 
-    def _ask_all(self, tasks: Sequence[Task], deadline: float) -> dict[Task, Answer]:
-        answers, fatal = {}, 0
-        for task in track(tasks, str(tasks[0].offer)):
-            answers[task] = self.program.ask(task)
-            fatal += answers[task].fatal
-            if fatal == MOST_FATAL_FAILURES or time.monotonic() > deadline:
-                break
-        return answers
-
     def _outcome(self, task: Task, answer: Answer, convention: Difference | None) -> _Outcome:
         checkpoint()
         if answer.kind != "finite":
@@ -127,29 +117,18 @@ class Survey:
         self, first: Task, known: dict[Task, Answer], convention: Difference | None
     ) -> Failure | Lapse:
         """The smallest case that fails as `first` did, in a process that has seen no other."""
-        answers = {first: known[first]}
         outcome = self._outcome(first, known[first], convention)
-
-        def fails(task: Task) -> bool:
-            answers[task] = self.program.ask(task)
-            return self._outcome(task, answers[task], convention) == outcome
-
-        def fails_alike(task: Task) -> bool:
-            fatal = sum(answer.fatal for answer in answers.values())
-            return fatal <= MOST_FATAL_FAILURES and fails(task)
-
-        def fails_alone(task: Task) -> bool:
-            if answers[task].turn == 1:
-                return True
-            self.program.stop()
-            return fails(task)
-
-        task = shrink(first, lambda each: each.smaller(), fails_alike, _SHRINKING_ATTEMPTS)
-        if not fails_alone(task):
-            if task == first or not fails_alone(first):
-                return Lapse(first, known[first], answers[first])
-            task = first
-        answer = answers[task]
+        found = smallest_failure(
+            self.program,
+            first,
+            known[first],
+            smaller=lambda each: each.smaller(),
+            fails_alike=lambda each, given: self._outcome(each, given, convention) == outcome,
+            attempts=_SHRINKING_ATTEMPTS,
+        )
+        if isinstance(found, Lapse):
+            return found
+        task, answer = found
         requirement = task.requirement(answer.content, convention)
         complaint = task.complaint(answer.content, convention) if answer.kind == "finite" else None
         return Failure(
@@ -167,7 +146,7 @@ class Survey:
 def _fitting_convention(
     answers: dict[Task, Answer], allowed: Sequence[Difference]
 ) -> Difference | None:
-    """The convention under which the fewest answers fail. Of equals, the first; ours leads."""
+    """The convention under which the fewest answers fail. None is our own, and wins a tie."""
     if not allowed or not _failing(answers, None):
         return None
     return min([None, *allowed], key=partial(_failing, answers))

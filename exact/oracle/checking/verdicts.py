@@ -11,22 +11,20 @@ from flint import arb
 
 from exact.measures import named
 from exact.oracle.cases import Case, size
+from exact.oracle.checking.asking import ask_all, smallest_failure
 from exact.oracle.checking.conventions import Convention, exceeds_tolerance
 from exact.oracle.checking.findings import FAULTS, WORST_FIRST, Example, Finding, Lapse, Verdict
 from exact.oracle.checking.inference import infer_convention
 from exact.oracle.checking.protocol import Answer, Question, Respondent
 from exact.oracle.checking.ranking import find_upset
 from exact.oracle.checking.scripts import Call
-from exact.oracle.checking.shrinking import shrink, smaller_cases
+from exact.oracle.checking.shrinking import smaller_cases
 from exact.oracle.checking.targets import Target
-from exact.runtime.progress import track
 from exact.values import working_precision
 
 ALPHAS = (Fraction(1), Fraction(10), Fraction(5, 2))
 BITS = 128
 _SHRINKING_ATTEMPTS = 300
-# Each fatal failure costs a restart, and perhaps a whole time limit.
-MOST_FATAL_FAILURES = 2
 # A library for binary variables alone answers about a third of the cases.
 LEAST_SHARE_COMPARED = Fraction(1, 10)
 
@@ -48,7 +46,7 @@ class Judge:
         return self.convention.tolerance(question, answer.bound if self.approximation else None)
 
 
-class Sitting(NamedTuple):
+class ScoreAnswers(NamedTuple):
     """All the `answers` for one `score`, the convention `inferred` from them, and their `judge`."""
 
     score: str
@@ -57,16 +55,21 @@ class Sitting(NamedTuple):
     judge: Judge
 
 
-def sit(program: Respondent, score: str, cases: list[Case]) -> Sitting:
-    answers, greeting = _ask_all(program, score, cases), program.greeting
+def ask_score(program: Respondent, score: str, cases: list[Case]) -> ScoreAnswers:
+    alphas = ALPHAS if "alpha" in named(score).options else (None,)
+    questions = [Question(score, case, alpha) for case in cases for alpha in alphas]
+    answers = ask_all(program, list(dict.fromkeys(questions)), score)
+    greeting = program.greeting
     with working_precision(BITS):
         inferred = infer_convention(score, _finite(answers))
     convention = inferred.as_declared(greeting.conventions.get(score, ()))
-    return Sitting(score, answers, inferred, Judge(convention, greeting.approximations.get(score)))
+    return ScoreAnswers(
+        score, answers, inferred, Judge(convention, greeting.approximations.get(score))
+    )
 
 
-def examine(program: Respondent, target: Target, sitting: Sitting) -> Finding:
-    score, answers, inferred, judge = sitting
+def examine(program: Respondent, target: Target, answered: ScoreAnswers) -> Finding:
+    score, answers, inferred, judge = answered
     values, convention = _finite(answers), judge.convention
     with working_precision(BITS):
         outcomes = {question: judge(question, answer) for question, answer in answers.items()}
@@ -108,52 +111,31 @@ def _finite(answers: dict[Question, Answer]) -> dict[Question, float]:
     return {q: answer.value for q, answer in answers.items() if answer.kind == "finite"}
 
 
-def _ask_all(program: Respondent, score: str, cases: list[Case]) -> dict[Question, Answer]:
-    alphas = ALPHAS if "alpha" in named(score).options else (None,)
-    questions = [Question(score, case, alpha) for case in cases for alpha in alphas]
-    answers, fatal = {}, 0
-    for question in track(list(dict.fromkeys(questions)), score):
-        answers[question] = program.ask(question)
-        fatal += answers[question].fatal
-        if fatal == MOST_FATAL_FAILURES:
-            break
-    return answers
-
-
 def _example(
     program: Respondent, target: Target, judge: Judge, question: Question, answer: Answer
 ) -> Example | Lapse:
     """The smallest table that fails as `question` did, in a process that has seen no other."""
-    verdict, convention, answers = judge(question, answer), judge.convention, {question: answer}
-
-    def fails_alike(case: Case) -> bool:
-        smaller = replace(question, case=case)
-        fatal = sum(known.fatal for known in answers.values())
-        if not convention.applies_to(case) or fatal > MOST_FATAL_FAILURES:
-            return False
-        answers[smaller] = program.ask(smaller)
-        return judge(smaller, answers[smaller]) == verdict
-
-    def fails_alone(suspect: Question) -> bool:
-        if answers[suspect].turn > 1:
-            program.stop()
-            answers[suspect] = program.ask(suspect)
-        return judge(suspect, answers[suspect]) == verdict
-
-    smallest = replace(
-        question, case=shrink(question.case, smaller_cases, fails_alike, _SHRINKING_ATTEMPTS)
+    verdict, convention = judge(question, answer), judge.convention
+    found = smallest_failure(
+        program,
+        question,
+        answer,
+        smaller=lambda each: (replace(each, case=case) for case in smaller_cases(each.case)),
+        fails_alike=lambda each, given: judge(each, given) == verdict,
+        attempts=_SHRINKING_ATTEMPTS,
+        can_judge=lambda each: convention.applies_to(each.case),
+        confirm=verdict in FAULTS,
     )
-    if verdict in FAULTS and not fails_alone(smallest):
-        if smallest == question or not fails_alone(question):
-            return Lapse(question, answer, answers[question])
-        smallest = question
+    if isinstance(found, Lapse):
+        return found
+    smallest, returned = found
     predicted = float(convention.predicted(smallest))
     # The script of an approximation shows that it is inexact, and that of a fault the fault.
-    excused = judge.tolerance(smallest, answers[smallest])
+    excused = judge.tolerance(smallest, returned)
     tolerance = float(excused if verdict in FAULTS else convention.tolerance(smallest))
     # Where no answer of this width was finite, the graph prior's share of the value is unknown.
     if not convention.applies_to(smallest.case):
         tolerance = math.inf
     script = target.script(Call.of_score(smallest, predicted, tolerance))
     name = target.script_name(question.score)
-    return Example(smallest, answers[smallest], predicted, script, name)
+    return Example(smallest, returned, predicted, script, name)

@@ -38,7 +38,7 @@ class GivenGraph:
         edges = (
             frozenset((named[a], named[b]) for a, b in kind) for kind in partly_directed(graph)
         )
-        dags = list(extensions(Cpdag(*edges), constraints.names))
+        dags = list(extensions(Cpdag(*edges), constraints.names, argument("against")))
         self.dags = [dag for dag in dags if not constraints.breach(dag)]
         if not self.dags:
             breach = constraints.breach(dags[0])

@@ -11,16 +11,15 @@ from exact.reports.table import Report
 def _(check: Check, *remarks: str) -> Report:
     rows = [[f.score, f.verdict, f"{f.failed} of {f.asked}", f.error_words] for f in check.scores]
     rows += [[str(f.offer), f.verdict, f"{f.failed} of {f.asked}", ""] for f in check.checks]
-    findings: list[Finding | CheckFinding] = [*check.scores, *check.checks]
     notes = []
-    for (name, *_), finding in zip(rows, findings, strict=True):
+    for name, finding in check.findings.items():
         if lines := finding.details():
             notes += [f"{name}:", *(f"  {line}" for line in lines), ""]
     if check.absent:
         notes.append(f"The program offers nothing to check for {', '.join(check.absent)}.")
     if check.unfinished:
         notes.append(f"The time budget ran out before {', '.join(check.unfinished)}.")
-    if findings:
+    if rows:
         notes.append(f"Method: {check.method}.")
     columns = ["check" if check.checks else "score", "verdict", "failed", "largest error"]
     width = len(columns) if check.scores else -1

@@ -4,7 +4,7 @@ Given the variables before it, each row's state of a variable is an independent 
 table. So a count among any rows that the earlier variables pick out is binomial, at every N.
 """
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import ClassVar, NamedTuple, Unpack
@@ -190,7 +190,9 @@ class _FamilyTest:
 
     def worst(self, earlier: Sequence[int]) -> Misfit:
         others = [at for at in earlier if at not in self._structure.parents[self._child]]
-        kinds = [iter([self._own]), map(self._count, others)] if others else [iter([self._own])]
+        kinds: list[Iterable[_Counts]] = [[self._own]]
+        if others:
+            kinds.append(map(self._count, others))
         # An earlier kind is the plainer explanation, so it wins a tie.
         return min(
             [*map(self._least_likely, kinds), self._pooled()], key=lambda m: float(m.p_value)
@@ -208,7 +210,7 @@ class _FamilyTest:
         kept = hits.any(axis=1)
         return _Counts(listed[kept] // width, hits[kept], other, listed[kept] % width)
 
-    def _least_likely(self, tables: Iterator[_Counts]) -> Misfit:
+    def _least_likely(self, tables: Iterable[_Counts]) -> Misfit:
         events, least = 0, (np.inf, self._own, 0)
         for counts in tables:
             rows = counts.hits.sum(axis=1, keepdims=True)

@@ -20,5 +20,5 @@ _MAKERS = {
 
 
 def tasks_of(offer: Offer, seed: int) -> list[Task]:
-    """Every case of a check. Any first part of the list is a fair share of the whole."""
+    """Every case of a check. A slow library gets only the first, so those are of every kind."""
     return list(dict.fromkeys(_MAKERS[offer.name](offer, seed)))

@@ -129,13 +129,15 @@ class SampleTask(_NetworkTask):
         return fields | {"given": self._given_data()} if self.given else fields
 
     def complaint(self, answer: Any, convention: Difference | None = None) -> Complaint | None:
-        if self._codes(answer) is None:
+        codes = self._codes(answer)
+        if codes is None:
             return malformed(answer, f"list of {DRAWN_ROWS:,} rows of the network's states")
-        broken = self._broken(answer)
+        broken = self._broken(answer, codes)
         return broken.complaint(answer) if broken else None
 
     def requirement(self, answer: Any, convention: Difference | None) -> Requirement:
-        if self._codes(answer) is not None and (broken := self._broken(answer)):
+        codes = self._codes(answer)
+        if codes is not None and (broken := self._broken(answer, codes)):
             return broken
         # Without rows to go by, the script asks only that one share is about right.
         names = self.network.structure.names
@@ -145,11 +147,11 @@ class SampleTask(_NetworkTask):
         )
         return Share(LETTERS.index(name), state, {}, chance, 3 * math.sqrt(DRAWN_ROWS))
 
-    def _broken(self, answer: Any) -> Share | None:
+    def _broken(self, answer: Any, codes: Any) -> Share | None:
         for at, state in self.given:
             if (fixed := Share(at, state, {}, Fraction(1), 0)).complaint(answer):
                 return fixed
-        codes, times = self._codes(answer), np.ones(DRAWN_ROWS, np.int64)
+        times = np.ones(DRAWN_ROWS, np.int64)
         found = judge_rows(self.network, codes, times, _FALSE_ALARM, dict(self.given)).findings
         if not found:
             return None

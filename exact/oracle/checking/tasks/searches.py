@@ -18,7 +18,7 @@ from exact.oracle.checking.offers import Offer
 from exact.oracle.checking.protocol import Question
 from exact.oracle.checking.shrinking import smaller_cases
 from exact.oracle.checking.tables import tables
-from exact.oracle.checking.tasks.climb_tables import TELLING
+from exact.oracle.checking.tasks.climb_tables import CLIMB_TABLES
 from exact.oracle.checking.tasks.graphs import (
     Parents,
     dags_on,
@@ -156,9 +156,12 @@ class _Landscape:
             self.dags = [dag for dag in self.dags if dag in self]
         self.is_local = name == "climb" and not convention
         self.tolerance = (_LEAST_GAIN if name == "climb" else TOLERANCE) * UNIT + 2 * nodes
-        # A climb that may end early has still taken its first step.
-        reached = neighbours(self.dags[0]) if convention else () if self.is_local else self.dags
-        self._least = max(map(self._total, [self.dags[0], *reached]))
+        rivals = [self.dags[0]]  # This one has no edges.
+        if convention:  # A climb that may end early has still taken its first step.
+            rivals += neighbours(self.dags[0])
+        elif not self.is_local:
+            rivals = self.dags
+        self._least = max(map(self._total, rivals))
 
     def __contains__(self, dag: Parents) -> bool:
         return all(family in self._merits for family in enumerate(dag))
@@ -215,6 +218,6 @@ def search_tasks(offer: Offer, seed: int) -> Iterator[Task]:
         else interleaved(small, *narrow, wide)
     )
     if offer.name == "climb":
-        cases = [*TELLING, *cases]
+        cases = [*CLIMB_TABLES, *cases]
     has_alpha = offer.score is not None and "alpha" in named(offer.score).options
     return (SearchTask(offer, case, lots.choice(_ALPHAS) if has_alpha else None) for case in cases)
